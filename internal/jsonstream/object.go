@@ -1,0 +1,176 @@
+package jsonstream
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+)
+
+const (
+	unclosedObject = "the object that starts here is not closed: add the missing }"
+	unclosedString = `a string is not closed on this line: add the missing " (write a line break as \n)`
+)
+
+// structural marks the bytes that matter outside strings.
+var structural = [256]bool{'"': true, '{': true, '}': true, '[': true, ']': true, '\n': true, '#': true}
+
+// object consumes the object that starts at buf[pos].
+func (s *Scanner) object() ([]byte, error) {
+	var (
+		start  = s.line
+		depth  = 1
+		arrays uint64 // a bit for each open bracket, innermost lowest; set for [
+		err    error
+	)
+	text := s.buf[s.pos:]
+	for i := 1; ; i++ {
+		for i < len(text) && !structural[text[i]] {
+			i++
+		}
+		if i == len(text) {
+			if text, err = s.extend(start, start, unclosedObject); err != nil {
+				return nil, err
+			}
+			i--
+			continue
+		}
+		switch c := text[i]; c {
+		case '"':
+			if i = skipPlain(text, i+1); i == len(text) || text[i] != '"' {
+				text, i, err = s.finishString(i, start)
+			}
+		case '\n':
+			s.line++
+		case '#':
+			text, i, err = s.blankComment(i, start)
+		case '{', '[':
+			if c == '{' && startsNextObject(text[:i], arrays&1 != 0) {
+				return nil, errorAt(start, "the object that starts here is not closed before the { on line %d: add the missing }", s.line)
+			}
+			if depth++; depth > MaxDepth {
+				return nil, errorAt(start, "the object is nested deeper than the limit of %d", MaxDepth)
+			}
+			if arrays <<= 1; c == '[' {
+				arrays |= 1
+			}
+		default:
+			if (c == ']') != (arrays&1 != 0) {
+				return nil, s.mismatch(c, depth, start)
+			}
+			arrays >>= 1
+			if depth--; depth == 0 {
+				s.pos += i + 1
+				return text[: i+1 : i+1], nil
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// extend reads more of the object that began on line start, and returns all of
+// it so far. At the end of the input it reports unclosed at line.
+func (s *Scanner) extend(start, line int, unclosed string) ([]byte, error) {
+	if len(s.buf)-s.pos >= MaxBytes {
+		return nil, errorAt(start, "the object is larger than the limit of %d MiB, or is not closed", MaxBytes>>20)
+	}
+	if !s.fill() {
+		return nil, s.cutShort(line, unclosed)
+	}
+	return s.buf[s.pos:], nil
+}
+
+// skipPlain returns the index of the first quote, backslash or newline from i
+// on, or len(text). It tests eight bytes at a time.
+func skipPlain(text []byte, i int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= len(text); i += 8 {
+		w := binary.LittleEndian.Uint64(text[i:])
+		// A matching byte becomes zero, and subtracting one sets its high bit.
+		quote, backslash, newline := w^('"'*ones), w^('\\'*ones), w^('\n'*ones)
+		if found := ((quote - ones) | (backslash - ones) | (newline - ones)) &^ w & highs; found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+	}
+	for i < len(text) && text[i] != '"' && text[i] != '\\' && text[i] != '\n' {
+		i++
+	}
+	return i
+}
+
+// finishString follows a string across escapes and reads, from index i of the
+// object to its closing quote.
+func (s *Scanner) finishString(i, start int) (text []byte, end int, err error) {
+	text = s.buf[s.pos:]
+	for escaped := false; ; {
+		if !escaped {
+			i = skipPlain(text, i)
+		}
+		switch {
+		case i == len(text):
+			if text, err = s.extend(start, s.line, unclosedString); err != nil {
+				return nil, 0, err
+			}
+		case text[i] == '\n':
+			return nil, 0, &Error{Line: s.line, Message: unclosedString}
+		case text[i] == '"' && !escaped:
+			return text, i, nil
+		default:
+			escaped = !escaped
+			i++
+		}
+	}
+}
+
+// blankComment overwrites the comment line at index i of the object with spaces
+// and returns its last index. A # after other text is left for the decoder to refuse.
+func (s *Scanner) blankComment(i, start int) (text []byte, end int, err error) {
+	text = s.buf[s.pos:]
+	if !atLineStart(text[:i]) {
+		return text, i, nil
+	}
+	for ; ; i++ {
+		if i == len(text) {
+			if text, err = s.extend(start, start, unclosedObject); err != nil {
+				return nil, 0, err
+			}
+		}
+		if text[i] == '\n' {
+			return text, i - 1, nil
+		}
+		text[i] = ' '
+	}
+}
+
+func atLineStart(before []byte) bool {
+	before = bytes.TrimRight(before, " \t")
+	return before[len(before)-1] == '\n'
+}
+
+// startsNextObject reports whether a { that follows before opens a line where no
+// value may stand. That is how a line that lacks its closing brace is noticed.
+// An indented { in an array is more likely to lack a comma, which the decoder reports.
+func startsNextObject(before []byte, inArray bool) bool {
+	if !atLineStart(before) {
+		return false
+	}
+	trimmed := bytes.TrimRight(before, " \t\r\n")
+	last := trimmed[len(trimmed)-1]
+	if inArray {
+		return last != '[' && last != ',' && before[len(before)-1] == '\n'
+	}
+	return last != ':'
+}
+
+// mismatch explains a closing bracket of the wrong kind.
+func (s *Scanner) mismatch(c byte, depth, start int) error {
+	switch {
+	case c == '}':
+		return errorAt(s.line, "found } while a [ is still open: add the missing ]")
+	case depth == 1 && s.place != outside:
+		return &Error{Line: start, Message: unclosedObject}
+	default:
+		return errorAt(s.line, "found ] while a { is still open: add the missing } or remove the ]")
+	}
+}
