@@ -1,0 +1,87 @@
+package tomldoc
+
+import (
+	"errors"
+	"time"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/sandboxctl/sandboxctl/internal/doc"
+)
+
+const notTOML = "this is not valid TOML"
+
+// decodeAlone has the library decode one statement as if it were a whole file.
+func decodeAlone(source string) (decoded any, fault *toml.ParseError) {
+	defer func() {
+		if recover() != nil {
+			decoded, fault = nil, &toml.ParseError{Message: notTOML}
+		}
+	}()
+	_, err := toml.Decode(source, &decoded)
+	if err == nil {
+		return decoded, nil
+	}
+	fault = &toml.ParseError{Message: err.Error()}
+	errors.As(err, fault)
+	return nil, fault
+}
+
+// lookup returns what key leads to in a decoded table, or nil.
+func lookup(decoded any, key []string) any {
+	for _, part := range key {
+		table, _ := decoded.(map[string]any)
+		decoded = table[part]
+	}
+	return decoded
+}
+
+// fill copies the library's values into the scanned shape, and reports whether
+// the two agree.
+func fill(node *doc.Node, decoded any) bool {
+	switch v := decoded.(type) {
+	case map[string]any:
+		for _, field := range node.Fields {
+			if !fill(field.Value, v[field.Key]) {
+				return false
+			}
+		}
+		return node.Kind == doc.Table
+	case []any:
+		return fillList(node, v)
+	case []map[string]any:
+		return fillList(node, v)
+	default:
+		return node.Kind == 0 && fillScalar(node, decoded)
+	}
+}
+
+func fillList[T any](node *doc.Node, items []T) bool {
+	if node.Kind != doc.List || len(node.Items) != len(items) {
+		return false
+	}
+	for i, item := range items {
+		if !fill(node.Items[i], item) {
+			return false
+		}
+	}
+	return true
+}
+
+func fillScalar(node *doc.Node, decoded any) bool {
+	switch v := decoded.(type) {
+	case bool:
+		*node = doc.Node{Pos: node.Pos, Kind: doc.Bool, Bool: v}
+	case int64:
+		*node = doc.Node{Pos: node.Pos, Kind: doc.Int, Int: v}
+	case float64:
+		*node = doc.Node{Pos: node.Pos, Kind: doc.Float, Float: v}
+	case string:
+		node.Kind, node.Text = doc.String, v
+	case time.Time:
+		node.Kind = doc.Time // Text stays as written: v depends on the machine's time zone.
+	default:
+		return false
+	}
+	return true
+}

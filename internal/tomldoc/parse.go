@@ -1,0 +1,176 @@
+// Package tomldoc reads TOML into a [doc.Node] tree with exact lines, and
+// reports every problem of a file in one pass.
+//
+// BurntSushi/toml judges syntax and values, but it gives no lines, stops at the
+// first error, and is quadratic in the length of key paths. So a scanner cuts
+// the text into statements (a header, a key with its value, or a comment), notes
+// their shape and enforces the limits. The library then decodes each statement
+// alone, and this package joins the results by TOML's rules for defining tables.
+package tomldoc
+
+import (
+	"strings"
+
+	"github.com/sandboxctl/sandboxctl/internal/doc"
+)
+
+// Limits on one file. Each table and list on the way to a value counts as a level.
+const (
+	MaxBytes = 16 << 20
+	MaxDepth = 64
+)
+
+const (
+	// maxProblems ends the reading of a file that is evidently not TOML.
+	maxProblems = 100_000
+
+	// For each key and bracket of a statement the library copies the key path
+	// that leads there. A file may cause this much copying, in bytes.
+	baseWork    = 16 << 20
+	workPerByte = 32
+	workPerPart = 32 // what a part of a path costs beyond its text
+)
+
+// Parse reads text, as package textfile decodes it, in linear time. The root is
+// never nil, and holds all that could be read: see [doc.Node.Broken] for what
+// could not. Problems come in line order.
+//
+// Keys of one table may not differ in letter case alone, except directly inside
+// the top-level tables named in caseSensitive, such as a map's legend.
+func Parse(file, text string, caseSensitive ...string) (*doc.Node, doc.Problems) {
+	p := &parser{
+		scanner: scanner{text: strings.TrimPrefix(text, "\ufeff"), at: doc.Pos{File: file, Line: 1}},
+		tree:    newTree(file),
+		budget:  baseWork + workPerByte*int64(len(text)),
+	}
+	p.section = section{table: p.root}
+	if len(text) > MaxBytes {
+		p.problems.Errorf(doc.Pos{File: file}, "is larger than the limit of %d MiB", MaxBytes>>20)
+		p.root.Broken = true
+		return p.root, p.problems
+	}
+	for p.skipBlankLines(); !p.atEnd(); p.skipBlankLines() {
+		if len(p.problems) >= maxProblems {
+			p.problems.Errorf(p.at, "stopped reading at the limit of %d problems in one file", maxProblems)
+			p.section.markBroken()
+			p.root.Broken = true
+			break
+		}
+		p.statement()
+	}
+	p.reportClashes(caseSensitive)
+	p.problems.Sort()
+	return p.root, p.problems
+}
+
+type parser struct {
+	scanner
+	*tree
+	section section
+	budget  int64 // the library's work that is still allowed
+	current statement
+}
+
+// statement is what the scan has learnt about the statement being read.
+type statement struct {
+	start int
+	pos   doc.Pos
+	work  int64
+	// refusal, if set, is why the library must not see the statement.
+	refusal *doc.Problem
+	// hint explains the first slip seen, in case the library rejects the statement.
+	hint *doc.Problem
+	// repeats is set when an inline table has a duplicate, which is reported.
+	repeats bool
+}
+
+func (p *parser) statement() {
+	p.current = statement{start: p.offset, pos: p.at}
+	switch p.peek() {
+	case '[':
+		p.header()
+	case '#', '\r':
+		p.decode(p.endOfStatement())
+	default:
+		p.assignment()
+	}
+}
+
+// header reads [name] or [[name]], and makes that table the current section.
+func (p *parser) header() {
+	closer := "]"
+	if p.accept("["); p.accept("[") {
+		closer = "]]"
+	}
+	key, ok := p.key()
+	named := ok && (p.peek() == ']' || p.atLineEnd())
+	if ok && !p.accept(closer) {
+		ok = false
+		p.hintf(p.at, "expected %s to end the table's name; a name with spaces or symbols needs quotes", closer)
+	}
+	if _, ok := p.decode(ok && p.endOfStatement()); ok {
+		p.section = p.openSection(key, closer == "]]", p.current.pos)
+		return
+	}
+	p.root.Broken = true
+	if named {
+		p.markLost(key[0], p.current.pos)
+	}
+	p.section = detachedSection()
+}
+
+// assignment reads key = value into the current section.
+func (p *parser) assignment() {
+	var value *doc.Node
+	pos := p.current.pos
+	key, named := p.keyAndEquals(p.section.depth)
+	if named {
+		value = p.value(p.descend(nesting{depth: p.section.depth}, key))
+	}
+	decoded, ok := p.decode(value != nil && p.endOfStatement())
+	if ok && !fill(value, lookup(decoded, key)) {
+		p.problems.Errorf(pos, "cannot read the value of %s; write it as a [table] instead", keyName(key))
+		ok = false
+	}
+	if !ok {
+		value = &doc.Node{Kind: doc.Table, Pos: pos, Broken: true}
+	}
+	if named {
+		p.assign(p.section.table, key, pos, value)
+	}
+	if !named || !ok && p.section.table != p.root {
+		p.section.markBroken()
+	}
+}
+
+// decode has the library judge the current statement, and reports what is wrong
+// with it. If the scan did not get through it, decode also finds the next one.
+func (p *parser) decode(scanned bool) (decoded any, ok bool) {
+	st := &p.current
+	source := p.text[st.start:p.offset]
+	if !scanned {
+		// The library stops where the scan did. It needs a little more text to say
+		// why, and must not get much, because no limit was checked there.
+		const lookahead = 32
+		source = p.text[st.start:min(p.lineEnd()+1, p.offset+lookahead, len(p.text))]
+		defer p.resume()
+	}
+	if st.work > p.budget {
+		p.refusef(st.pos, "too many values lie under very long or deeply nested keys, "+
+			"past the limit for inline tables; shorten the keys or use [table] headers")
+	}
+	if st.refusal != nil {
+		p.problems = append(p.problems, *st.refusal)
+		return nil, false
+	}
+	if st.repeats && scanned {
+		return nil, false
+	}
+	p.budget -= st.work
+	decoded, fault := decodeAlone(source)
+	if fault == nil && scanned {
+		return decoded, true
+	}
+	p.problems = append(p.problems, p.explain(source, fault))
+	return nil, false
+}
