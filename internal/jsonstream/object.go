@@ -1,10 +1,6 @@
 package jsonstream
 
-import (
-	"bytes"
-	"encoding/binary"
-	"math/bits"
-)
+import "bytes"
 
 const (
 	unclosedObject = "the object that starts here is not closed: add the missing }"
@@ -36,9 +32,7 @@ func (s *Scanner) object() ([]byte, error) {
 		}
 		switch c := text[i]; c {
 		case '"':
-			if i = skipPlain(text, i+1); i == len(text) || text[i] != '"' {
-				text, i, err = s.finishString(i, start)
-			}
+			text, i, err = s.finishString(i+1, start)
 		case '\n':
 			s.line++
 		case '#':
@@ -81,32 +75,11 @@ func (s *Scanner) extend(start, line int, unclosed string) ([]byte, error) {
 	return s.buf[s.pos:], nil
 }
 
-// skipPlain returns the index of the first quote, backslash or newline from i
-// on, or len(text). It tests eight bytes at a time.
-func skipPlain(text []byte, i int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for ; i+8 <= len(text); i += 8 {
-		w := binary.LittleEndian.Uint64(text[i:])
-		// A matching byte becomes zero, and subtracting one sets its high bit.
-		quote, backslash, newline := w^('"'*ones), w^('\\'*ones), w^('\n'*ones)
-		if found := ((quote - ones) | (backslash - ones) | (newline - ones)) &^ w & highs; found != 0 {
-			return i + bits.TrailingZeros64(found)/8
-		}
-	}
-	for i < len(text) && text[i] != '"' && text[i] != '\\' && text[i] != '\n' {
-		i++
-	}
-	return i
-}
-
 // finishString follows a string across escapes and reads, from index i of the
 // object to its closing quote.
 func (s *Scanner) finishString(i, start int) (text []byte, end int, err error) {
 	text = s.buf[s.pos:]
 	for escaped := false; ; {
-		if !escaped {
-			i = skipPlain(text, i)
-		}
 		switch {
 		case i == len(text):
 			if text, err = s.extend(start, s.line, unclosedString); err != nil {
@@ -117,7 +90,7 @@ func (s *Scanner) finishString(i, start int) (text []byte, end int, err error) {
 		case text[i] == '"' && !escaped:
 			return text, i, nil
 		default:
-			escaped = !escaped
+			escaped = !escaped && text[i] == '\\'
 			i++
 		}
 	}

@@ -79,6 +79,10 @@ func (s *Scanner) Next() (object []byte, line int, err error) {
 		return nil, 0, s.err
 	}
 	line = s.line
+	if n := oneLineObject(s.buf[s.pos:]); n > 0 {
+		s.pos += n
+		return s.buf[s.pos-n : s.pos : s.pos], line, nil
+	}
 	object, s.err = s.object()
 	return object, line, s.err
 }

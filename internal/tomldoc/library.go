@@ -11,7 +11,7 @@ import (
 
 const notTOML = "this is not valid TOML"
 
-// decodeAlone has the library decode one statement as if it were a whole file.
+// decodeAlone has the library decode a file, or one statement as if it were a file.
 func decodeAlone(source string) (decoded any, fault *toml.ParseError) {
 	defer func() {
 		if recover() != nil {

@@ -65,6 +65,10 @@ func requireAgreement(t *testing.T, text string) {
 	require.Equal(t, err != nil, problems.HasErrors(), "%q: %v, %v", text, err, problems)
 	if err == nil {
 		requireSame(t, want, root, lines)
+		// A fault at the end changes nothing before it.
+		root, problems = tomldoc.Parse("f", text+"\n# \x01")
+		require.Len(t, problems, 1, "%q", text)
+		requireSame(t, want, root, lines)
 	}
 }
 

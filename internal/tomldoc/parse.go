@@ -4,8 +4,9 @@
 // BurntSushi/toml judges syntax and values, but it gives no lines, stops at the
 // first error, and is quadratic in the length of key paths. So a scanner cuts
 // the text into statements (a header, a key with its value, or a comment), notes
-// their shape and enforces the limits. The library then decodes each statement
-// alone, and this package joins the results by TOML's rules for defining tables.
+// their shape, enforces the limits and applies TOML's rules for defining tables.
+// If all is well the library then decodes the file in one go. If not, it decodes
+// each statement alone, so that one fault hides no other.
 package tomldoc
 
 import (
@@ -38,29 +39,53 @@ const (
 // Keys of one table may not differ in letter case alone, except directly inside
 // the top-level tables named in caseSensitive, such as a map's legend.
 func Parse(file, text string, caseSensitive ...string) (*doc.Node, doc.Problems) {
+	if len(text) > MaxBytes {
+		var problems doc.Problems
+		problems.Errorf(doc.Pos{File: file}, "is larger than the limit of %d MiB", MaxBytes>>20)
+		return &doc.Node{Kind: doc.Table, Pos: doc.Pos{File: file}, Broken: true}, problems
+	}
+	p := newParser(file, text)
+	if !p.readWhole() {
+		p = newParser(file, text)
+		p.readByStatement()
+	}
+	p.reportClashes(caseSensitive)
+	p.problems.Sort()
+	return p.root, p.problems
+}
+
+func newParser(file, text string) *parser {
 	p := &parser{
 		scanner: scanner{text: strings.TrimPrefix(text, "\ufeff"), at: doc.Pos{File: file, Line: 1}},
 		tree:    newTree(file),
 		budget:  baseWork + workPerByte*int64(len(text)),
 	}
 	p.section = section{table: p.root}
-	if len(text) > MaxBytes {
-		p.problems.Errorf(doc.Pos{File: file}, "is larger than the limit of %d MiB", MaxBytes>>20)
-		p.root.Broken = true
-		return p.root, p.problems
+	return p
+}
+
+// readWhole is the quick way for a faultless file. It gives up at the first doubt.
+func (p *parser) readWhole() bool {
+	p.whole = true
+	for p.skipBlankLines(); !p.atEnd(); p.skipBlankLines() {
+		if p.statement(); len(p.problems) > 0 {
+			return false
+		}
 	}
+	decoded, fault := decodeAlone(p.text)
+	return fault == nil && fill(p.root, decoded)
+}
+
+func (p *parser) readByStatement() {
 	for p.skipBlankLines(); !p.atEnd(); p.skipBlankLines() {
 		if len(p.problems) >= maxProblems {
 			p.problems.Errorf(p.at, "stopped reading at the limit of %d problems in one file", maxProblems)
 			p.section.markBroken()
 			p.root.Broken = true
-			break
+			return
 		}
 		p.statement()
 	}
-	p.reportClashes(caseSensitive)
-	p.problems.Sort()
-	return p.root, p.problems
 }
 
 type parser struct {
@@ -69,6 +94,10 @@ type parser struct {
 	section section
 	budget  int64 // the library's work that is still allowed
 	current statement
+	// whole is set when the library will get the whole file after the scan. It
+	// then also copies headerPath, the cost of the section's name, for each key.
+	whole      bool
+	headerPath int64
 }
 
 // statement is what the scan has learnt about the statement being read.
@@ -103,6 +132,9 @@ func (p *parser) header() {
 		closer = "]]"
 	}
 	key, ok := p.key()
+	if p.whole {
+		p.headerPath = p.descend(nesting{}, key).path
+	}
 	named := ok && (p.peek() == ']' || p.atLineEnd())
 	if ok && !p.accept(closer) {
 		ok = false
@@ -125,10 +157,10 @@ func (p *parser) assignment() {
 	pos := p.current.pos
 	key, named := p.keyAndEquals(p.section.depth)
 	if named {
-		value = p.value(p.descend(nesting{depth: p.section.depth}, key))
+		value = p.value(p.descend(nesting{depth: p.section.depth, path: p.headerPath}, key))
 	}
 	decoded, ok := p.decode(value != nil && p.endOfStatement())
-	if ok && !fill(value, lookup(decoded, key)) {
+	if ok && !p.whole && !fill(value, lookup(decoded, key)) {
 		p.problems.Errorf(pos, "cannot read the value of %s; write it as a [table] instead", keyName(key))
 		ok = false
 	}
@@ -157,7 +189,7 @@ func (p *parser) decode(scanned bool) (decoded any, ok bool) {
 	}
 	if st.work > p.budget {
 		p.refusef(st.pos, "too many values lie under very long or deeply nested keys, "+
-			"past the limit for inline tables; shorten the keys or use [table] headers")
+			"past the limit for a file of this size; shorten the keys or move them into [table] headers")
 	}
 	if st.refusal != nil {
 		p.problems = append(p.problems, *st.refusal)
@@ -167,6 +199,9 @@ func (p *parser) decode(scanned bool) (decoded any, ok bool) {
 		return nil, false
 	}
 	p.budget -= st.work
+	if p.whole && scanned {
+		return nil, true
+	}
 	decoded, fault := decodeAlone(source)
 	if fault == nil && scanned {
 		return decoded, true

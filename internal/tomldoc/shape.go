@@ -12,7 +12,7 @@ import (
 // nesting tells how far down a value lies.
 type nesting struct {
 	depth int   // the levels above the value, in the file
-	path  int64 // the library's cost for its key path, in the statement
+	path  int64 // the library's cost for its key path
 }
 
 // descend follows key downwards and charges the library's work for it.
