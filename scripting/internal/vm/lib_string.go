@@ -1,0 +1,4 @@
+package vm
+
+var stringLibrary = frozenTable(newLibrary(nil))
+var mathLibrary = frozenTable(newLibrary(nil))
