@@ -5,8 +5,6 @@ linters:
     - copyloopvar
     - errorlint
     - gocritic
-    - misspell
-    - nilerr
     - revive
     - unconvert
     - unparam

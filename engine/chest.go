@@ -1,0 +1,148 @@
+package engine
+
+import (
+	"iter"
+	"slices"
+)
+
+// A Chest is a row of slots: a placed or carried chest, an inventory, or gear slots, which take only
+// one kind of item. The zero Chest has no slots.
+type Chest struct {
+	slots    []ItemStack // up to the last that is filled, so that empty space is never copied
+	capacity int32
+	only     ItemKind // KindUnknown takes every kind
+}
+
+// NewChest returns an empty chest with 0 to [MaxSlots] slots.
+func NewChest(capacity int) (Chest, error) { return NewChestOf(KindUnknown, capacity) }
+
+// NewChestOf is [NewChest] for slots that take only one kind of item.
+func NewChestOf(kind ItemKind, capacity int) (Chest, error) {
+	if err := checkRange("capacity", capacity, 0, MaxSlots); err != nil {
+		return Chest{}, err
+	}
+	return Chest{capacity: int32(capacity), only: kind}, nil
+}
+
+// Capacity returns the number of slots. A chest saved under rules that made it larger keeps the
+// extra slots for as long as they are in use.
+func (c Chest) Capacity() int { return max(int(c.capacity), len(c.slots)) }
+
+// IsEmpty reports whether every slot is empty.
+func (c Chest) IsEmpty() bool { return len(c.slots) == 0 }
+
+// Accepts reports whether the slots take the item's kind.
+func (c Chest) Accepts(item Item) bool { return c.only == KindUnknown || c.only == item.Kind() }
+
+// Slot returns the stack at an index. There is none if the slot is empty or out of range.
+func (c Chest) Slot(index int) (stack ItemStack, ok bool) {
+	if index >= 0 && index < len(c.slots) {
+		stack = c.slots[index]
+	}
+	return stack, !stack.IsEmpty()
+}
+
+// Stacks yields the index and the stack of each slot that is filled.
+func (c Chest) Stacks() iter.Seq2[int, ItemStack] {
+	return func(yield func(int, ItemStack) bool) {
+		for i, stack := range c.slots {
+			if !stack.IsEmpty() && !yield(i, stack) {
+				return
+			}
+		}
+	}
+}
+
+// Contains reports whether a slot holds the item.
+func (c Chest) Contains(item Item) bool { return c.Count(item) > 0 }
+
+// Count returns how many of the item the slots hold, without looking into carried chests.
+func (c Chest) Count(item Item) (count int) {
+	for _, stack := range c.slots {
+		if stack.item == item {
+			count += stack.count
+		}
+	}
+	return count
+}
+
+// Add tops up partial stacks in slot order, then uses the first empty slot, and returns what did not fit.
+func (c Chest) Add(stack ItemStack) (updated Chest, rest ItemStack) {
+	if stack.IsEmpty() || !c.Accepts(stack.item) {
+		return c, stack
+	}
+	capacity := c.Capacity()
+	c.slots = append(make([]ItemStack, 0, len(c.slots)+1), c.slots...)
+	for i := 0; i < len(c.slots) && !stack.IsEmpty(); i++ {
+		if c.slots[i].item == stack.item {
+			c.slots[i], stack = c.slots[i].Add(stack)
+		}
+	}
+	if stack.IsEmpty() {
+		return c, stack
+	}
+	switch free := slices.IndexFunc(c.slots, ItemStack.IsEmpty); {
+	case free >= 0:
+		c.slots[free] = stack
+	case len(c.slots) < capacity:
+		c.slots = append(c.slots, stack)
+	default:
+		return c, stack
+	}
+	return c, ItemStack{}
+}
+
+// Swap puts stack in one slot and returns what was there. With an index out of range, or an item
+// that the slots do not take, both come back unchanged.
+func (c Chest) Swap(index int, stack ItemStack) (updated Chest, previous ItemStack) {
+	if index < 0 || index >= c.Capacity() || (!stack.IsEmpty() && !c.Accepts(stack.item)) {
+		return c, stack
+	}
+	previous, _ = c.Slot(index)
+	if stack.IsEmpty() && index == len(c.slots)-1 {
+		c.slots = trimmed(c.slots[:index])
+		return c, previous
+	}
+	slots := make([]ItemStack, max(len(c.slots), index+1))
+	copy(slots, c.slots)
+	slots[index] = stack.less(0)
+	c.slots = trimmed(slots)
+	return c, previous
+}
+
+// take removes ingredients, lowest slots first. A chest with contents is never taken.
+// It returns what is lacking; if anything is, the chest that it returns must be dropped.
+func (c Chest) take(wanted ...Ingredient) (updated Chest, lacking []Ingredient) {
+	slots := slices.Clone(c.slots)
+	for _, want := range wanted {
+		for i := 0; i < len(slots) && want.Count > 0; i++ {
+			if stack := slots[i]; stack.item == want.Item && len(stack.slots()) == 0 {
+				taken := min(stack.count, want.Count)
+				slots[i], want.Count = stack.less(taken), want.Count-taken
+			}
+		}
+		if want.Count > 0 {
+			lacking = append(lacking, want)
+		}
+	}
+	c.slots = trimmed(slots)
+	return c, lacking
+}
+
+func (c Chest) value() Value {
+	values := make([]Value, c.Capacity())
+	for i, stack := range c.Stacks() {
+		values[i] = stack.value()
+	}
+	return NewList(values...)
+}
+
+// trimmed cuts off the empty slots at the end.
+func trimmed(slots []ItemStack) []ItemStack {
+	for n := len(slots); n > 0; n-- {
+		if !slots[n-1].IsEmpty() {
+			return slots[:n]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,161 @@
+package engine
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/sandboxctl/sandboxctl/internal/rawjson"
+	"github.com/sandboxctl/sandboxctl/internal/suggest"
+)
+
+// A codec moves the fields of a request from JSON, or into a Table. Each request lists its fields
+// once, in its fields method, and that list serves both directions.
+type codec struct {
+	encoding bool
+	table    Table // what has been encoded
+
+	text    []byte   // what is being decoded
+	members []member // of the objects that are open, outermost first
+	asked   []string // the names that those objects may have
+	object  object   // the innermost
+	err     *ParseError
+
+	outOfRange error // the first value that has the right type but cannot be held
+}
+
+type member struct {
+	name       []byte
+	key, value rawjson.Value
+	taken      bool
+}
+
+// An object is a JSON object whose members are being taken.
+type object struct {
+	raw            rawjson.Value
+	members, asked int // where its part of each list in the codec starts
+	missing        string
+}
+
+var decoders = sync.Pool{New: func() any { return new(codec) }}
+
+func newDecoder(text []byte) *codec {
+	c := decoders.Get().(*codec)
+	*c = codec{text: text, members: c.members[:0], asked: c.asked[:0]}
+	return c
+}
+
+func (c *codec) release() { decoders.Put(c) }
+
+// fail records the first fault. Decoding goes on with zero values, so that no step needs to check.
+func (c *codec) fail(at rawjson.Value, format string, args ...any) {
+	if c.err == nil {
+		c.err = &ParseError{Offset: at.OffsetIn(c.text), Message: fmt.Sprintf(format, args...)}
+	}
+}
+
+func (c *codec) refuse(format string, args ...any) {
+	if c.outOfRange == nil {
+		c.outOfRange = reject(BadRequest, format, args...)
+	}
+}
+
+func (c *codec) expect(name string, raw rawjson.Value, kind rawjson.Kind, wanted string) bool {
+	if raw.Kind() != kind {
+		c.mismatch(name, raw, wanted)
+	}
+	return raw.Kind() == kind
+}
+
+func (c *codec) mismatch(name string, raw rawjson.Value, wanted string) {
+	subject := "a request"
+	if name != "" {
+		subject = fmt.Sprintf("%q", name)
+	}
+	c.fail(raw, "%s must be %s, not %s", subject, wanted, raw.Describe())
+}
+
+// enter opens an object, and returns the one around it, which the caller restores after leave.
+func (c *codec) enter(name string, raw rawjson.Value) (outer object) {
+	outer, c.object = c.object, object{raw: raw, members: len(c.members), asked: len(c.asked)}
+	if c.expect(name, raw, rawjson.Object, "an object") {
+		for key, value := range raw.Members() {
+			c.members = append(c.members, member{name: key.Text(), key: key, value: value})
+		}
+	}
+	return outer
+}
+
+// take returns the value of the open object's member with that name in any letter case, or nil.
+func (c *codec) take(name string) (value rawjson.Value) {
+	c.asked = append(c.asked, name)
+	for i := c.object.members; i < len(c.members); i++ {
+		m := &c.members[i]
+		if len(m.name) != len(name) || (string(m.name) != name && !bytes.EqualFold(m.name, []byte(name))) {
+			continue
+		}
+		if value != nil {
+			c.fail(m.key, "the field %q is repeated", name)
+		}
+		value, m.taken = m.value, true
+	}
+	return value
+}
+
+// leave closes the open object. An unknown field is reported before a missing one, which it often explains.
+func (c *codec) leave() {
+	for _, m := range c.members[c.object.members:] {
+		if !m.taken && c.err == nil {
+			c.fail(m.key, "unknown field %q%s", m.name, suggest.Choices(string(m.name), c.asked[c.object.asked:]))
+		}
+	}
+	if c.object.missing != "" {
+		c.fail(c.object.raw, "the field %q is missing", c.object.missing)
+	}
+	c.members, c.asked = c.members[:c.object.members], c.asked[:c.object.asked]
+}
+
+// misspelt names the member of the open object that was probably meant to be name.
+func (c *codec) misspelt(name string) string {
+	for _, m := range c.members[c.object.members:] {
+		if _, near := suggest.Closest(string(m.name), slices.Values([]string{name})); near {
+			return fmt.Sprintf(" (is %q a misspelling?)", m.name)
+		}
+	}
+	return ""
+}
+
+// A format is how one type of field looks in JSON. The name is the field's, for messages.
+type format[T any] struct {
+	decode func(c *codec, name string, raw rawjson.Value) T
+	encode func(c *codec, name string, value T) Value
+}
+
+// required passes a field that must be given.
+func required[T any](c *codec, name string, field *T, f format[T]) {
+	value := Optional[T]{*field, c.encoding}
+	if optional(c, name, &value, f); !value.given && c.object.missing == "" {
+		c.object.missing = name
+	}
+	*field = value.value
+}
+
+// optional passes a field that may be left out.
+func optional[T any](c *codec, name string, field *Optional[T], f format[T]) {
+	if !c.encoding {
+		if raw := c.take(name); raw != nil {
+			*field = Some(f.decode(c, name, raw))
+		}
+	} else if field.given {
+		value := f.encode(c, name, field.value)
+		c.table = c.table.With(name, value)
+	}
+}
+
+// optionalList passes a list for which left out and empty are the same.
+func optionalList[T any](c *codec, name string, field *[]T, f format[T]) {
+	list := Optional[[]T]{*field, len(*field) > 0}
+	optional(c, name, &list, listFormat(f))
+	*field = list.value
+}

@@ -1,0 +1,202 @@
+package engine
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/sandboxctl/sandboxctl/internal/rawjson"
+	"github.com/sandboxctl/sandboxctl/internal/suggest"
+)
+
+var (
+	textFormat     = format[string]{(*codec).decodeText, (*codec).encodeText}
+	numberFormat   = format[float64]{(*codec).decodeNumber, (*codec).encodeNumber}
+	wholeFormat    = format[int]{(*codec).decodeInt, (*codec).encodeInt}
+	positionFormat = format[Position]{(*codec).decodePosition, (*codec).encodePosition}
+	durationFormat = format[Duration]{(*codec).decodeDuration, (*codec).encodeDuration}
+	itemIDFormat   = nullable(textFormat, func(id string) bool { return id == "" })
+)
+
+func (c *codec) decodeText(name string, raw rawjson.Value) string {
+	if !c.expect(name, raw, rawjson.String, "a string") {
+		return ""
+	}
+	return string(raw.Text())
+}
+
+func (c *codec) encodeText(name, text string) Value {
+	if !utf8.ValidString(text) {
+		c.refuse("%s is not UTF-8 text", name)
+	}
+	return String(text)
+}
+
+func (c *codec) decodeNumber(name string, raw rawjson.Value) float64 {
+	if !c.expect(name, raw, rawjson.Number, "a number") {
+		return 0
+	}
+	f, err := raw.Float()
+	if err != nil {
+		c.refuse("%s is %s, which is too large for a number", name, raw.Describe())
+	}
+	return f
+}
+
+func (c *codec) encodeNumber(name string, f float64) Value {
+	if !finite(f) {
+		c.refuse("%s is %v; it must be a finite number", name, f)
+	}
+	return Number(unsignedZero(f))
+}
+
+func (c *codec) decodeWhole(name string, raw rawjson.Value) int64 {
+	if !c.expect(name, raw, rawjson.Number, "a whole number") {
+		return 0
+	}
+	n, err := raw.Whole()
+	if errors.Is(err, rawjson.ErrFraction) {
+		c.mismatch(name, raw, "a whole number")
+	} else if err != nil {
+		c.refuse("%s is %s; the limit for a whole number is ±2^53", name, raw.Describe())
+	}
+	return n
+}
+
+// decodeInt saturates where int has 32 bits. Every limit on an int field is smaller than that.
+func (c *codec) decodeInt(name string, raw rawjson.Value) int {
+	return int(min(max(c.decodeWhole(name, raw), math.MinInt), math.MaxInt))
+}
+
+func (c *codec) encodeWhole(name string, n int64) Value {
+	if n < -MaxWhole || n > MaxWhole {
+		c.refuse("%s is %d; the limit for a whole number is ±2^53", name, n)
+	}
+	return Number(n)
+}
+
+func (c *codec) encodeInt(name string, n int) Value { return c.encodeWhole(name, int64(n)) }
+
+func (c *codec) decodePosition(name string, raw rawjson.Value) Position {
+	const wanted = "a list of two numbers, [x, y]"
+	var xy [2]float64
+	if !c.expect(name, raw, rawjson.List, wanted) {
+		return Position{}
+	}
+	count := 0
+	for item := range raw.Elements() {
+		if item.Kind() != rawjson.Number {
+			c.fail(item, "%q must be %s, but it holds %s", name, wanted, item.Describe())
+		} else if count < len(xy) {
+			xy[count] = c.decodeNumber(name, item)
+		}
+		count++
+	}
+	if count != len(xy) {
+		c.fail(raw, "%q must be %s, but it has %d", name, wanted, count)
+	}
+	return Position{xy[0], xy[1]}
+}
+
+func (c *codec) encodePosition(name string, p Position) Value {
+	return NewList(c.encodeNumber(name, p.X), c.encodeNumber(name, p.Y))
+}
+
+func (c *codec) decodeDuration(name string, raw rawjson.Value) Duration {
+	if raw.Kind() == rawjson.Number {
+		return Duration(c.decodeWhole(name, raw))
+	}
+	if !c.expect(name, raw, rawjson.String, `a number of ticks, "till_death" or "permanent"`) {
+		return 0
+	}
+	keyword := string(raw.Text())
+	duration, ok := ParseDuration(keyword)
+	if !ok && isJSONNumber(keyword) {
+		c.mismatch(name, raw, "a number without quotes")
+	} else if !ok {
+		c.refuse("unknown %s %q%s", name, keyword, suggest.Choices(keyword, durationKeywords))
+	}
+	return duration
+}
+
+func isJSONNumber(text string) bool {
+	raw, err := rawjson.Check([]byte(text))
+	return err == nil && raw.Kind() == rawjson.Number
+}
+
+func (c *codec) encodeDuration(name string, d Duration) Value {
+	if ticks, counted := d.Ticks(); counted {
+		return c.encodeWhole(name, ticks)
+	}
+	return d.value()
+}
+
+// nullable writes the zero T as null.
+func nullable[T any](f format[T], isZero func(T) bool) format[T] {
+	return format[T]{
+		decode: func(c *codec, name string, raw rawjson.Value) (value T) {
+			if raw.Kind() != rawjson.Null {
+				if value = f.decode(c, name, raw); isZero(value) {
+					c.refuse("%s names no item; an empty slot is null", name)
+				}
+			}
+			return value
+		},
+		encode: func(c *codec, name string, value T) Value {
+			if isZero(value) {
+				return Null{}
+			}
+			return f.encode(c, name, value)
+		},
+	}
+}
+
+func listFormat[T any](f format[T]) format[[]T] {
+	return format[[]T]{
+		decode: func(c *codec, name string, raw rawjson.Value) (items []T) {
+			if raw.Kind() != rawjson.Null && c.expect(name, raw, rawjson.List, "a list") {
+				for item := range raw.Elements() {
+					items = append(items, f.decode(c, name, item))
+				}
+			}
+			return items
+		},
+		encode: func(c *codec, name string, items []T) Value {
+			return listOf(slices.Values(items), func(item T) Value { return f.encode(c, name, item) })
+		},
+	}
+}
+
+// objectFormat is the format of a struct whose fields the given function passes.
+func objectFormat[T any](fields func(*codec, *T)) format[T] {
+	return format[T]{
+		decode: func(c *codec, name string, raw rawjson.Value) (value T) {
+			outer := c.enter(name, raw)
+			fields(c, &value)
+			c.leave()
+			c.object = outer
+			return value
+		},
+		encode: func(c *codec, _ string, value T) Value {
+			outer := c.table
+			c.table = Table{}
+			fields(c, &value)
+			inner := c.table
+			c.table = outer
+			return inner
+		},
+	}
+}
+
+func stackFormat() format[StackSpec] {
+	return nullable(objectFormat(func(c *codec, s *StackSpec) {
+		required(c, "item", &s.Item, textFormat)
+		optional(c, "count", &s.Count, wholeFormat)
+		optionalList(c, "slots", &s.Slots, stackFormat())
+		optionalList(c, "enchantments", &s.Enchantments, objectFormat(func(c *codec, e *EffectSpec) {
+			required(c, "effect", &e.Effect, textFormat)
+			optional(c, "value", &e.Value, numberFormat)
+		}))
+	}), StackSpec.isEmptySlot)
+}

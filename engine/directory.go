@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"iter"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/sandboxctl/sandboxctl/internal/suggest"
+)
+
+// A holder says what has an ID, and where to find it.
+type holder struct {
+	kind    holderKind
+	cell    cellKey // of a chest
+	arrival arrival // of a player who is in, or a mob
+}
+
+type holderKind uint8
+
+const (
+	nobody holderKind = iota
+	aPlayer
+	aMob
+	aChest
+	anAbsentPlayer
+)
+
+func (k holderKind) String() string {
+	return [...]string{"nobody", "a player", "a mob", "a chest", "a player who has left"}[k]
+}
+
+func (k holderKind) isEntity() bool { return k == aPlayer || k == aMob }
+
+func (w *WorldState) holderOf(id string) holder {
+	h, _ := w.ids.Get(id)
+	return h
+}
+
+func checkLabel(field, text string) error {
+	if text == "" || !utf8.ValidString(text) {
+		return reject(BadRequest, "%s must be UTF-8 text, and not empty", field)
+	}
+	return nil
+}
+
+// checkFreeID rejects an ID that a new entity or chest cannot have.
+func (w *WorldState) checkFreeID(id string) error {
+	if slices.Contains(ownContainers, id) {
+		return reject(DuplicateID, "the ID %q is reserved for players' own slots", id)
+	}
+	if h := w.holderOf(id); h.kind != nobody {
+		return reject(DuplicateID, "the ID %q belongs to %v", id, h.kind)
+	}
+	return checkLabel("an ID", id)
+}
+
+// entity returns a copy of a player who is in, or of a mob, as it is now.
+func (w *WorldState) entity(id string) (*Entity, error) {
+	switch h := w.holderOf(id); {
+	case h.kind.isEntity():
+		return w.entities.copyAt(h.arrival, w.tick), nil
+	case h.kind != nobody:
+		return nil, reject(UnknownEntity, "%q is %v", id, h.kind)
+	}
+	return nil, reject(UnknownEntity, "unknown entity %q%s", id, suggest.Hint(id, w.idsLike(id, holderKind.isEntity)))
+}
+
+// living is entity for one that can act and be acted on.
+func (w *WorldState) living(id string) (*Entity, error) {
+	e, err := w.entity(id)
+	switch {
+	case err != nil:
+		return nil, err
+	case e.hp == 0:
+		return nil, reject(Dead, "%s is dead", id)
+	case e.inert():
+		return nil, reject(UnknownMob, "%s is inert, because no pack defines the mob %q", id, e.Name())
+	}
+	return e, nil
+}
+
+// player is living for a player.
+func (w *WorldState) player(id string) (*Entity, error) {
+	e, err := w.living(id)
+	if (err == nil && !e.isPlayer()) || (err != nil && w.holderOf(id).kind == aMob) {
+		return nil, reject(UnknownEntity, "%q is a mob, and only a player will do", id)
+	}
+	return e, err
+}
+
+// idsLike yields a bounded sample of the IDs in use, so that a suggestion costs the same in any
+// world: some from the start, and some that share a beginning with id.
+func (w *WorldState) idsLike(id string, wanted func(holderKind) bool) iter.Seq[string] {
+	const sample = 48
+	return func(yield func(string) bool) {
+		for _, start := range []string{"", id[:len(id)/2], id[:max(len(id)-1, 0)]} {
+			seen := 0
+			for candidate, h := range w.ids.From(start) {
+				if wanted(h.kind) && !yield(candidate) {
+					return
+				}
+				if seen++; seen == sample {
+					break
+				}
+			}
+		}
+	}
+}
+
+// admit brings an entity into the world, at the end of the order of arrival. It takes e.
+func (w *WorldState) admit(e *Entity) {
+	e.resume(w.tick)
+	w.entities.add(e)
+	h := holder{kind: aMob, arrival: e.entry.arrival}
+	if e.isPlayer() {
+		h.kind = aPlayer
+		w.present, w.absent = w.present.Set(e.ID(), h.arrival), w.absent.Delete(e.ID())
+		w.names = w.names.Set(e.Name(), e.ID())
+	}
+	w.ids = w.ids.Set(e.ID(), h)
+}
+
+// dismiss takes an entity out of the world. A player's record, ID and name are kept. It takes e.
+func (w *WorldState) dismiss(e *Entity) {
+	w.entities.remove(e.entry)
+	if !e.isPlayer() {
+		w.ids = w.ids.Delete(e.ID())
+		return
+	}
+	w.present = w.present.Delete(e.ID())
+	w.keepAbsent(e)
+}
+
+func (w *WorldState) keepAbsent(player *Entity) {
+	w.absent = w.absent.Set(player.ID(), player)
+	w.ids = w.ids.Set(player.ID(), holder{kind: anAbsentPlayer})
+	w.names = w.names.Set(player.Name(), player.ID())
+}

@@ -1,0 +1,110 @@
+package engine
+
+import (
+	"math"
+	"slices"
+)
+
+// A world does not visit each entity on each tick. An entity holds its fields as of the tick now, and
+// is brought up to date when it is read. That is plain arithmetic until its next turning point: the
+// tick on which an effect expires, or HP reaches 0 or the max. Only then does the world wake it.
+
+const (
+	million = 1_000_000
+	never   = math.MaxInt64
+)
+
+// Tick lets one tick pass, and reports whether the entity is dead after it. HP changes by the
+// regeneration that held when the tick began, durations count down, what has expired is dropped,
+// and HP is capped. An effect whose script now fails is passed over.
+func (e Entity) Tick() (later Entity, dead bool) {
+	e.tick()
+	return e, e.hp == 0
+}
+
+// tick returns the effects that expired, and the failures of those that remain.
+func (e *Entity) tick() (expired []Modifier, failures []error) {
+	if e.frozen() {
+		return nil, nil
+	}
+	e.elapse(1)
+	if e.nextExpiry() <= e.now {
+		expired = e.removeEffects(func(effect TimedEffect) bool { return effect.Duration <= 0 })
+		failures = e.restatLeniently()
+	}
+	e.setHP(e.hp)
+	return expired, failures
+}
+
+// asOf returns the entity as it is at a tick before its next turning point.
+func (e Entity) asOf(now int64) Entity {
+	switch {
+	case now == e.now:
+	case e.frozen():
+		e.resume(now)
+	case e.regenerating():
+		e.elapse(now - e.now)
+	default:
+		e.now, e.moved = now, 0
+	}
+	return e
+}
+
+// returning returns the record of a player who has left as they would come back at a tick.
+func (e Entity) returning(now int64) Entity {
+	e.resume(now)
+	return e
+}
+
+// elapse leaves HP uncapped. It cannot overflow, as ticks never pass a turning point.
+func (e *Entity) elapse(ticks int64) {
+	total := e.carry + ticks*e.rate()
+	e.hp, e.carry = e.hp+int(total/million), total%million
+	e.now, e.moved = e.now+ticks, 0
+}
+
+// resume sets the entity's clock with no time passing for it.
+func (e *Entity) resume(now int64) {
+	e.effects = slices.Clone(e.effects)
+	for i, own := range e.effects {
+		e.effects[i] = ownEffect{own.at(e.now), now}
+	}
+	e.now = now
+}
+
+// frozen reports whether time stands still for the entity.
+func (e *Entity) frozen() bool { return e.hp == 0 || e.inert() }
+
+// rate is the regeneration in millionths.
+func (e *Entity) rate() int64 { return int64(math.Round(e.stats.Regeneration * million)) }
+
+func (e *Entity) regenerating() bool {
+	rate := e.rate()
+	return rate < 0 || (rate > 0 && (e.hp < e.stats.MaxHP || e.carry < 0))
+}
+
+func (e *Entity) nextExpiry() int64 {
+	next := int64(never)
+	for _, own := range e.effects {
+		if own.runsDown() {
+			next = min(next, own.since+int64(own.Duration))
+		}
+	}
+	return next
+}
+
+// turningPoint returns the next tick on which the entity must be woken, or never.
+func (e *Entity) turningPoint() int64 {
+	if e.frozen() {
+		return never
+	}
+	next := e.nextExpiry()
+	if e.regenerating() {
+		rate, gap := e.rate(), int64(e.stats.MaxHP-e.hp)*million-e.carry
+		if rate < 0 {
+			rate, gap = -rate, int64(e.hp)*million+e.carry
+		}
+		next = min(next, e.now+(gap+rate-1)/rate)
+	}
+	return next
+}

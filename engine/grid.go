@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/sandboxctl/sandboxctl/internal/persist"
+)
+
+// stripLength divides MaxMapSide, so no strip spans two rows, and is small enough for byte indexes.
+const stripLength = 128
+
+// A strip is a piece of one row that holds at least one block.
+type strip struct {
+	palette []Item
+	cells   [stripLength]uint8 // 0 for empty, else 1 + an index into palette
+}
+
+// A grid holds the blocks of a map. Empty strips are not stored.
+type grid struct {
+	strips persist.Map[cellKey, *strip] // by first cell
+}
+
+func (g grid) at(c Cell) Item {
+	key := c.key()
+	s, _ := g.strips.Get(key - key%stripLength)
+	if s == nil {
+		return Item{}
+	}
+	return s.at(int(key % stripLength))
+}
+
+func (g grid) isEmpty(c Cell) bool { return g.at(c) == Item{} }
+
+// with returns the grid with a block at c, or with c empty for the zero Item.
+func (g grid) with(c Cell, block Item) grid {
+	key := c.key()
+	first, s := key-key%stripLength, new(strip)
+	if old, _ := g.strips.Get(first); old != nil {
+		*s = *old
+	}
+	if s.fill(int(key%stripLength), 1, block); s.cells == [stripLength]uint8{} {
+		return grid{g.strips.Delete(first)}
+	}
+	return grid{g.strips.Set(first, s)}
+}
+
+// all yields the blocks in reading order.
+func (g grid) all() iter.Seq2[Cell, Item] {
+	return func(yield func(Cell, Item) bool) {
+		for first, s := range g.strips.All() {
+			for i, index := range s.cells {
+				if index != 0 && !yield((first+cellKey(i)).cell(), s.palette[index-1]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s *strip) at(i int) Item {
+	if s.cells[i] == 0 {
+		return Item{}
+	}
+	return s.palette[s.cells[i]-1]
+}
+
+// fill changes a strip that no state holds yet. Its palette may be shared, and is never written.
+func (s *strip) fill(start, length int, block Item) {
+	index := 0
+	if block != (Item{}) {
+		if index = 1 + slices.Index(s.palette, block); index == 0 {
+			index = s.addToPalette(block)
+		}
+	}
+	for i := range length {
+		s.cells[start+i] = uint8(index)
+	}
+}
+
+// addToPalette reuses an entry that no cell does, so a palette outgrows its strip by one at most.
+func (s *strip) addToPalette(block Item) (index int) {
+	var used [256]bool
+	for _, index := range s.cells {
+		used[index] = true
+	}
+	index = 1 + slices.Index(used[1:], false)
+	palette := make([]Item, max(len(s.palette), index))
+	copy(palette, s.palette)
+	palette[index-1], s.palette = block, palette
+	return index
+}
+
+// A gridBuilder makes a grid in linear time from runs of blocks that arrive in reading order.
+type gridBuilder struct {
+	firsts []cellKey
+	strips []*strip
+}
+
+func (b *gridBuilder) add(start Cell, length int, block Item) {
+	for key := start.key(); length > 0; {
+		offset := int(key % stripLength)
+		if first := key - cellKey(offset); len(b.firsts) == 0 || b.firsts[len(b.firsts)-1] != first {
+			b.firsts, b.strips = append(b.firsts, first), append(b.strips, new(strip))
+		}
+		n := min(length, stripLength-offset)
+		b.strips[len(b.strips)-1].fill(offset, n, block)
+		key, length = key+cellKey(n), length-n
+	}
+}
+
+func (b *gridBuilder) grid() grid { return grid{persist.FromSorted(b.firsts, b.strips)} }

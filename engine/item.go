@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+)
+
+// An ItemKind says what can be done with an item.
+type ItemKind uint8
+
+// The kinds of item. KindUnknown is that of an item which a save names and the rules lack.
+const (
+	KindUnknown ItemKind = iota
+	KindMaterial
+	KindPlaceable
+	KindChest
+	KindConsumable
+	KindWeapon
+	KindArmor
+	KindEquipment
+)
+
+var kindNames = []string{"unknown", "material", "placeable", "chest", "consumable", "weapon", "armor", "equipment"}
+
+// ItemKindNames returns the name of each kind that content may use.
+func ItemKindNames() []string { return slices.Clone(kindNames[KindMaterial:]) }
+
+// ParseItemKind reads a kind's name in any letter case.
+func ParseItemKind(name string) (ItemKind, bool) {
+	i := slices.Index(kindNames, strings.ToLower(name))
+	return ItemKind(max(i, 0)), i > 0
+}
+
+func (k ItemKind) String() string {
+	if int(k) >= len(kindNames) {
+		k = KindUnknown
+	}
+	return kindNames[k]
+}
+
+// IsPlaceable reports whether items of the kind can fill a cell: placeables and chests.
+func (k ItemKind) IsPlaceable() bool { return k == KindPlaceable || k == KindChest }
+
+// IsGear reports whether items of the kind can be worn: weapons, armor and equipment.
+func (k ItemKind) IsGear() bool { return k == KindWeapon || k == KindArmor || k == KindEquipment }
+
+// A Look is how an item or a mob is drawn. Empty fields leave the choice to whoever draws.
+type Look struct {
+	Glyph string // one character
+	Color string // "#rrggbb"
+}
+
+// ItemDef defines an item for [NewGameRules]. Fields that its kind does not use must be zero.
+type ItemDef struct {
+	ID       string
+	Kind     ItemKind
+	Name     string        // the ID if empty
+	MaxStack Optional[int] // 64, or 1 for gear and chests
+	Capacity int           // of a chest
+	Damage   int           // of a weapon
+	Defense  int           // of armor
+	Heal     int           // of a consumable
+	Effects  []EffectSpec  // of gear while it is worn, or of a consumable, which needs durations
+	Look     Look
+	Extra    Table // free-form, for scripts
+}
+
+// EffectSpec names an effect in a definition or a request.
+type EffectSpec struct {
+	Effect   string
+	Value    Optional[float64] // 1
+	Duration Optional[Duration]
+}
+
+// An Item is a kind of thing that can be held. Items from one [GameRules] compare with ==.
+// The zero Item is no item: its ID is empty.
+type Item struct{ def *itemDef }
+
+type itemDef struct {
+	ItemDef
+	maxStack int
+	effects  []TimedEffect
+}
+
+var noItem itemDef
+
+func (i Item) get() *itemDef {
+	if i.def == nil {
+		return &noItem
+	}
+	return i.def
+}
+
+// ID returns the item's ID.
+func (i Item) ID() string { return i.get().ID }
+
+// Kind returns what can be done with the item.
+func (i Item) Kind() ItemKind { return i.get().Kind }
+
+// Name returns the name to show to players.
+func (i Item) Name() string { return i.get().Name }
+
+// MaxStack returns how many fit in one stack.
+func (i Item) MaxStack() int { return i.get().maxStack }
+
+// Capacity returns a chest's number of slots.
+func (i Item) Capacity() int { return i.get().Capacity }
+
+// Damage returns the base attack that a weapon gives.
+func (i Item) Damage() int { return i.get().Damage }
+
+// Defense returns the base defense that armor gives.
+func (i Item) Defense() int { return i.get().Defense }
+
+// Heal returns the HP that a consumable restores.
+func (i Item) Heal() int { return i.get().Heal }
+
+// Effects returns what a consumable gives, or what gear gives while worn, with a Permanent duration.
+func (i Item) Effects() []TimedEffect { return slices.Clone(i.get().effects) }
+
+// Look returns how the item is drawn.
+func (i Item) Look() Look { return i.get().Look }
+
+// Extra returns the definition's free-form table.
+func (i Item) Extra() Table { return i.get().Extra }
+
+func (i Item) String() string { return i.ID() }

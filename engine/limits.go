@@ -1,0 +1,17 @@
+package engine
+
+import "github.com/sandboxctl/sandboxctl/internal/rawjson"
+
+// The engine's limits. Input past one of them is refused with a message that names it.
+const (
+	MaxMapSide     = 16_384           // cells on each side of the map
+	MaxSlots       = 4096             // slots in one container
+	MaxStackSize   = 1_000_000        // items in one stack
+	MaxChestDepth  = 8                // chests within chests, the outermost included
+	MaxChestStacks = 65_536           // stacks in one chest, nested ones included
+	MaxWhole       = rawjson.MaxWhole // size of a whole number in a request
+	MaxStat        = 1_000_000_000    // size of a stat
+	MaxEffects     = 256              // effects on one entity or one item
+	MaxWaiting     = 1_000_000        // requests in the queue
+	MaxValueDepth  = 64               // tables within tables, in a request or any other Value
+)

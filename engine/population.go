@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"iter"
+	"math"
+
+	"github.com/sandboxctl/sandboxctl/internal/persist"
+)
+
+// An arrival numbers the entities in the order in which they came. Only that order is part of the
+// state: loading a save numbers them anew.
+type arrival uint64
+
+const arrivalBits = 64 - cellKeyBits
+
+type arrivalSet = persist.Map[arrival, struct{}]
+
+// An indexEntry records how the indexes list an entity, so that storing it again knows what to move.
+type indexEntry struct {
+	arrival arrival // 0 for an entity that is not in the world
+	cell    cellKey
+	wake    int64
+}
+
+func (i indexEntry) spatialKey() uint64 { return uint64(i.cell)<<arrivalBits | uint64(i.arrival) }
+
+// A population is the entities that are in a world, with indexes by place and by turning point.
+// Its methods replace its maps; the Entity values in them are never written.
+type population struct {
+	byArrival persist.Map[arrival, *Entity]
+	byCell    persist.Map[uint64, struct{}] // of spatial keys
+	byWake    persist.Map[int64, arrivalSet]
+	arrivals  arrival
+}
+
+// add takes e, which the caller must not change afterwards.
+func (p *population) add(e *Entity) {
+	p.arrivals++
+	e.entry = indexEntry{p.arrivals, e.at.Cell().key(), never}
+	p.byCell = p.byCell.Set(e.entry.spatialKey(), struct{}{})
+	p.store(e)
+}
+
+// store replaces an entity with a changed copy, which the caller must not change afterwards.
+func (p *population) store(e *Entity) {
+	if cell := e.at.Cell().key(); cell != e.entry.cell {
+		p.byCell = p.byCell.Delete(e.entry.spatialKey())
+		e.entry.cell = cell
+		p.byCell = p.byCell.Set(e.entry.spatialKey(), struct{}{})
+	}
+	if wake := e.turningPoint(); wake != e.entry.wake {
+		p.unschedule(e.entry)
+		if e.entry.wake = wake; wake != never {
+			due, _ := p.byWake.Get(wake)
+			p.byWake = p.byWake.Set(wake, due.Set(e.entry.arrival, struct{}{}))
+		}
+	}
+	p.byArrival = p.byArrival.Set(e.entry.arrival, e)
+}
+
+func (p *population) remove(entry indexEntry) {
+	p.unschedule(entry)
+	p.byCell = p.byCell.Delete(entry.spatialKey())
+	p.byArrival = p.byArrival.Delete(entry.arrival)
+}
+
+func (p *population) unschedule(entry indexEntry) {
+	due, ok := p.byWake.Get(entry.wake)
+	if !ok {
+		return
+	}
+	if due = due.Delete(entry.arrival); due.Len() == 0 {
+		p.byWake = p.byWake.Delete(entry.wake)
+	} else {
+		p.byWake = p.byWake.Set(entry.wake, due)
+	}
+}
+
+// takeDue removes and returns the entities whose turning point is the given tick.
+func (p *population) takeDue(tick int64) arrivalSet {
+	due, _ := p.byWake.Get(tick)
+	p.byWake = p.byWake.Delete(tick)
+	return due
+}
+
+// copyAt returns a copy of an entity as it is at a tick.
+func (p *population) copyAt(a arrival, tick int64) *Entity {
+	stored, _ := p.byArrival.Get(a)
+	return new(stored.asOf(tick))
+}
+
+// inCells yields the stored entities in a rectangle, corners included. It skips from one occupied
+// row to the next, so its cost does not depend on the area.
+func (p *population) inCells(low, high Cell) iter.Seq[*Entity] {
+	return func(yield func(*Entity) bool) {
+		for y, more := low.Y, true; more && y <= high.Y; {
+			more = false
+			for key := range p.byCell.From(indexEntry{cell: Cell{low.X, y}.key()}.spatialKey()) {
+				if cell := cellKey(key >> arrivalBits).cell(); cell.Y > y || cell.X > high.X {
+					y, more = max(cell.Y, y+1), true
+					break
+				}
+				if e, _ := p.byArrival.Get(arrival(key & (1<<arrivalBits - 1))); !yield(e) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// near yields the stored entities within radius of a position, by cell in reading order, then by arrival.
+func (p *population) near(at Position, radius float64) iter.Seq[*Entity] {
+	return func(yield func(*Entity) bool) {
+		if !finite(at.X) || !finite(at.Y) || math.IsNaN(radius) {
+			return
+		}
+		corner := func(offset float64) Cell {
+			return Position{min(max(at.X+offset, 0), MaxMapSide-1), min(max(at.Y+offset, 0), MaxMapSide-1)}.Cell()
+		}
+		for e := range p.inCells(corner(-radius-1), corner(radius+1)) {
+			if within(at.Distance(e.at), radius) && !yield(e) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package engine
+
+import "github.com/sandboxctl/sandboxctl/internal/persist"
+
+// An Origin says where a request came from. It comes back in the results of the request and of its
+// follow-ups, but is no part of the state: it is neither hashed nor saved.
+type Origin struct {
+	File string
+	Line int
+}
+
+// A cause says who sent a request.
+type cause uint8
+
+const (
+	byCaller cause = iota
+	byEngine       // the Die that follows a loss of all HP
+)
+
+type queued struct {
+	request Request
+	origin  Origin
+	cause   cause
+}
+
+// jumpsPause reports whether the request is handled even while the world is paused.
+func (q *queued) jumpsPause() bool {
+	switch q.request.(type) {
+	case Join, Inspect, invalid:
+		return true
+	}
+	return false
+}
+
+// A queue holds the waiting requests by ticket. Only the order of tickets is part of the state.
+type queue struct {
+	waiting persist.Map[uint64, *queued]
+	urgent  persist.Map[uint64, struct{}] // those that jump a pause
+	tickets uint64
+}
+
+func (q *queue) push(entry *queued) {
+	q.tickets++
+	q.waiting = q.waiting.Set(q.tickets, entry)
+	if entry.jumpsPause() {
+		q.urgent = q.urgent.Set(q.tickets, struct{}{})
+	}
+}
+
+// pop removes and returns the request to handle next, or nil.
+func (q *queue) pop(paused bool) *queued {
+	ticket, _, _ := q.waiting.First()
+	if paused {
+		ticket, _, _ = q.urgent.First()
+	}
+	entry, _ := q.waiting.Get(ticket) // no request has ticket 0
+	q.waiting, q.urgent = q.waiting.Delete(ticket), q.urgent.Delete(ticket)
+	return entry
+}
+
+// Enqueue returns the state with a request at the end of the queue. The state keeps its own copy.
+// If [MaxWaiting] requests already wait, any but a Join or an Inspect is rejected with [QueueFull].
+func (w WorldState) Enqueue(request Request) WorldState { return w.EnqueueFrom(Origin{}, request) }
+
+// EnqueueFrom is [WorldState.Enqueue] for a request whose results should say where it came from.
+func (w WorldState) EnqueueFrom(origin Origin, request Request) WorldState {
+	entry := &queued{request: ownCopy(request), origin: origin}
+	if w.Waiting() >= MaxWaiting && !entry.jumpsPause() {
+		entry.request = newInvalid(request.Type(), reject(QueueFull, "%d requests are already waiting, which is the limit", MaxWaiting))
+	}
+	w.queue.push(entry)
+	return w
+}
+
+// HasRequests reports whether any request is waiting, be the world paused or not.
+func (w WorldState) HasRequests() bool { return w.Waiting() > 0 }
+
+// Waiting returns the number of requests in the queue.
+func (w WorldState) Waiting() int { return w.queue.waiting.Len() }
+
+// Paused reports whether requests must wait for a player to join. The setting pause_when_empty = false
+// turns that off.
+func (w WorldState) Paused() bool { return w.config.pauseWhenEmpty && w.present.Len() == 0 }

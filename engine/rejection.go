@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+)
+
+// A Code says, for programs, why a request was rejected. Scripts may use codes of their own.
+type Code string
+
+// The engine's rejection codes.
+const (
+	BadRequest         Code = "bad_request"
+	BadSlot            Code = "bad_slot"
+	Blocked            Code = "blocked"
+	CursorEmpty        Code = "cursor_empty"
+	CursorFull         Code = "cursor_full"
+	Dead               Code = "dead"
+	DuplicateID        Code = "duplicate_id"
+	DuplicateName      Code = "duplicate_name"
+	EmptySlot          Code = "empty_slot"
+	MissingIngredients Code = "missing_ingredients"
+	NoBlock            Code = "no_block"
+	NoRoom             Code = "no_room"
+	Occupied           Code = "occupied"
+	OutOfBounds        Code = "out_of_bounds"
+	OutOfReach         Code = "out_of_reach"
+	QueueFull          Code = "queue_full"
+	ScriptError        Code = "script_error"
+	ScriptLimit        Code = "script_limit"
+	TooFar             Code = "too_far"
+	UnknownContainer   Code = "unknown_container"
+	UnknownEffect      Code = "unknown_effect"
+	UnknownEntity      Code = "unknown_entity"
+	UnknownItem        Code = "unknown_item"
+	UnknownMob         Code = "unknown_mob"
+	UnknownRecipe      Code = "unknown_recipe"
+	WrongKind          Code = "wrong_kind"
+)
+
+// A Rejection is why a request changed nothing. Operations on stacks and entities return one as
+// their error when they would break a rule.
+type Rejection struct {
+	Code      Code
+	Message   string // for people
+	Traceback string // of a script that failed, if any
+}
+
+func (r *Rejection) Error() string { return r.Message }
+
+func reject(code Code, format string, args ...any) error {
+	return &Rejection{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// asRejection returns a copy of the Rejection in err. Any other error came from content's code.
+func asRejection(err error) *Rejection {
+	if rejection, ok := errors.AsType[*Rejection](err); ok {
+		return new(*rejection)
+	}
+	return &Rejection{Code: ScriptError, Message: err.Error()}
+}

@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"reflect"
+	"slices"
+)
+
+// A Request is one thing asked of a world: a value of one of this package's request types, such as
+// [Move] or [Craft]. [GameRules.ParseRequest] makes them from JSON.
+type Request interface {
+	// Type returns the request's name in JSON, such as "add_effect".
+	Type() string
+
+	// fields passes each field to c, and returns the request as c leaves it.
+	fields(c *codec) Request
+	// handle changes tx's draft, and returns the output. After an error the draft is dropped.
+	handle(tx *Tx) (Value, error)
+}
+
+// builtIn has the zero value of each built-in request, in order of type.
+var builtIn = []Request{
+	AddEffect{}, Consume{}, Craft{}, Die{}, Enchant{}, Hit{}, Inspect{}, Join{},
+	Leave{}, Loot{}, Mine{}, Move{}, Place{}, Spawn{}, Store{}, Tick{},
+}
+
+var builtInByType = func() map[string]Request {
+	byType := map[string]Request{}
+	for _, request := range builtIn {
+		byType[request.Type()] = request
+	}
+	return byType
+}()
+
+// RequestTypes returns the type of every request that the rules know, in order.
+func (r *GameRules) RequestTypes() []string {
+	var types []string
+	for _, request := range builtIn {
+		types = append(types, request.Type())
+	}
+	slices.Sort(types)
+	return types
+}
+
+// ownCopy returns a request that shares no writable memory with the one given.
+func ownCopy(request Request) Request {
+	if join, ok := request.(Join); ok {
+		return join.clone()
+	}
+	switch value := reflect.ValueOf(request); {
+	case !value.IsValid() || (value.Kind() == reflect.Pointer && value.IsNil()):
+		return newInvalid("", reject(BadRequest, "the request is nil"))
+	case value.Kind() == reflect.Pointer:
+		return ownCopy(value.Elem().Interface().(Request))
+	}
+	return request
+}
+
+// invalid stands for a request that no state could accept, such as one with a number that Go cannot
+// hold exactly. It is rejected at once, paused or not.
+type invalid struct {
+	Name      string
+	Rejection Rejection
+}
+
+func newInvalid(name string, err error) invalid { return invalid{name, *asRejection(err)} }
+
+func (r invalid) Type() string              { return r.Name }
+func (r invalid) fields(*codec) Request     { return r }
+func (r invalid) handle(*Tx) (Value, error) { return nil, &r.Rejection }

@@ -1,0 +1,126 @@
+package engine
+
+// Tick advances time by one. Entities tick in order of arrival; see [Entity.Tick].
+type Tick struct{}
+
+// Type returns "tick".
+func (Tick) Type() string { return "tick" }
+
+func (r Tick) fields(*codec) Request { return r }
+
+func (Tick) handle(tx *Tx) (Value, error) {
+	w := &tx.world
+	w.tick++
+	for due := range w.entities.takeDue(w.tick).Keys() {
+		e := w.entities.copyAt(due, w.tick-1)
+		expired, failures := e.tick()
+		for _, modifier := range expired {
+			tx.emit(Event{Name: EventEffectExpired, Target: e.ID(), Effect: modifier.Effect.ID()})
+		}
+		tx.reportFailures(e.ID(), failures...)
+		tx.store(e)
+	}
+	return nil, nil
+}
+
+// Spawn makes a mob from a template.
+type Spawn struct {
+	Mob string
+	ID  string
+	At  Position
+}
+
+// Type returns "spawn".
+func (Spawn) Type() string { return "spawn" }
+
+func (r Spawn) fields(c *codec) Request {
+	required(c, "mob", &r.Mob, textFormat)
+	required(c, "id", &r.ID, textFormat)
+	required(c, "at", &r.At, positionFormat)
+	return r
+}
+
+func (r Spawn) handle(tx *Tx) (Value, error) {
+	w := &tx.world
+	template, err := w.config.rules.mobs.find(r.Mob)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.checkFreeID(r.ID); err != nil {
+		return nil, err
+	}
+	at, err := w.standable(r.At)
+	if err != nil {
+		return nil, err
+	}
+	w.admit(newMob(template, r.ID, at))
+	return nil, nil
+}
+
+// Die makes a mob vanish. A player keeps all items, loses all but permanent effects, gets half of the
+// resulting max HP rounded up, and moves to their respawn position or the nearest empty cell to it.
+// The engine enqueues one when HP reaches 0; another for the same death is rejected with [Dead].
+type Die struct{ Target string }
+
+// Type returns "die".
+func (Die) Type() string { return "die" }
+
+func (r Die) fields(c *codec) Request {
+	required(c, "target", &r.Target, textFormat)
+	return r
+}
+
+func (r Die) handle(tx *Tx) (Value, error) {
+	w := &tx.world
+	find := w.living
+	if tx.entry.cause == byEngine {
+		find = w.entity
+	}
+	e, err := find(r.Target)
+	if err != nil {
+		return nil, err
+	}
+	tx.emit(Event{Name: EventDeath, Target: r.Target})
+	if !e.isPlayer() {
+		w.dismiss(e)
+		return nil, nil
+	}
+	e.removeEffects(func(effect TimedEffect) bool { return effect.Duration != Permanent })
+	tx.reportFailures(r.Target, e.restatLeniently()...)
+	e.hp, e.carry = (e.stats.MaxHP+1)/2, 0
+	// There is always an empty cell: the one that the player stands in.
+	if e.at, err = w.landing(e.profile.respawn); err != nil {
+		return nil, err
+	}
+	tx.store(e)
+	return nil, nil
+}
+
+// Hit deals the actor's attack less the target's defense, and at least 1, to a target within reach.
+type Hit struct{ Actor, Target string }
+
+// Type returns "hit".
+func (Hit) Type() string { return "hit" }
+
+func (r Hit) fields(c *codec) Request {
+	required(c, "actor", &r.Actor, textFormat)
+	required(c, "target", &r.Target, textFormat)
+	return r
+}
+
+func (r Hit) handle(tx *Tx) (Value, error) {
+	actor, err := tx.world.living(r.Actor)
+	if err != nil {
+		return nil, err
+	}
+	target, err := tx.world.living(r.Target)
+	if err != nil {
+		return nil, err
+	}
+	if err := actor.reaches(target.at); err != nil {
+		return nil, err
+	}
+	tx.damage(target, max(actor.stats.Attack-target.stats.Defense, 1))
+	tx.store(target)
+	return nil, nil
+}

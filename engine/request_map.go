@@ -1,0 +1,153 @@
+package engine
+
+// Move takes an entity to an empty cell no farther away than its speed. With the setting
+// strict_movement, its moves between two ticks count together, and none may cross a block.
+type Move struct {
+	Actor string
+	At    Position
+}
+
+// Type returns "move".
+func (Move) Type() string { return "move" }
+
+func (r Move) fields(c *codec) Request {
+	required(c, "actor", &r.Actor, textFormat)
+	required(c, "at", &r.At, positionFormat)
+	return r
+}
+
+func (r Move) handle(tx *Tx) (Value, error) {
+	w := &tx.world
+	actor, err := w.living(r.Actor)
+	if err != nil {
+		return nil, err
+	}
+	to, err := w.standable(r.At)
+	if err != nil {
+		return nil, err
+	}
+	distance, speed := actor.at.Distance(to), actor.stats.Speed
+	if !within(distance, speed) {
+		return nil, reject(TooFar, "%v is %s away; %s moves %s", to, distanceText(distance, speed), r.Actor, numberText(speed))
+	}
+	if w.config.strictMovement {
+		if actor.moved += distance; !within(actor.moved, speed) {
+			return nil, reject(TooFar, "that makes %s since the last tick; %s moves %s", distanceText(actor.moved, speed), r.Actor, numberText(speed))
+		}
+		if err := w.checkPath(actor.at, to); err != nil {
+			return nil, err
+		}
+	}
+	actor.at = to
+	tx.store(actor)
+	return nil, nil
+}
+
+// Mine moves a block within reach into a player's inventory. A chest keeps its contents and gives up its ID.
+type Mine struct {
+	Actor string
+	At    Position
+}
+
+// Type returns "mine".
+func (Mine) Type() string { return "mine" }
+
+func (r Mine) fields(c *codec) Request {
+	required(c, "actor", &r.Actor, textFormat)
+	required(c, "at", &r.At, positionFormat)
+	return r
+}
+
+func (r Mine) handle(tx *Tx) (Value, error) {
+	player, cell, err := tx.world.playerReaching(r.Actor, r.At)
+	if err != nil {
+		return nil, err
+	}
+	mined := tx.world.clearCell(cell)
+	if mined.IsEmpty() {
+		return nil, reject(NoBlock, "%v is empty", cell)
+	}
+	var rest ItemStack
+	if player.inventory, rest = player.inventory.Add(mined); !rest.IsEmpty() {
+		return nil, reject(NoRoom, "%s's inventory has no room for %s", r.Actor, mined.item)
+	}
+	tx.emit(Event{Name: EventMined, Actor: r.Actor, Item: mined.item.ID()})
+	tx.store(player)
+	return nil, nil
+}
+
+// Place fills an empty cell within reach with one placeable from a player's cursor.
+// For a chest the output is {"id": ID}.
+type Place struct {
+	Actor string
+	At    Position
+	ID    Optional[string] // of a chest; generated unless given
+}
+
+// Type returns "place".
+func (Place) Type() string { return "place" }
+
+func (r Place) fields(c *codec) Request {
+	required(c, "actor", &r.Actor, textFormat)
+	required(c, "at", &r.At, positionFormat)
+	optional(c, "id", &r.ID, textFormat)
+	return r
+}
+
+func (r Place) handle(tx *Tx) (Value, error) {
+	player, cell, err := tx.world.playerReaching(r.Actor, r.At)
+	if err != nil {
+		return nil, err
+	}
+	held, err := player.held()
+	if err != nil {
+		return nil, err
+	}
+	output, err := tx.world.fillCell(cell, held, r.ID)
+	if err != nil {
+		return nil, err
+	}
+	player.cursor = held.less(1)
+	tx.emit(Event{Name: EventPlaced, Actor: r.Actor, Item: held.item.ID()})
+	tx.store(player)
+	return output, nil
+}
+
+// fillCell puts one of a stack in an empty cell. For a chest it returns a table with the ID.
+func (w *WorldState) fillCell(cell Cell, stack ItemStack, id Optional[string]) (Value, error) {
+	block := stack.item
+	// Under other rules an item may have had details that a plain block would lose.
+	if !block.Kind().IsPlaceable() || len(stack.enchantments()) > 0 || (block.Kind() != KindChest && stack.detail != nil) {
+		return nil, reject(WrongKind, "%s cannot be placed", block)
+	}
+	if err := w.checkEmpty(cell); err != nil {
+		return nil, err
+	}
+	for occupant := range w.entities.inCells(cell, cell) {
+		return nil, reject(Occupied, "%s stands in %v", occupant.ID(), cell)
+	}
+	if block.Kind() != KindChest {
+		w.blocks = w.blocks.with(cell, block)
+		return nil, nil
+	}
+	if !id.given {
+		id = Some(w.generateID(block.ID(), cell))
+	}
+	if err := w.checkFreeID(id.value); err != nil {
+		return nil, err
+	}
+	w.putChest(&PlacedChest{id.value, block, cell, stack.Contents()})
+	return Table{}.With("id", String(id.value)), nil
+}
+
+// playerReaching returns a living player and the cell of a position within their reach.
+func (w *WorldState) playerReaching(id string, at Position) (*Entity, Cell, error) {
+	player, err := w.player(id)
+	if err != nil {
+		return nil, Cell{}, err
+	}
+	if at, err = w.config.locate(at); err != nil {
+		return nil, Cell{}, err
+	}
+	return player, at.Cell(), player.reaches(at)
+}

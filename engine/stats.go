@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"math"
+)
+
+// EntityStats are the numbers that say what an entity can do.
+type EntityStats struct {
+	Attack       int
+	Defense      int
+	MaxHP        int
+	Speed        float64 // blocks a tick
+	Regeneration float64 // HP a tick
+	Reach        float64 // blocks
+}
+
+// RawStats are stats as an effect changes them, before they are rounded and clamped.
+type RawStats struct {
+	Attack, Defense, MaxHP, Speed, Regeneration, Reach float64
+}
+
+// StatNames returns the names of the stats in content and JSON, in the order of [RawStats.Fields].
+func StatNames() [6]string {
+	return [...]string{"attack", "defense", "max_hp", "speed", "regeneration", "reach"}
+}
+
+// Fields returns a pointer to each stat, for code that treats them all alike.
+func (s *RawStats) Fields() [6]*float64 {
+	return [...]*float64{&s.Attack, &s.Defense, &s.MaxHP, &s.Speed, &s.Regeneration, &s.Reach}
+}
+
+// Apply returns the stats under the effects, applied in order. After each, stats are clamped to
+// ±[MaxStat] and whole-number ones rounded down. After the last, max HP is at least 1, and attack,
+// defense, speed and reach at least 0. The error is the first effect's that fails.
+func (s EntityStats) Apply(effects ...Modifier) (EntityStats, error) {
+	for _, effect := range effects {
+		var err error
+		if s, _, err = s.step(effect); err != nil {
+			return EntityStats{}, err
+		}
+	}
+	return s.floored(), nil
+}
+
+// step applies one effect of several, and returns the script steps that it took.
+// On an error the stats come back as they were.
+func (s EntityStats) step(m Modifier) (EntityStats, int64, error) {
+	if !m.Effect.Known() {
+		return s, 0, nil
+	}
+	raw, steps, err := m.Effect.def.Apply(s.raw(), m.Value)
+	if err != nil {
+		return s, steps, asRejection(err)
+	}
+	for i, stat := range raw.Fields() {
+		if math.IsNaN(*stat) {
+			return s, steps, reject(ScriptError, "effect %q made %s NaN", m.Effect.ID(), StatNames()[i])
+		}
+		*stat = unsignedZero(min(max(*stat, -MaxStat), MaxStat))
+	}
+	return EntityStats{
+		Attack: int(math.Floor(raw.Attack)), Defense: int(math.Floor(raw.Defense)), MaxHP: int(math.Floor(raw.MaxHP)),
+		Speed: raw.Speed, Regeneration: raw.Regeneration, Reach: raw.Reach,
+	}, steps, nil
+}
+
+func (s EntityStats) raw() RawStats {
+	return RawStats{float64(s.Attack), float64(s.Defense), float64(s.MaxHP), s.Speed, s.Regeneration, s.Reach}
+}
+
+func (s EntityStats) floored() EntityStats {
+	s.Attack, s.Defense, s.MaxHP = max(s.Attack, 0), max(s.Defense, 0), max(s.MaxHP, 1)
+	s.Speed, s.Regeneration, s.Reach = max(s.Speed, 0), unsignedZero(s.Regeneration), max(s.Reach, 0)
+	return s
+}
+
+// checkAsBase reports each stat that an entity cannot start from.
+func (s EntityStats) checkAsBase(report func(stat, problem string)) {
+	raw, least := s.raw(), RawStats{MaxHP: 1, Regeneration: -MaxStat}
+	for i, name := range StatNames() {
+		if problem := rangeProblem(name, *raw.Fields()[i], *least.Fields()[i], MaxStat); problem != "" {
+			report(name, problem)
+		}
+	}
+}
+
+func (s EntityStats) value() Value {
+	raw, t := s.raw(), Table{}
+	for i, name := range StatNames() {
+		t = t.With(name, Number(*raw.Fields()[i]))
+	}
+	return t
+}
+
+// rangeProblem says why a named number is not from least to most, or returns "".
+func rangeProblem[N int | float64](name string, n, least, most N) string {
+	if n >= least && n <= most {
+		return ""
+	}
+	return name + " is " + numberText(float64(n)) + "; it must be from " + numberText(float64(least)) + " to " + numberText(float64(most))
+}
+
+// checkRange is rangeProblem as a rejection.
+func checkRange[N int | float64](name string, n, least, most N) error {
+	if problem := rangeProblem(name, n, least, most); problem != "" {
+		return reject(BadRequest, "%s", problem)
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package engine
+
+import "math"
+
+// standable rejects a position where no entity may stand, and returns it as a state may hold it.
+func (w *WorldState) standable(at Position) (Position, error) {
+	at, err := w.config.locate(at)
+	if err != nil {
+		return at, err
+	}
+	return at, w.checkEmpty(at.Cell())
+}
+
+func (w *WorldState) checkEmpty(c Cell) error {
+	if block := w.blocks.at(c); block != (Item{}) {
+		return reject(Blocked, "%v holds %s", c, block)
+	}
+	return nil
+}
+
+// landing returns at if its cell is empty, and otherwise the nearest empty cell: by distance between
+// cells, then lowest y, then lowest x.
+func (w *WorldState) landing(at Position) (Position, error) {
+	from := at.Cell()
+	if w.blocks.isEmpty(from) {
+		return at, nil
+	}
+	var best Cell
+	bestSquare := math.MaxInt
+	consider := func(c Cell, square int) {
+		if !w.config.contains(c.Position()) || !w.blocks.isEmpty(c) {
+			return
+		}
+		if square < bestSquare || c.key() < best.key() {
+			best, bestSquare = c, square
+		}
+	}
+	// Rings of growing radius: a ring's nearest cell is that far away, so the search ends soon after a find.
+	reachX, reachY := max(from.X, w.config.width-1-from.X), max(from.Y, w.config.height-1-from.Y)
+	for radius := 1; radius <= max(reachX, reachY) && radius*radius <= bestSquare; radius++ {
+		for side := 0; side <= min(radius, reachX, reachY); side++ {
+			square := radius*radius + side*side
+			if square > bestSquare {
+				break
+			}
+			for _, sign := range [...]Cell{{-1, -1}, {1, -1}, {-1, 1}, {1, 1}} {
+				consider(Cell{from.X + sign.X*radius, from.Y + sign.Y*side}, square)
+				consider(Cell{from.X + sign.X*side, from.Y + sign.Y*radius}, square)
+			}
+		}
+	}
+	if bestSquare == math.MaxInt {
+		return at, reject(Blocked, "the map has no empty cell")
+	}
+	return best.Position(), nil
+}
+
+// checkPath rejects a straight move that crosses a block. A line through the very corner of a block
+// gets past it, but not between two that touch there.
+func (w *WorldState) checkPath(from, to Position) error {
+	cell, last := from.Cell(), to.Cell()
+	for cell != last {
+		nextX, whenX := nextCrossing(cell.X, last.X, from.X, to.X)
+		nextY, whenY := nextCrossing(cell.Y, last.Y, from.Y, to.Y)
+		switch {
+		case whenX < whenY:
+			cell.X = nextX
+		case whenY < whenX:
+			cell.Y = nextY
+		case w.blocks.isEmpty(Cell{nextX, cell.Y}) || w.blocks.isEmpty(Cell{cell.X, nextY}):
+			cell = Cell{nextX, nextY}
+		default:
+			cell.X = nextX
+		}
+		if block := w.blocks.at(cell); block != (Item{}) {
+			return reject(Blocked, "the way to %v crosses %s at %v", to, block, cell)
+		}
+	}
+	return nil
+}
+
+// nextCrossing returns the next cell along one axis, and the fraction of the move at which it is entered.
+func nextCrossing(cell, last int, from, to float64) (next int, when float64) {
+	switch {
+	case cell < last:
+		return cell + 1, (float64(cell+1) - from) / (to - from)
+	case cell > last:
+		return cell - 1, (float64(cell) - from) / (to - from)
+	}
+	return cell, math.Inf(1)
+}

@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/sandboxctl/sandboxctl/internal/rawjson"
+)
+
+// AppendJSON appends v as compact JSON, with keys in order. A table that is not a list is an object,
+// whose number keys are written as strings. Nil is null.
+func AppendJSON(b []byte, v Value) []byte {
+	if v == nil {
+		v = Null{}
+	}
+	return v.appendJSON(b)
+}
+
+// ParseJSON reads one JSON value, nested at most [MaxValueDepth] deep. Objects come back marked.
+func ParseJSON(text []byte) (Value, error) {
+	raw, err := checkJSON(text)
+	if err != nil {
+		return nil, err
+	}
+	return valueFromJSON(raw)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (n Null) MarshalJSON() ([]byte, error) { return n.appendJSON(nil), nil }
+
+// MarshalJSON implements json.Marshaler, as [AppendJSON] does.
+func (t Table) MarshalJSON() ([]byte, error) { return t.appendJSON(nil), nil }
+
+// String returns the table as JSON.
+func (t Table) String() string { return string(t.appendJSON(nil)) }
+
+func (Null) appendJSON(b []byte) []byte     { return append(b, "null"...) }
+func (v Bool) appendJSON(b []byte) []byte   { return strconv.AppendBool(b, bool(v)) }
+func (v String) appendJSON(b []byte) []byte { return rawjson.AppendString(b, string(v)) }
+
+func (v Number) appendJSON(b []byte) []byte {
+	if !finite(float64(v)) {
+		return Null{}.appendJSON(b)
+	}
+	return rawjson.AppendNumber(b, float64(v))
+}
+
+func (t Table) appendJSON(b []byte) []byte {
+	if !t.IsList() {
+		return closeJSON(t.appendMembers(append(b, '{')), '}')
+	}
+	b = append(b, '[')
+	for _, item := range t.numbers.All() {
+		b = append(item.appendJSON(b), ',')
+	}
+	return closeJSON(b, ']')
+}
+
+// appendMembers appends `"key":value,` for each entry.
+func (t Table) appendMembers(b []byte) []byte {
+	for key, value := range t.numbers.All() {
+		b = append(rawjson.AppendNumber(append(b, '"'), key), '"', ':')
+		b = append(value.appendJSON(b), ',')
+	}
+	for key, value := range t.strings.All() {
+		b = append(rawjson.AppendString(b, key), ':')
+		b = append(value.appendJSON(b), ',')
+	}
+	return b
+}
+
+// closeJSON ends a list or an object, in place of the comma after its last entry.
+func closeJSON(b []byte, bracket byte) []byte {
+	if b[len(b)-1] == ',' {
+		b = b[:len(b)-1]
+	}
+	return append(b, bracket)
+}
+
+func checkJSON(text []byte) (rawjson.Value, error) {
+	raw, err := rawjson.Check(text)
+	if err == nil && len(raw) > 2*MaxValueDepth && raw.Depth() > MaxValueDepth {
+		return nil, fmt.Errorf("JSON is nested deeper than the limit of %d", MaxValueDepth)
+	}
+	return raw, err
+}
+
+func valueFromJSON(raw rawjson.Value) (Value, error) {
+	switch raw.Kind() {
+	case rawjson.Bool:
+		return Bool(raw[0] == 't'), nil
+	case rawjson.String:
+		return String(raw.Text()), nil
+	case rawjson.Number:
+		f, err := raw.Float()
+		if err != nil {
+			return nil, fmt.Errorf("the number %s is %w", raw.Describe(), err)
+		}
+		return Number(f), nil
+	case rawjson.List:
+		var items []Value
+		for element := range raw.Elements() {
+			item, err := valueFromJSON(element)
+			if err != nil {
+				return nil, err
+			}
+			items = append(items, item)
+		}
+		return NewList(items...), nil
+	case rawjson.Object:
+		return objectFromJSON(raw)
+	}
+	return Null{}, nil
+}
+
+func objectFromJSON(raw rawjson.Value) (Value, error) {
+	t := Table{object: true}
+	for key, member := range raw.Members() {
+		name := string(key.Text())
+		if t.strings.Has(name) {
+			return nil, fmt.Errorf("field %q is repeated", name)
+		}
+		value, err := valueFromJSON(member)
+		if err != nil {
+			return nil, err
+		}
+		t = t.With(name, value)
+	}
+	return t, nil
+}

@@ -1,0 +1,78 @@
+package rawjson
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// MaxWhole is the largest whole number that every JSON reader holds exactly.
+const MaxWhole = 1 << 53
+
+// The reasons why a number cannot be read.
+var (
+	ErrFraction = errors.New("not a whole number")
+	ErrRange    = errors.New("out of range")
+)
+
+// Float returns a number, or ErrRange if it is too large for a float64. It never returns -0.
+func (v Value) Float() (float64, error) {
+	f, err := strconv.ParseFloat(string(v), 64)
+	switch {
+	case err != nil:
+		return 0, ErrRange
+	case f == 0:
+		return 0, nil
+	}
+	return f, nil
+}
+
+// Whole returns a whole number however it is spelt (3, 3.0, 30e-1). It never rounds: the error is
+// ErrFraction, or ErrRange beyond ±MaxWhole.
+func (v Value) Whole() (int64, error) {
+	if len(v) == 1 {
+		return int64(v[0] - '0'), nil
+	}
+	text, negative := strings.CutPrefix(strings.ToLower(string(v)), "-")
+	mantissa, power, _ := strings.Cut(text, "e")
+	exponent, _ := strconv.ParseInt(power, 10, 32) // 0 if absent, and saturated if huge
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	padded := strings.TrimLeft(whole+fraction, "0")
+	digits := strings.TrimRight(padded, "0")
+	exponent += int64(len(padded) - len(digits) - len(fraction))
+	switch {
+	case digits == "":
+		return 0, nil
+	case exponent < 0:
+		return 0, ErrFraction
+	case int64(len(digits))+exponent > 16:
+		return 0, ErrRange
+	}
+	n, _ := strconv.ParseInt(digits, 10, 64) // cannot fail: at most 16 digits
+	for range exponent {
+		n *= 10
+	}
+	if n > MaxWhole {
+		return 0, ErrRange
+	}
+	if negative {
+		n = -n
+	}
+	return n, nil
+}
+
+// AppendString appends s as a JSON string. Invalid UTF-8 becomes U+FFFD.
+func AppendString(b []byte, s string) []byte {
+	b, _ = jsontext.AppendQuote(b, s) // the error only reports that replacement
+	return b
+}
+
+// AppendNumber appends a finite number in its shortest form.
+func AppendNumber(b []byte, f float64) []byte {
+	if f == 0 {
+		return append(b, '0') // also for -0
+	}
+	return jsontext.AppendFloat(b, f, 64)
+}
