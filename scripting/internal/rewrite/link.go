@@ -18,7 +18,12 @@ const (
 	maxJump     = 1<<17 - 1
 	constantBit = 0x100 // in B or C: the operand is a constant, not a register
 
-	maxMovesPerStep = 4
+)
+
+// How much one step may do.
+const (
+	maxMovesPerStep  = 4
+	registersPerStep = 16
 )
 
 // Instruction is one instruction of gopher-lua's virtual machine.
@@ -45,9 +50,11 @@ func (i Instruction) withOpcode(opcode int) uint32 {
 // link finishes a compiled function: it loads the constants that the compiler was not
 // shown, removes tail calls, and checks that nothing unguarded is left.
 func link(proto *lua.FunctionProto, sites *siteTable) {
-	// Cloning drops the room that the compiler reserved.
-	proto.Code, proto.Constants = slices.Clone(proto.Code), slices.Clone(proto.Constants)
-	sites.lines = slices.Clone(proto.DbgSourcePositions)
+	// Each call clears the function's registers, so a wide function starts with idle steps.
+	idle := int(proto.NumUsedRegisters) / registersPerStep
+	proto.Code = slices.Concat(slices.Repeat([]uint32{Instruction(0).withOpcode(lua.OP_NOP)}, idle), proto.Code)
+	sites.lines = slices.Concat(slices.Repeat([]int{max(proto.LineDefined, 1)}, idle), proto.DbgSourcePositions)
+	proto.Constants = slices.Clone(proto.Constants) // without the room that the compiler reserved
 	proto.DbgSourcePositions = make([]int, len(proto.Code))
 	proto.DbgCalls, proto.DbgLocals, proto.DbgUpvalues, proto.FunctionPrototypes = nil, nil, nil, nil
 	proto.IsVarArg &^= lua.VarArgNeedsArg // Lua 5.0's arg table would be an uncharged allocation

@@ -53,11 +53,26 @@ func freezeTable(table *lua.LTable, reach func(lua.LValue)) {
 		reach(key)
 		reach(value)
 	})
-	if table.Metatable == lua.LNil || table.Metatable == nil {
+	methods, isClass := table.RawGetString("__index").(*lua.LTable)
+	if !isClass && (table.Metatable == lua.LNil || table.Metatable == nil) {
 		table.Metatable = plainFrozen
 		return
 	}
 	r := ensureRecord(table)
 	r.frozen = true
+	r.attach(table)
 	reach(r.metatable)
+	if isClass {
+		r.instances = inheriting(methods)
+	}
+}
+
+// inheriting returns a dispatch table that lets gopher-lua look in methods by itself. That
+// is the same as the helper would do, once the metatable that names methods is frozen. It
+// is one hop: methods is frozen too, and a frozen table's shadow never takes the shortcut.
+func inheriting(methods *lua.LTable) *lua.LTable {
+	shortcut := newTable(0, 0)
+	dispatch.ForEach(shortcut.RawSet)
+	shortcut.RawSetString("__index", methods)
+	return shortcut
 }

@@ -68,12 +68,32 @@ func indexHelper(t *Thread) int { return t.Return(t.index(t.Get(1), t.Get(2))) }
 
 func setHelper(t *Thread) int {
 	object, key, value := t.Get(1), t.Get(2), t.Get(3)
-	if table, ok := object.(*lua.LTable); ok && table.Metatable == lua.LNil {
-		t.SetField(table, key, value)
-	} else {
+	if table, ok := object.(*lua.LTable); !ok || !t.overwrite(table, key, value) {
 		t.assign(object, key, value)
 	}
 	return 0
+}
+
+// overwrite does the commonest store, of one value over another, which needs no
+// metamethod and no memory. It reports whether the store was of that kind.
+func (t *Thread) overwrite(table *lua.LTable, key, value lua.LValue) bool {
+	if value == lua.LNil || table.Metatable != lua.LNil && isFrozen(table) {
+		return false
+	}
+	if name, ok := key.(lua.LString); ok {
+		t.chargeSteps(1 + len(name)/copiedPerStep)
+		if table.RawGetString(string(name)) == lua.LNil {
+			return false
+		}
+		table.RawSetString(string(name), value)
+		return true
+	}
+	index := listIndex(key)
+	if table.RawGetInt(index) == lua.LNil {
+		return false
+	}
+	table.RawSetInt(index, value)
+	return true
 }
 
 // callHelper calls a table's __call handler. Its arguments are already the handler's.

@@ -79,7 +79,7 @@ func (t *Thread) addFormatted(out *text, directive portable.Directive, argument 
 var escapes = [256]string{'"': `\"`, '\\': `\\`, '\n': "\\\n", '\r': `\r`, 0: `\000`}
 
 func (t *Thread) addQuoted(out *text, quoted string) {
-	t.chargeSteps(len(quoted) / valuesPerStep)
+	t.chargeSteps(len(quoted) / 2)
 	out.add(`"`)
 	for i := range len(quoted) {
 		if escape := escapes[quoted[i]]; escape != "" {

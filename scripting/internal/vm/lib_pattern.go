@@ -18,7 +18,7 @@ func (t *Thread) search(m *pattern.Matcher, from int, anchored bool) (pattern.Ca
 	allowed := min(t.budget.Steps, math.MaxInt64/workPerStep) * workPerStep
 	m.Work = allowed
 	match, found, err := m.Find(from, anchored)
-	t.Charge(1+(allowed-m.Work)/workPerStep, 0) // more than is left, after ErrWork
+	t.Charge(callSteps+(allowed-m.Work)/workPerStep, 0) // more than is left, after ErrWork
 	if errors.Is(err, pattern.ErrDepth) {
 		t.Limit("pattern depth is over the limit of %d repetitions and captures", pattern.MaxDepth)
 	} else if err != nil {

@@ -75,7 +75,7 @@ func tableInsert(t *Thread) int {
 	default:
 		t.Raise("wrong number of arguments to 'insert'")
 	}
-	if table.Metatable == lua.LNil && position >= 1 && position < end {
+	if isDense(table) && position >= 1 && position < end {
 		t.Charge(int64((end-position)/movedPerStep), slotBytes)
 		table.Insert(position, value)
 		return 0
@@ -94,7 +94,7 @@ func tableRemove(t *Thread) int {
 	if position < 1 || position > last {
 		return 0
 	}
-	if table.Metatable == lua.LNil && position < last {
+	if isDense(table) && position < last {
 		t.chargeSteps((last - position) / movedPerStep)
 		return t.Return(table.Remove(position))
 	}

@@ -16,7 +16,7 @@ const unnamed = -1
 // again in Lua 5.1's words. Its own can hold addresses, and name no variables.
 func translateError(state *lua.LState) {
 	t := threadOf(state)
-	t.worn = true // raising may have enlarged the stack past its limit
+	t.worn = t.worn || stackRoom(state) > maxStackValues // raising enlarges a full stack for good
 	message := lua.LVAsString(t.Get(-1))
 	switch {
 	case strings.HasSuffix(message, " stack overflow"):

@@ -38,7 +38,7 @@ const (
 // Prices in bytes, close to what Go keeps allocated for gopher-lua's values.
 const (
 	tableBytes    = 176
-	slotBytes     = 40  // an item of a list
+	slotBytes     = 56  // an item of a list
 	keyBytes      = 200 // any other entry
 	firstKeyBytes = 500 // more for a table's first such entry
 	recordBytes   = 192 // a table's record

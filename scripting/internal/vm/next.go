@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"reflect"
-
 	lua "github.com/yuin/gopher-lua"
 )
 
@@ -47,7 +45,7 @@ func (t *Thread) next(table *lua.LTable, key lua.LValue) (k, v lua.LValue) {
 // table's order for ever, and looks up each one that it passes.
 func (t *Thread) nextKey(table *lua.LTable, r *record, key lua.LValue, first bool) (k, v lua.LValue) {
 	k, v = table.Next(key)
-	t.chargeSteps(1 + hashSteps(k))
+	t.chargeSteps(keySteps + hashSteps(k))
 	if r != nil && r.deletedCost > 0 {
 		from, to := -1, keyCount(table)
 		if !first {
@@ -59,27 +57,4 @@ func (t *Thread) nextKey(table *lua.LTable, r *record, key lua.LValue, first boo
 		t.Charge(keySteps+int64(max(to-from-1, 0))*int64(r.deletedCost), 0)
 	}
 	return k, v
-}
-
-// gopher-lua does not export the order of a table's keys, but reflection may read it.
-var keysField, positionsField = tableField("keys"), tableField("k2i")
-
-func tableField(name string) int {
-	field, ok := reflect.TypeFor[lua.LTable]().FieldByName(name)
-	if !ok {
-		panic("vm: this version of gopher-lua has no LTable." + name)
-	}
-	return field.Index[0]
-}
-
-// keyCount returns how many keys the table has ever had outside its list.
-func keyCount(table *lua.LTable) int { return reflect.ValueOf(table).Elem().Field(keysField).Len() }
-
-// keyPosition returns the place of key among those; like gopher-lua, 0 if it has none.
-func keyPosition(table *lua.LTable, key lua.LValue) int {
-	position := reflect.ValueOf(table).Elem().Field(positionsField).MapIndex(reflect.ValueOf(key))
-	if !position.IsValid() {
-		return 0
-	}
-	return int(position.Int())
 }

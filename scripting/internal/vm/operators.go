@@ -26,6 +26,7 @@ func (t *Thread) index(object, key lua.LValue) lua.LValue {
 		case handler.Type() == lua.LTFunction:
 			return t.Invoke(handler, object, key)
 		default:
+			t.Charge(1, 0)
 			object, operand = handler, unnamed
 		}
 	}
@@ -48,6 +49,7 @@ func (t *Thread) assign(object, key, value lua.LValue) {
 			t.Invoke(handler, object, key, value)
 			return
 		default:
+			t.Charge(1, 0)
 			object, operand = handler, unnamed
 		}
 	}

@@ -12,8 +12,8 @@ import (
 // It hangs from the table's Metatable field, the only one that is exported. If reading
 // a missing key is simply nil, the field is the record itself, which gopher-lua
 // ignores. Otherwise it is the record's shadow: a copy of the dispatch table, whose
-// metamethods are helpers. So gopher-lua never follows a script's metatable, and
-// cannot do so without paying.
+// metamethods are helpers. So gopher-lua never follows a script's metatable, which
+// could lead it down a long chain in one step.
 type record struct {
 	rewrite.Opaque
 	shadow lua.LTable // its Metatable field leads back to the record
@@ -21,6 +21,10 @@ type record struct {
 	metatable *lua.LTable // as scripts see it
 	virtual   Virtual
 	frozen    bool
+
+	// instances is the dispatch table for tables that have this one, frozen, as their
+	// metatable, if they may inherit without a helper.
+	instances *lua.LTable
 
 	sparse bool // some whole keys lie beyond the list, among the other keys
 	peak   int  // the list's greatest length since the last such key was added
@@ -73,6 +77,11 @@ func (r *record) attach(table *lua.LTable) {
 		return
 	}
 	r.shadow = *dispatch // shares its entries, which are never written again
+	if r.metatable != nil && !r.sparse && !r.frozen {
+		if class := recordOf(r.metatable); class != nil && class.instances != nil {
+			r.shadow = *class.instances
+		}
+	}
 	r.shadow.Metatable = r
 	table.Metatable = &r.shadow
 }

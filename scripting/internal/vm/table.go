@@ -101,11 +101,17 @@ func (t *Thread) SetField(table *lua.LTable, key, value lua.LValue) {
 // setItem does table[index] = value, without metamethods.
 func (t *Thread) setItem(table *lua.LTable, index int, value lua.LValue) {
 	t.Charge(1, 0)
-	if table.Metatable == lua.LNil && index >= 1 && index < lua.MaxArrayIndex {
+	if isDense(table) && index >= 1 && index < lua.MaxArrayIndex {
 		t.setIndex(table, nil, index, value)
 	} else {
 		t.SetField(table, lua.LNumber(index), value)
 	}
+}
+
+// isDense reports whether the table may be written, and all its whole keys are in its list.
+func isDense(table *lua.LTable) bool {
+	r := recordOf(table)
+	return r == nil || !r.frozen && !r.sparse && r.virtual == nil
 }
 
 // checkKey refuses nil and NaN, and turns -0 into 0.
@@ -195,7 +201,7 @@ func (t *Thread) setKey(table *lua.LTable, key, value lua.LValue) {
 		t.Charge(keySteps, keyBytes)
 	case value == lua.LNil:
 		r := t.record(table)
-		r.deletedCost = max(r.deletedCost, 1+hashing)
+		r.deletedCost = max(r.deletedCost, 2+hashing)
 	}
 	table.RawSetH(key, value)
 }

@@ -5,7 +5,8 @@ import (
 )
 
 // Virtual holds the entries of a table in the host's own form. Its methods may raise
-// errors and charge the thread that runs them.
+// errors on, and charge, the thread whose Virtualize was called; so do not hand a
+// virtual table to another call of Do.
 type Virtual interface {
 	// Get returns the value of key, or LNil. The key may be any value.
 	Get(key lua.LValue) lua.LValue
@@ -69,6 +70,9 @@ func (t *Thread) releaseVirtuals() {
 	const keep = 64 // records, for the next Do
 	for i, binding := range t.virtuals {
 		binding.table.Metatable = lua.LNil
+		if binding.record.frozen {
+			freeze(binding.table)
+		}
 		*binding.record = record{}
 		t.virtuals[i].table = nil
 	}

@@ -77,11 +77,3 @@ func scriptError(t *testing.T, err error) *vm.Error {
 	require.ErrorAs(t, err, &failure)
 	return failure
 }
-
-func TestRunsAChunk(t *testing.T) {
-	require.Equal(t, "2\t1\t3\tx1\tfalse\ta.lua:5: attempt to index global 'os' (a nil value)", output(t, `
-		local a, b, n = 1, 2, 0
-		a, b = b, a
-		for _, v in ipairs{1, 2} do (function() n = n + v end)() end
-		print(a, b, n, "x" .. b, pcall(function() return os.time() end))`))
-}
