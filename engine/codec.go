@@ -14,6 +14,7 @@ import (
 // once, in its fields method, and that list serves both directions.
 type codec struct {
 	encoding bool
+	checking bool  // while encoding: only outOfRange is wanted, so no table is built
 	table    Table // what has been encoded
 
 	text    []byte   // what is being decoded
@@ -148,8 +149,9 @@ func optional[T any](c *codec, name string, field *Optional[T], f format[T]) {
 			*field = Some(f.decode(c, name, raw))
 		}
 	} else if field.given {
-		value := f.encode(c, name, field.value)
-		c.table = c.table.With(name, value)
+		if value := f.encode(c, name, field.value); !c.checking {
+			c.table = c.table.With(name, value)
+		}
 	}
 }
 

@@ -30,6 +30,9 @@ func (c *codec) encodeText(name, text string) Value {
 	if !utf8.ValidString(text) {
 		c.refuse("%s is not UTF-8 text", name)
 	}
+	if c.checking {
+		return nil
+	}
 	return String(text)
 }
 
@@ -47,6 +50,9 @@ func (c *codec) decodeNumber(name string, raw rawjson.Value) float64 {
 func (c *codec) encodeNumber(name string, f float64) Value {
 	if !finite(f) {
 		c.refuse("%s is %v; it must be a finite number", name, f)
+	}
+	if c.checking {
+		return nil
 	}
 	return Number(unsignedZero(f))
 }
@@ -100,7 +106,11 @@ func (c *codec) decodePosition(name string, raw rawjson.Value) Position {
 }
 
 func (c *codec) encodePosition(name string, p Position) Value {
-	return NewList(c.encodeNumber(name, p.X), c.encodeNumber(name, p.Y))
+	x, y := c.encodeNumber(name, p.X), c.encodeNumber(name, p.Y)
+	if c.checking {
+		return nil
+	}
+	return NewList(x, y)
 }
 
 func (c *codec) decodeDuration(name string, raw rawjson.Value) Duration {

@@ -44,7 +44,8 @@ func digestChest(b []byte, key cellKey, chest *PlacedChest) ([]byte, bool) {
 
 func digestQueued(b []byte, _ uint64, entry *queued) ([]byte, bool) {
 	saved := entry.saved()
-	return appendString(append(append(b, byte(entry.cause)), saved.Request...), saved.Error), true
+	b = append(append(b, byte(entry.cause)), saved.Request...)
+	return appendString(appendString(b, string(saved.Code)), saved.Error), true
 }
 
 // appendDigest writes an effect that is running down by its last tick, which waiting does not change.

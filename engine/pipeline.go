@@ -25,7 +25,7 @@ func (w WorldState) Submit(origin Origin, request Request, report func(Result)) 
 	if w.HasRequests() || w.Paused() {
 		w = w.EnqueueFrom(origin, request)
 	} else {
-		report(w.process(queued{request: ownCopy(request), origin: origin}))
+		report(w.process(queued{request: accepted(request), origin: origin}))
 	}
 	w.drain(report)
 	return w

@@ -64,7 +64,7 @@ func (w WorldState) Enqueue(request Request) WorldState { return w.EnqueueFrom(O
 
 // EnqueueFrom is [WorldState.Enqueue] for a request whose results should say where it came from.
 func (w WorldState) EnqueueFrom(origin Origin, request Request) WorldState {
-	entry := &queued{request: ownCopy(request), origin: origin}
+	entry := &queued{request: accepted(request), origin: origin}
 	if w.Waiting() >= MaxWaiting && !entry.jumpsPause() {
 		entry.request = newInvalid(request.Type(), reject(QueueFull, "%d requests are already waiting, which is the limit", MaxWaiting))
 	}

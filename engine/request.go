@@ -55,6 +55,19 @@ func ownCopy(request Request) Request {
 	return request
 }
 
+// accepted returns a caller's request as a queue may hold it. One that JSON cannot carry exactly, such
+// as one with a NaN, becomes invalid here, so that it fares the same whether or not it waits in a save.
+func accepted(request Request) Request {
+	request = ownCopy(request)
+	c := newDecoder(nil)
+	defer c.release()
+	c.encoding, c.checking = true, true
+	if request.fields(c); c.outOfRange != nil {
+		return newInvalid(request.Type(), c.outOfRange)
+	}
+	return request
+}
+
 // invalid stands for a request that no state could accept, such as one with a number that Go cannot
 // hold exactly. It is rejected at once, paused or not.
 type invalid struct {

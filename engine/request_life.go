@@ -10,6 +10,9 @@ func (r Tick) fields(*codec) Request { return r }
 
 func (Tick) handle(tx *Tx) (Value, error) {
 	w := &tx.world
+	if w.tick >= MaxWhole {
+		return nil, reject(BadRequest, "2^53 ticks have passed, which is the limit")
+	}
 	w.tick++
 	for due := range w.entities.takeDue(w.tick).Keys() {
 		e := w.entities.copyAt(due, w.tick-1)

@@ -30,6 +30,8 @@ func checkSettingValues(settings Table) (problems Problems) {
 	for name, value := range settings.strings.All() {
 		if _, isSwitch := defaultSettings.Field(name).(Bool); isSwitch && value != Bool(true) && value != Bool(false) {
 			report.at(name).errorf("%s must be true or false", name)
+		} else {
+			report.ok(checkSavable(value, 1), name)
 		}
 	}
 	return problems

@@ -14,7 +14,7 @@ type StackSpec struct {
 func StackOf(item string, count int) StackSpec { return StackSpec{Item: item, Count: Some(count)} }
 
 func (s StackSpec) isEmptySlot() bool {
-	return s.Item == "" && !s.Count.given && s.Slots == nil && s.Enchantments == nil
+	return s.Item == "" && !s.Count.given && len(s.Slots) == 0 && len(s.Enchantments) == 0
 }
 
 // Stack returns the stack that spec describes. The error is a [*Rejection].
