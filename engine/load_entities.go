@@ -64,6 +64,9 @@ func (l *loader) slots(saved []*savedStack, depth int) []ItemStack {
 	for i, stack := range saved {
 		slots[i] = l.stack(stack, depth)
 	}
+	if _, stacks := measure(slots); depth > 0 && stacks > MaxChestStacks {
+		l.require(false, "a chest holds more than %d stacks", MaxChestStacks)
+	}
 	return trimmed(slots)
 }
 
