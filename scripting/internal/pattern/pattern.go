@@ -91,8 +91,11 @@ func (m *Matcher) stop(err error) int {
 
 // spend pays for work, and reports whether the search may go on.
 func (m *Matcher) spend(units int) bool {
+	if m.err != nil {
+		return false
+	}
 	if m.Work -= int64(units); m.Work < 0 {
-		m.stop(ErrWork)
+		m.err = ErrWork
 	}
 	return m.err == nil
 }

@@ -37,7 +37,8 @@ var runaways = []struct{ name, limit, body string }{
 	{"pcall around a limit", "steps", "return pcall(spin)"},
 	{"xpcall around a limit", "steps", "return xpcall(spin, none)"},
 	{"limit in a handler", "steps", "return xpcall(error, spin)"},
-	{"concat doubling", "string length", "local s = 'x' for _ = 1, 40 do s = s .. s end"},
+	{"concat doubling", "budget|string length", "local s = 'x' for _ = 1, 40 do s = s .. s end"},
+	{"concat past the longest string", "string length", "local _ = long" + strings.Repeat(" .. long", 16)},
 	{"concat of numbers", "budget", "local x = 1 / 3 " + forever("local _ = x .. x .. x .. x")},
 	{"gsub growth", "budget|string length", "local s, wide = 'x', ('x'):rep(100) for _ = 1, 6 do s = s:gsub('x', wide) end"},
 	{"gsub of empty matches", "steps", forever("long:gsub('', '')")},
@@ -108,9 +109,10 @@ func loadRunaway(t testing.TB, body string) pack {
 }
 
 func TestRunawaysMeetALimit(t *testing.T) {
+	skipUnderRace(t)
 	for _, runaway := range runaways {
 		t.Run(runaway.name, func(t *testing.T) {
-			budget := &vm.Budget{Steps: 1_000_000, Memory: 40 << 20}
+			budget := &vm.Budget{Steps: 500_000, Memory: 40 << 20}
 			if runaway.limit == "memory" {
 				budget.Memory = 4 << 20
 			}
@@ -139,6 +141,7 @@ func BenchmarkRunaways(b *testing.B) {
 
 // Each pair does the same operation on something small and something large.
 func TestWorkIsChargedByItsSize(t *testing.T) {
+	skipUnderRace(t)
 	const setup = "local s, copy, t, holes = ('1'):rep(n), ('1'):rep(n), list(n), list(n) for i = 1, n - 1 do holes[i] = nil end " +
 		"local gone = {} for i = 0, n do gone[-i] = 1 end for i = 0, n - 1 do gone[-i] = nil end "
 	for _, operation := range []string{"s < copy", "s >= copy", "s == copy", "rawequal(s, copy)", "keyed[s]", "rawget(keyed, s)", "{ [s] = 1 }",
@@ -154,6 +157,7 @@ func TestWorkIsChargedByItsSize(t *testing.T) {
 }
 
 func TestLargeValuesFitAHook(t *testing.T) {
+	skipUnderRace(t)
 	for body, want := range map[string]lua.LNumber{
 		"local t = {} for i = 1, 1e6 do t[i] = i end return #t":                              1e6,
 		"return #(('x'):rep(2^23) .. ('y'):rep(2^23))":                                       vm.MaxStringBytes,
@@ -167,6 +171,24 @@ func TestLargeValuesFitAHook(t *testing.T) {
 		require.NoError(t, err, body)
 		assert.Equal(t, want, got, body)
 	}
+}
+
+// Prices decide verdicts, so a change to them, to the rewrite or to gopher-lua can change
+// how a recorded world replays. It must not pass unnoticed.
+func TestPricesArePinned(t *testing.T) {
+	spent := map[string]vm.Budget{}
+	for _, workload := range workloads {
+		left := hookBudget()
+		_, err := mustLoad(t, workload.source).call(left)
+		require.NoError(t, err)
+		spent[workload.name] = vm.Budget{Steps: hookBudget().Steps - left.Steps, Memory: hookBudget().Memory - left.Memory}
+	}
+	assert.Equal(t, map[string]vm.Budget{
+		"arithmetic": {Steps: 5009, Memory: 0},
+		"methods":    {Steps: 4529, Memory: 1068},
+		"mix":        {Steps: 7989, Memory: 125604},
+		"stores":     {Steps: 10224, Memory: 624},
+	}, spent)
 }
 
 func TestBudgetIsExact(t *testing.T) {

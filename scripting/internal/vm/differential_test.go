@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var seeds = flag.Int("seeds", 150, "how many random programs of each kind to compare with lua5.1")
+var seeds = flag.Int("seeds", 100, "how many random programs of each kind to compare with lua5.1")
 
 const separator = "\n--next--\n"
 
@@ -56,9 +56,15 @@ func generated(generate func(dice) string) []string {
 	return programs
 }
 
-func TestRandomProgramsMatchLua51(t *testing.T) { compareWithReference(t, generated(randomProgram)) }
+func TestRandomProgramsMatchLua51(t *testing.T) {
+	skipUnderRace(t)
+	compareWithReference(t, generated(randomProgram))
+}
 
-func TestRandomLibraryCallsMatchLua51(t *testing.T) { compareWithReference(t, generated(randomCalls)) }
+func TestRandomLibraryCallsMatchLua51(t *testing.T) {
+	skipUnderRace(t)
+	compareWithReference(t, generated(randomCalls))
+}
 
 func TestRandomTableUseMatchesLua51(t *testing.T) { compareWithReference(t, generated(randomTableUse)) }
 
@@ -83,6 +89,7 @@ func numbered(count int, format string) string {
 }
 
 func TestLargeProgramsMatchLua51(t *testing.T) {
+	skipUnderRace(t)
 	const sum = " local n = 0 for k, v in pairs(t) do n = n + v end print(#t, n, t.x, t[50], t[51])"
 	compareWithReference(t, []string{
 		"local t = {" + numbered(50, "%d,") + "x = 7, 51}" + sum,

@@ -2,6 +2,8 @@ package vm_test
 
 import (
 	"errors"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,6 +28,15 @@ func (h *host) Random() (float64, error) {
 	next := h.random[0]
 	h.random = h.random[1:]
 	return next, nil
+}
+
+// skipUnderRace skips a long test of one goroutine, which the race detector would make
+// ten times longer and cannot learn from.
+func skipUnderRace(t *testing.T) {
+	t.Helper()
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("runs only without -race")
+	}
 }
 
 func hookBudget() *vm.Budget { return &vm.Budget{Steps: 10_000_000, Memory: 64 << 20} }

@@ -45,7 +45,7 @@ func (t *Thread) next(table *lua.LTable, key lua.LValue) (k, v lua.LValue) {
 // table's order for ever, and looks up each one that it passes.
 func (t *Thread) nextKey(table *lua.LTable, r *record, key lua.LValue, first bool) (k, v lua.LValue) {
 	k, v = table.Next(key)
-	t.chargeSteps(keySteps + hashSteps(k))
+	t.chargeSteps(2*keySteps + hashSteps(k)) // three lookups, which may all miss the cache
 	if r != nil && r.deletedCost > 0 {
 		from, to := -1, keyCount(table)
 		if !first {

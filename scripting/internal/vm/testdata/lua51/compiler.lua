@@ -1,4 +1,5 @@
 -- Code that gopher-lua's compiler or machine gets wrong when left to itself.
+-- luacheck: ignore (the odd code is the point)
 local function id(...) return ... end
 
 do -- multiple assignment

@@ -1,4 +1,5 @@
 -- Error messages, which must name the same variables as Lua 5.1's.
+-- luacheck: ignore (the odd code is the point)
 local function try(f, ...) print(pcall(f, ...)) end
 local up, object, key = nil, setmetatable({}, {}), "k"
 
