@@ -31,6 +31,7 @@ const (
 	Time
 	List
 	Table
+	Function
 )
 
 // String names the kind in a modder's words, to fit "expected %s".
@@ -50,6 +51,8 @@ func (k Kind) String() string {
 		return "a list"
 	case Table:
 		return "a table"
+	case Function:
+		return "a function"
 	default:
 		return "nothing"
 	}
@@ -72,6 +75,7 @@ type Node struct {
 	Text   string  // a String, or a Time as it was written
 	Items  []*Node // a List
 	Fields []Field // a Table, in file order
+	Script any     // for a node made from a script's value, that value: all there is to a Function
 }
 
 // Field is one entry of a table. Pos is where its key first appears.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Problem is an error or a warning about a place in a file.
@@ -44,4 +45,13 @@ func (ps Problems) Sort() {
 	slices.SortStableFunc(ps, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line))
 	})
+}
+
+// Error gives the problems one a line, so that they can travel as an error.
+func (ps Problems) Error() string {
+	lines := make([]string, len(ps))
+	for i, problem := range ps {
+		lines[i] = problem.String()
+	}
+	return strings.Join(lines, "\n")
 }

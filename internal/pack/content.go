@@ -1,0 +1,178 @@
+package pack
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/image/colornames"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/doc"
+	"github.com/sandboxctl/sandboxctl/internal/suggest"
+	"github.com/sandboxctl/sandboxctl/scripting"
+)
+
+// kindKeys are the keys of an item that only some kinds take.
+var kindKeys = map[string][]engine.ItemKind{
+	"capacity": {engine.KindChest},
+	"damage":   {engine.KindWeapon},
+	"defense":  {engine.KindArmor},
+	"heal":     {engine.KindConsumable},
+	"effects":  {engine.KindConsumable, engine.KindWeapon, engine.KindArmor, engine.KindEquipment},
+}
+
+var requiredKindKeys = map[engine.ItemKind][]string{
+	engine.KindChest:  {"capacity"},
+	engine.KindWeapon: {"damage"},
+	engine.KindArmor:  {"defense"},
+}
+
+func readItem(f *fields, id string) engine.ItemDef {
+	def := engine.ItemDef{
+		ID:       id,
+		Kind:     read(f, "kind", f.asKind).Or(engine.KindUnknown),
+		Name:     f.text("name").Or(""),
+		MaxStack: f.whole("max_stack"),
+		Look:     f.look(),
+		Extra:    f.data("extra"),
+	}
+	f.require("kind")
+	f.require(requiredKindKeys[def.Kind]...)
+	f.rejectOtherKindsKeys(def.Kind)
+	def.Capacity, def.Damage = f.whole("capacity").Or(0), f.whole("damage").Or(0)
+	def.Defense, def.Heal = f.whole("defense").Or(0), f.whole("heal").Or(0)
+	def.Effects = tables(f, "effects", func(entry *fields) engine.EffectSpec {
+		spec := entry.effectSpec()
+		spec.Duration = read(entry, "duration", entry.asDuration)
+		return spec
+	})
+	return def
+}
+
+// rejectOtherKindsKeys also silences the engine about those keys when the kind itself is at fault.
+func (f *fields) rejectOtherKindsKeys(kind engine.ItemKind) {
+	for _, field := range f.node.Fields {
+		kinds := kindKeys[field.Key]
+		if kinds == nil || slices.Contains(kinds, kind) {
+			continue
+		}
+		if f.faulty[field.Value] = true; kind != engine.KindUnknown {
+			f.errorf(field.Pos, "%s is not for the kind %q, only for %s", field.Key, kind, strings.Trim(fmt.Sprintf("%q", kinds), "[]"))
+		}
+	}
+}
+
+func readRecipe(f *fields, id string) engine.RecipeDef {
+	f.require("inputs", "output")
+	def := engine.RecipeDef{
+		ID:     id,
+		Inputs: map[string]int{},
+		Output: f.text("output").Or(""),
+		Count:  f.whole("count"),
+		Name:   f.text("name").Or(""),
+		Extra:  f.data("extra"),
+	}
+	for _, input := range f.entries("inputs") {
+		def.Inputs[input.Key], _ = f.asWhole(input.Value, "the count of "+input.Key)
+	}
+	return def
+}
+
+func readMob(f *fields, id string) engine.MobDef {
+	f.require("max_hp", "attack", "defense", "speed", "reach")
+	return engine.MobDef{
+		ID: id,
+		Stats: engine.EntityStats{
+			MaxHP:        f.whole("max_hp").Or(1),
+			Attack:       f.whole("attack").Or(0),
+			Defense:      f.whole("defense").Or(0),
+			Speed:        f.number("speed").Or(0),
+			Regeneration: f.number("regeneration").Or(0),
+			Reach:        f.number("reach").Or(0),
+		},
+		Name:  f.text("name").Or(""),
+		Look:  f.look(),
+		Extra: f.data("extra"),
+	}
+}
+
+func readEffect(f *fields, id string) engine.EffectDef {
+	add, multiply := f.statTable("add"), f.statTable("multiply")
+	def := engine.EffectDef{ID: id, Apply: engine.AddThenMultiply(add, multiply), Name: f.text("name").Or(""), Extra: f.data("extra")}
+	if apply, given := f.function("apply").Get(); given {
+		if def.Apply = apply.AsApply(); len(add)+len(multiply) > 0 {
+			f.errorf(f.node.Pos, "give either apply, or add and multiply, not both")
+		}
+	}
+	return def
+}
+
+func (f *fields) statTable(key string) map[string]float64 {
+	names, stats := engine.StatNames(), map[string]float64{}
+	for _, entry := range f.entries(key) {
+		if !slices.Contains(names[:], entry.Key) {
+			f.errorf(entry.Pos, "unknown stat %q%s", entry.Key, suggest.Choices(entry.Key, names[:]))
+		}
+		stats[entry.Key], _ = f.asNumber(entry.Value, entry.Key)
+	}
+	return stats
+}
+
+func (f *fields) function(key string) engine.Optional[scripting.Function] {
+	return read(f, key, func(n *doc.Node, what string) (scripting.Function, bool) {
+		function, ok := n.Script.(scripting.Function)
+		if !ok && !n.Broken {
+			f.reject(n, "%s must be a function, in a .lua file, not %s", what, describe(n))
+		}
+		return function, ok
+	})
+}
+
+func (f *fields) effectSpec() engine.EffectSpec {
+	f.require("effect")
+	return engine.EffectSpec{Effect: f.text("effect").Or(""), Value: f.number("value")}
+}
+
+func (f *fields) look() engine.Look {
+	return engine.Look{Glyph: f.text("glyph").Or(""), Color: read(f, "color", f.asColor).Or("")}
+}
+
+func (f *fields) asKind(n *doc.Node, what string) (engine.ItemKind, bool) {
+	kind, ok := engine.ParseItemKind(n.Text)
+	if f.is(n, what, doc.String) && !ok {
+		f.reject(n, "unknown kind %q%s", n.Text, suggest.Choices(n.Text, engine.ItemKindNames()))
+	}
+	return kind, ok
+}
+
+func (f *fields) asDuration(n *doc.Node, what string) (engine.Duration, bool) {
+	if n.Kind != doc.String {
+		ticks, ok := f.asWhole(n, what)
+		return engine.Duration(min(int64(ticks), engine.MaxWhole+1)), ok
+	}
+	duration, ok := engine.ParseDuration(n.Text)
+	if !ok {
+		keywords := []string{engine.TillDeath.String(), engine.Permanent.String()}
+		f.reject(n, `duration is %q; it must be a number of ticks, "till_death" or "permanent"%s`, n.Text, suggest.Hint(n.Text, slices.Values(keywords)))
+	}
+	return duration, ok
+}
+
+// asColor turns "#f80" and the colour names of CSS into the engine's "#ff8800".
+func (f *fields) asColor(n *doc.Node, what string) (string, bool) {
+	if !f.is(n, what, doc.String) {
+		return "", false
+	}
+	text := strings.ToLower(n.Text)
+	switch named, ok := colornames.Map[text]; {
+	case ok:
+		return fmt.Sprintf("#%02x%02x%02x", named.R, named.G, named.B), true
+	case !strings.HasPrefix(text, "#"):
+		f.reject(n, `color is %q; it must look like "#80c0ff", or be a name such as "teal"%s`, n.Text, suggest.Hint(text, slices.Values(colornames.Names)))
+		return "", false
+	case len(text) == 4 && strings.Trim(text[1:], "0123456789abcdef") == "":
+		return string([]byte{'#', text[1], text[1], text[2], text[2], text[3], text[3]}), true
+	}
+	return text, true
+}

@@ -1,0 +1,96 @@
+package pack
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/doc"
+	"github.com/sandboxctl/sandboxctl/scripting"
+)
+
+// data reads a free-form table.
+func (f *fields) data(key string) engine.Table {
+	n := f.take(key)
+	if n == nil || !f.is(n, key, doc.Table) {
+		return engine.Table{}
+	}
+	table, _ := f.asValue(n, key).(engine.Table)
+	return table
+}
+
+// asValue converts free-form data. A date or a time stays as it was written.
+func (f *fields) asValue(n *doc.Node, what string) engine.Value {
+	if original, ok := n.Script.(engine.Value); ok {
+		return original
+	}
+	switch n.Kind {
+	case doc.Bool:
+		return engine.Bool(n.Bool)
+	case doc.String, doc.Time:
+		return engine.String(n.Text)
+	case doc.List:
+		items := make([]engine.Value, len(n.Items))
+		for i, item := range n.Items {
+			items[i] = f.asValue(item, what)
+		}
+		return engine.NewList(items...)
+	case doc.Table:
+		var table engine.Table
+		for _, field := range n.Fields {
+			if !field.Value.Broken || len(field.Value.Fields) > 0 {
+				table = table.With(field.Key, f.asValue(field.Value, field.Key))
+			}
+		}
+		if table.Size() == 0 {
+			table = table.AsObject()
+		}
+		return table
+	}
+	if n.Int > engine.MaxWhole || n.Int < -engine.MaxWhole {
+		f.reject(n, "%s is %d, but scripts hold whole numbers exactly only up to 2^53; put it in quotes", what, n.Int)
+	}
+	number, _ := f.asNumber(n, what)
+	return engine.Number(number)
+}
+
+// definitionNode makes a Lua definition look like one from TOML, all of it written at the line of its call.
+func definitionNode(def scripting.Definition, pos doc.Pos) *doc.Node {
+	n := valueNode(def.Fields.AsObject(), pos)
+	for _, name := range slices.Sorted(maps.Keys(def.Functions)) {
+		n.Fields = append(n.Fields, doc.Field{Key: name, Pos: pos, Value: &doc.Node{Kind: doc.Function, Pos: pos, Script: def.Functions[name]}})
+	}
+	return n
+}
+
+// valueNode keeps the value itself in the node too, since a node cannot hold number keys.
+func valueNode(value engine.Value, pos doc.Pos) *doc.Node {
+	n := &doc.Node{Pos: pos, Script: value}
+	switch value := value.(type) {
+	case engine.Bool:
+		n.Kind, n.Bool = doc.Bool, bool(value)
+	case engine.String:
+		n.Kind, n.Text = doc.String, string(value)
+	case engine.Number:
+		if n.Kind, n.Float = doc.Float, float64(value); n.Float == math.Trunc(n.Float) && math.Abs(n.Float) <= engine.MaxWhole {
+			n.Kind, n.Int = doc.Int, int64(value)
+		}
+	case engine.Table:
+		if n.Kind = doc.Table; value.IsList() {
+			n.Kind = doc.List
+		}
+		for key, item := range value.All() {
+			if n.Kind == doc.List {
+				n.Items = append(n.Items, valueNode(item, pos))
+				continue
+			}
+			name, isName := key.(engine.String)
+			if !isName {
+				name = engine.String(engine.AppendJSON(nil, key))
+			}
+			n.Fields = append(n.Fields, doc.Field{Key: string(name), Pos: pos, Value: valueNode(item, pos)})
+		}
+	}
+	return n
+}

@@ -1,0 +1,31 @@
+package scripting
+
+import (
+	"errors"
+
+	"github.com/sandboxctl/sandboxctl/scripting/internal/vm"
+)
+
+// A host is the world outside a script that has no ctx: it can print, and no more.
+type host struct{ loader *Loader }
+
+func (h host) Print(file string, line int, text string) { h.loader.log(LogEntry{file, line, text}) }
+
+func (host) Random() (float64, error) {
+	return 0, errors.New("math.random needs a world, so it works only in hooks that get ctx")
+}
+
+// A loadHost is the host of a pack's files while they load.
+type loadHost struct {
+	host
+	pack *PackLoader
+}
+
+// loading returns the pack that is loading, and raises an error if none is.
+func loading(t *vm.Thread, call string) *PackLoader {
+	h, ok := t.Host().(*loadHost)
+	if !ok {
+		t.Raise("%s works only while the pack loads, not in a hook", call)
+	}
+	return h.pack
+}
