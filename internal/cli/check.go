@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sandboxctl/sandboxctl/internal/doc"
+	"github.com/sandboxctl/sandboxctl/internal/pack"
+	"github.com/sandboxctl/sandboxctl/internal/render"
+	"github.com/sandboxctl/sandboxctl/internal/session"
+)
+
+type checkFlags struct {
+	worldFlags
+	json bool
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var f checkFlags
+	command := &cobra.Command{
+		Use:   "check [PACK...]",
+		Short: "Report every mistake in packs and their world",
+		Long: `Load packs and the world that they would start in, and report every problem in one go, as
+file:line: cause. The exit status is 1 if there are errors; warnings alone leave it at 0.`,
+		Example: `  sandboxctl check                  # ./content, or else the built-in pack
+  sandboxctl check mypack
+  sandboxctl check --json mypack --world arena.toml`,
+		ValidArgsFunction: completeFolders,
+		RunE:              func(_ *cobra.Command, args []string) error { return a.check(&f, args) },
+	}
+	f.register(command, "check the save in `FILE`, under its own packs or those named")
+	command.Flags().BoolVar(&f.json, "json", false, "print one JSON object")
+	return command
+}
+
+func (a *app) check(f *checkFlags, packs []string) error {
+	options, err := f.forReading(nil)
+	if err != nil {
+		return err
+	}
+	options.Packs, options.Log = slices.Concat(options.Packs, packs), a.logPrint
+	s, problems, err := session.Open(options)
+	if err != nil {
+		return err
+	}
+	report := newCheckReport(s.Packs, problems)
+	if f.json {
+		a.printJSON(report)
+	} else {
+		writeProblems(a.out, a.style, problems)
+		fmt.Fprintln(a.out, report.verdict(a.style))
+	}
+	if !report.OK {
+		return errFound
+	}
+	return nil
+}
+
+// A checkReport is what check --json prints.
+type checkReport struct {
+	OK       bool             `json:"ok"`
+	Errors   int              `json:"errors"`
+	Warnings int              `json:"warnings"`
+	Problems []checkedProblem `json:"problems"`
+	Packs    []checkedPack    `json:"packs"` // in load order
+
+	contents string
+}
+
+type checkedProblem struct {
+	File     string `json:"file"`
+	Line     int    `json:"line"` // 0 for the file as a whole
+	Severity string `json:"severity"`
+	Message  string `json:"message"`
+}
+
+type checkedPack struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Path    string `json:"path"`
+}
+
+func newCheckReport(set *pack.Set, problems doc.Problems) *checkReport {
+	r := &checkReport{OK: !problems.HasErrors()}
+	for _, problem := range problems {
+		severity, count := "error", &r.Errors
+		if problem.Warning {
+			severity, count = "warning", &r.Warnings
+		}
+		*count++
+		r.Problems = append(r.Problems, checkedProblem{problem.Pos.File, problem.Pos.Line, severity, problem.Message})
+	}
+	for _, source := range set.Sources {
+		r.Packs = append(r.Packs, checkedPack{source.Name, source.Version.String(), source.Dir})
+	}
+	if rules := set.Rules; rules != nil {
+		r.contents = strings.Join([]string{
+			render.Count(len(rules.Items(nil)), "item"), render.Count(len(rules.Recipes()), "recipe"),
+			render.Count(len(rules.MobTemplates()), "mob"), render.Count(len(rules.Effects()), "effect"),
+		}, ", ")
+	}
+	return r
+}
+
+func (r *checkReport) verdict(style render.Style) string {
+	var names []string
+	for _, p := range r.Packs {
+		names = append(names, p.Name)
+	}
+	warnings := ""
+	if r.Warnings > 0 {
+		warnings = ", " + render.Count(r.Warnings, "warning")
+	}
+	if !r.OK {
+		return style.Bad(fmt.Sprintf("%s%s in %s", render.Count(r.Errors, "error"), warnings, strings.Join(names, ", ")))
+	}
+	return style.Good("ok"+warnings) + style.Plain(fmt.Sprintf(": %s in %s", r.contents, strings.Join(names, ", ")))
+}

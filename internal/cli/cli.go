@@ -1,0 +1,139 @@
+// Package cli is the sandboxctl command line.
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/sandboxctl/sandboxctl/internal/doc"
+	"github.com/sandboxctl/sandboxctl/internal/render"
+	"github.com/sandboxctl/sandboxctl/scripting"
+)
+
+// Version is the release that this source is.
+const Version = "0.1.0"
+
+// The exit statuses.
+const (
+	statusDone       = 0 // rule rejections included
+	statusFound      = 1 // check found problems, or --strict met a rejection
+	statusUnreadable = 2
+)
+
+// errFound ends a command with statusFound, once it has said what it found.
+var errFound = errors.New("problems were found")
+
+// An app is one run of the program.
+type app struct {
+	stdin    io.Reader
+	stdout   io.Writer
+	out      *bufio.Writer // to stdout; Run reports its write errors
+	stderr   io.Writer
+	style    render.Style // for stdout
+	errStyle render.Style
+	started  bool // the command line was understood
+}
+
+// Run runs the program and returns its exit status.
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{
+		stdin: stdin, stdout: stdout, out: bufio.NewWriterSize(stdout, 1<<16), stderr: stderr,
+		style: styleFor(stdout), errStyle: styleFor(stderr),
+	}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // never nil, which cobra takes for os.Args
+	command, err := root.ExecuteC()
+	if flushErr := a.flush(); flushErr != nil {
+		err = flushErr
+	}
+	switch problems, areProblems := errors.AsType[doc.Problems](err); {
+	case err == nil:
+		return statusDone
+	case errors.Is(err, errFound):
+		return statusFound
+	case areProblems:
+		writeProblems(stderr, a.errStyle, problems)
+	case a.started:
+		fmt.Fprintln(stderr, a.errStyle.Bad(err.Error()))
+	default:
+		a.explainUsage(command, err)
+	}
+	return statusUnreadable
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "sandboxctl",
+		Short: "Run game worlds whose content is TOML and Lua files",
+		Long: `sandboxctl runs game worlds whose content is TOML and Lua files.
+
+Exit status: 0 when done, rule rejections included; 1 when check found problems or
+--strict met a rejection; 2 for input that cannot be read.`,
+		Example: `  sandboxctl example | sandboxctl run --save world.json -
+  sandboxctl stats --save world.json
+  sandboxctl show --save world.json --png map.png
+  sandboxctl check mypack`,
+		Version:          Version,
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.out)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(suggestFlag)
+	root.AddCommand(a.runCommand(), a.statsCommand(), a.showCommand(), a.checkCommand(), a.exampleCommand())
+	return root
+}
+
+func (a *app) flush() error {
+	if err := a.out.Flush(); err != nil {
+		return fmt.Errorf("cannot write the output: %w", err)
+	}
+	return nil
+}
+
+// notef writes one line that is not a result, after the results so far.
+func (a *app) notef(format string, args ...any) {
+	_ = a.flush() // the writer remembers an error, and Run reports it
+	fmt.Fprintln(a.stderr, a.errStyle.Plain(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) logPrint(entry scripting.LogEntry) {
+	a.notef("%s:%d: %s", entry.File, entry.Line, entry.Text)
+}
+
+func writeProblems(w io.Writer, style render.Style, problems doc.Problems) {
+	buffered := bufio.NewWriter(w)
+	defer buffered.Flush()
+	for _, problem := range problems {
+		label := ""
+		if problem.Warning {
+			label = style.Warning("warning: ")
+		}
+		fmt.Fprintf(buffered, "%s %s%s\n", style.Bold(problem.Pos.String()+":"), label, style.Plain(problem.Message))
+	}
+}
+
+func styleFor(w io.Writer) render.Style {
+	_, isTerminal := terminalWidth(w)
+	return render.Style{Color: isTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+}
+
+// terminalWidth returns the columns of a terminal, 80 if it does not say, and whether w is one.
+func terminalWidth(w io.Writer) (columns int, isTerminal bool) {
+	file, ok := w.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) {
+		return 0, false
+	}
+	if columns, _, _ = term.GetSize(int(file.Fd())); columns <= 0 {
+		columns = 80
+	}
+	return columns, true
+}

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"github.com/sandboxctl/sandboxctl/internal/render"
+)
+
+const (
+	progressDelay    = 400 * time.Millisecond // short runs show no bar
+	progressInterval = 100 * time.Millisecond
+)
+
+// A progress counts a run's work, and draws it from another goroutine.
+type progress struct {
+	bytes, requests atomic.Int64
+	done            chan struct{}
+	drawing         sync.WaitGroup
+}
+
+// startProgress draws a bar if standard error is a terminal that results are not scrolling through.
+// The size is that of all the batches, or -1 if it is unknown.
+func (a *app) startProgress(size int64, quiet bool) *progress {
+	p := &progress{done: make(chan struct{})}
+	_, visible := terminalWidth(a.stderr)
+	if _, scrolling := terminalWidth(a.stdout); visible && (quiet || !scrolling) && size != 0 {
+		p.drawing.Go(func() { p.draw(a.stderr, size) })
+	}
+	return p
+}
+
+// stop erases the bar.
+func (p *progress) stop() {
+	close(p.done)
+	p.drawing.Wait()
+}
+
+func (p *progress) draw(terminal io.Writer, size int64) {
+	if !p.wait(progressDelay) {
+		return
+	}
+	bar := progressbar.NewOptions64(size, progressbar.OptionSetWriter(terminal), progressbar.OptionSetWidth(30),
+		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionSetPredictTime(size > 0))
+	// A bar that cannot be drawn is no reason to stop the run, so its errors are dropped.
+	for running := true; running; running = p.wait(progressInterval) {
+		bar.Describe(render.Count(int(p.requests.Load()), "request"))
+		read := p.bytes.Load()
+		if size > 0 {
+			read = min(read, size-1) // the last bytes are read well before their requests are done
+		}
+		_ = bar.Set64(read)
+	}
+	_ = bar.Clear()
+}
+
+// wait reports whether the run is still going after d.
+func (p *progress) wait(d time.Duration) bool {
+	select {
+	case <-p.done:
+		return false
+	case <-time.After(d):
+		return true
+	}
+}

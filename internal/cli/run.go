@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
+	"github.com/sandboxctl/sandboxctl/internal/batch"
+	"github.com/sandboxctl/sandboxctl/internal/doc"
+	"github.com/sandboxctl/sandboxctl/internal/pack"
+)
+
+const stdinName = "<stdin>"
+
+type runFlags struct {
+	worldFlags
+	json, quiet, strict, force, stats bool
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	command := &cobra.Command{
+		Use:   "run BATCH...",
+		Short: "Process batches of requests against a world",
+		Long: `Process batches of requests, in order, and print what came of each.
+
+A batch holds JSON objects: one a line, pretty-printed, or in an array. "-" is standard input.
+A request that breaks a rule is rejected and the run goes on. A batch that cannot be read
+stops the run with status 2, and the save is left as it was.`,
+		Example: `  sandboxctl run --stats day1.jsonl
+  sandboxctl run --save world.json day1.jsonl      # the first time, starts a world
+  sandboxctl run --save world.json day2.jsonl      # after that, resumes it
+  echo '{"type": "join", "actor": "ada"}' | sandboxctl run --json --pack mypack -`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New(`name a batch to run, or "-" for standard input`)
+			}
+			return nil
+		},
+		ValidArgsFunction: completeFiles("jsonl", "json"),
+		RunE:              func(_ *cobra.Command, args []string) error { return a.run(&f, args) },
+	}
+	f.register(command, "resume from `FILE` if it exists, and write the world to it at the end")
+	flags := command.Flags()
+	flags.BoolVar(&f.json, "json", false, "print one JSON object for each request")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print the summary alone")
+	flags.BoolVar(&f.strict, "strict", false, "exit with status 1 if any request was rejected")
+	flags.BoolVar(&f.force, "force", false, "let another --world replace an existing --save")
+	flags.BoolVar(&f.stats, "stats", false, "end with the players' inventories, as the stats command shows them")
+	return command
+}
+
+func (a *app) run(f *runFlags, batches []string) error {
+	size, err := totalSize(batches)
+	if err != nil {
+		return err
+	}
+	if f.save != "" {
+		unlock, err := reserve(f.save)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
+	options, err := f.forWriting(f.force)
+	if err != nil {
+		return err
+	}
+	s, err := a.open(options)
+	if err != nil {
+		return err
+	}
+
+	r := &runner{app: a, world: s.World, report: a.newReporter(f), nameFiles: len(batches) > 1}
+	r.progress = a.startProgress(size, f.quiet)
+	for i := 0; i < len(batches) && err == nil; i++ {
+		err = r.runFile(batches[i])
+	}
+	r.progress.stop()
+	// Results that could not be delivered must not be saved as if they had been.
+	if err = errors.Join(a.flush(), err); err != nil {
+		return err
+	}
+	if s.World = r.world; f.save != "" {
+		if err := atomicfile.Write(f.save, s.Save); err != nil {
+			return err
+		}
+	}
+	return r.report.finish(s.World)
+}
+
+// totalSize finds a missing batch before any work is done. The size is -1 if a batch is a stream.
+func totalSize(batches []string) (total int64, err error) {
+	streamed := false
+	for _, name := range batches {
+		if name == "-" {
+			streamed = true
+			continue
+		}
+		info, err := os.Stat(name)
+		if err == nil && info.IsDir() {
+			err = errors.New("is a folder, not a batch")
+		}
+		if err != nil {
+			return 0, doc.Problems{pack.FileProblem(name, err)}
+		}
+		total, streamed = total+info.Size(), streamed || !info.Mode().IsRegular()
+	}
+	if streamed {
+		return -1, nil
+	}
+	return total, nil
+}
+
+// reserve makes sure that the save can be written, and that no other run writes it meanwhile.
+func reserve(path string) (unlock func(), err error) {
+	if err := atomicfile.CheckWritable(path); err != nil {
+		return nil, err
+	}
+	return atomicfile.Lock(path)
+}
+
+// A runner feeds batches to a world.
+type runner struct {
+	*app
+	world     engine.WorldState
+	report    *reporter
+	progress  *progress
+	nameFiles bool
+}
+
+func (r *runner) runFile(name string) error {
+	input := r.stdin
+	if name == "-" {
+		name = stdinName
+	} else {
+		file, err := os.Open(name)
+		if err != nil {
+			return doc.Problems{pack.FileProblem(name, err)}
+		}
+		defer file.Close()
+		input = file
+	}
+	var origin engine.Origin
+	if r.report.file = name; r.nameFiles {
+		origin.File = name
+	}
+	entries, report := batch.NewReader(name, &tappedReader{input, r}, r.world.Rules()), r.report.add
+	for {
+		entry, err := entries.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		origin.Line = entry.Line
+		for range entry.Repeat {
+			r.world = r.world.Submit(origin, entry.Request, report)
+			r.progress.requests.Add(1)
+		}
+	}
+}
+
+// A tappedReader delivers the results so far before it waits for more input, so that a program at
+// the other end of two pipes can converse. It also counts the bytes for the progress bar.
+type tappedReader struct {
+	input  io.Reader
+	runner *runner
+}
+
+func (t *tappedReader) Read(p []byte) (int, error) {
+	if err := t.runner.out.Flush(); err != nil {
+		return 0, fmt.Errorf("stopped reading: %w", err)
+	}
+	n, err := t.input.Read(p)
+	t.runner.progress.bytes.Add(int64(n))
+	return n, err
+}

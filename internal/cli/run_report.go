@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/render"
+)
+
+const pauseReason = "the world is paused until a player joins"
+
+// A reporter prints a run's results as they come, and counts them.
+type reporter struct {
+	*app
+	flags  *runFlags
+	file   string // the batch being read
+	buffer []byte
+
+	summary        summary
+	firstRejection string
+}
+
+// A summary is what --json --quiet prints.
+type summary struct {
+	Requests       int                 `json:"requests"` // handled, follow-ups included
+	OK             int                 `json:"ok"`
+	Rejected       int                 `json:"rejected"`
+	Codes          map[engine.Code]int `json:"codes"`
+	FollowUps      int                 `json:"follow_ups"`
+	ScriptFailures int                 `json:"script_failures"` // that rejected nothing
+	Tick           int64               `json:"tick"`
+	Waiting        int                 `json:"waiting"`
+	WaitingReason  string              `json:"waiting_reason,omitzero"`
+}
+
+func (a *app) newReporter(flags *runFlags) *reporter {
+	return &reporter{app: a, flags: flags, summary: summary{Codes: map[engine.Code]int{}}}
+}
+
+func (r *reporter) add(result engine.Result) {
+	r.count(&result)
+	switch {
+	case r.flags.quiet:
+		return
+	case r.flags.json:
+		r.buffer = append(result.AppendJSON(r.buffer[:0]), '\n')
+	default:
+		r.buffer = r.style.AppendResult(r.buffer[:0], result)
+	}
+	_, _ = r.out.Write(r.buffer) // the writer remembers an error, and the next flush reports it
+}
+
+func (r *reporter) count(result *engine.Result) {
+	s := &r.summary
+	if s.Requests++; result.FollowUp {
+		s.FollowUps++
+	}
+	for i := range result.Events {
+		if result.Events[i].Failure != nil {
+			s.ScriptFailures++
+		}
+	}
+	if result.Rejection == nil {
+		s.OK++
+		return
+	}
+	s.Codes[result.Rejection.Code]++
+	if s.Rejected++; s.Rejected == 1 {
+		r.firstRejection = fmt.Sprintf("%s:%d: %s was rejected (%s): %s", cmp.Or(result.Origin.File, r.file), result.Origin.Line,
+			result.Request.Type(), result.Rejection.Code, result.Rejection.Message)
+	}
+}
+
+// finish prints the summary, and returns errFound if --strict met a rejection.
+func (r *reporter) finish(world engine.WorldState) error {
+	s, f := &r.summary, r.flags
+	if s.Tick, s.Waiting = world.Ticks(), world.Waiting(); s.Waiting > 0 {
+		s.WaitingReason = pauseReason
+	}
+	switch {
+	case f.json && f.quiet:
+		r.printJSON(s)
+	case f.json: // standard output holds results alone
+		for _, line := range r.summaryLines() {
+			r.notef("%s", line)
+		}
+	default:
+		for _, line := range r.summaryLines() {
+			fmt.Fprintln(r.out, r.style.Bold(line))
+		}
+	}
+	if f.stats {
+		if !f.json {
+			fmt.Fprintln(r.out)
+		}
+		r.printStatistics(world.Statistics(defaultRadius), defaultRadius, f.json)
+	}
+	if f.strict && s.Rejected > 0 {
+		r.notef("%s", r.firstRejection)
+		return errFound
+	}
+	return nil
+}
+
+func (r *reporter) summaryLines() []string {
+	s := &r.summary
+	line := render.Count(s.Requests, "request")
+	if s.FollowUps > 0 {
+		line += " (" + render.Count(s.FollowUps, "follow-up") + ")"
+	}
+	line += fmt.Sprintf(": %s ok, %s rejected", render.Number(s.OK), render.Number(s.Rejected))
+	var codes []string
+	for _, code := range slices.Sorted(maps.Keys(s.Codes)) {
+		codes = append(codes, render.Number(s.Codes[code])+" "+string(code))
+	}
+	if len(codes) > 0 {
+		line += " (" + strings.Join(codes, ", ") + ")"
+	}
+	lines := []string{fmt.Sprintf("%s; the world is at tick %d", line, s.Tick)}
+	if s.ScriptFailures > 0 {
+		lines = append(lines, render.Count(s.ScriptFailures, "failing script")+" passed over; see the events")
+	}
+	if s.Waiting > 0 {
+		lines = append(lines, render.Count(s.Waiting, "request")+" still waiting: "+pauseReason)
+	}
+	if r.flags.save != "" {
+		lines = append(lines, "saved to "+r.flags.save)
+	}
+	return lines
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/session"
+)
+
+// worldFlags are the flags that say which packs and which world a command opens.
+type worldFlags struct {
+	session.Options
+	save string
+}
+
+func (f *worldFlags) register(command *cobra.Command, saveUsage string) {
+	f.registerPacks(command)
+	flags := command.Flags()
+	flags.StringVar(&f.World, "world", "", "start from this `FILE`: a starting world (.toml) or a save (.json)")
+	flags.StringVar(&f.save, "save", "", saveUsage)
+	flags.Func("seed", "replace a starting world's seed with `N`, any 64-bit integer", f.setSeed)
+	completeFlag(command, "world", completeFiles("toml", "json"))
+	completeFlag(command, "save", completeFiles("json"))
+	completeFlag(command, "seed", cobra.NoFileCompletions)
+}
+
+func (f *worldFlags) registerPacks(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringArrayVar(&f.Packs, "pack", nil,
+		"load the pack in `DIR` and what it depends on; repeatable; \"base\" is built in\n(default: a save's own packs, else ./content, else base)")
+	flags.StringArrayVar(&f.PackPaths, "pack-path", nil, "also look for dependencies in `DIR`; repeatable")
+	completeFlag(command, "pack", completeFolders)
+	completeFlag(command, "pack-path", completeFolders)
+}
+
+func (f *worldFlags) setSeed(text string) error {
+	seed, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		signed, err := strconv.ParseInt(text, 10, 64)
+		if err != nil {
+			return errors.New("a seed is a whole number that fits in 64 bits")
+		}
+		seed = uint64(signed)
+	}
+	f.Seed = engine.Some(seed)
+	return nil
+}
+
+// forReading returns what a command opens that never writes the save. A save that it names must exist.
+func (f *worldFlags) forReading(args []string) (session.Options, error) {
+	options := f.Options
+	if len(args) > 0 {
+		if options.World != "" {
+			return options, fmt.Errorf("both %s and %s name a world; give one", args[0], options.World)
+		}
+		options.World = args[0]
+	}
+	if options.World == "" && f.save != "" {
+		options.World, options.IsSave = f.save, true
+	}
+	return options, nil
+}
+
+// forWriting returns what a command opens that ends by replacing the save.
+func (f *worldFlags) forWriting(force bool) (session.Options, error) {
+	options := f.Options
+	saved, err := os.Stat(f.save)
+	if f.save == "" || err != nil {
+		return options, nil
+	}
+	if world, err := os.Stat(f.World); f.World == "" || (err == nil && os.SameFile(world, saved)) {
+		options.World, options.IsSave = f.save, true
+	} else if !force {
+		return options, fmt.Errorf("%s: exists already; leave out --world to resume it, or add --force to replace it", f.save)
+	}
+	return options, nil
+}
+
+// open opens a world to play or to read. Mistakes in its content are an error, and warnings are printed.
+func (a *app) open(options session.Options) (*session.Session, error) {
+	options.Log = a.logPrint
+	s, problems, err := session.Open(options)
+	switch {
+	case err != nil:
+		return nil, err
+	case problems.HasErrors():
+		return nil, problems
+	}
+	writeProblems(a.stderr, a.errStyle, problems)
+	return s, nil
+}
+
+func (a *app) openForReading(flags *worldFlags, args []string) (engine.WorldState, error) {
+	options, err := flags.forReading(args)
+	if err != nil {
+		return engine.WorldState{}, err
+	}
+	s, err := a.open(options)
+	if err != nil {
+		return engine.WorldState{}, err
+	}
+	return s.World, nil
+}

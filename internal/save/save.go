@@ -1,0 +1,126 @@
+// Package save reads and writes the one-file form of a world together with the source of its packs.
+package save
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/rawjson"
+)
+
+const (
+	// Format is the version that Write writes. Parse reads it and every earlier one.
+	Format = 1
+	// MaxBytes bounds what is read as a save.
+	MaxBytes = 4 << 30
+	// noChecksum is what someone who edits a save on purpose puts in place of its checksum.
+	noChecksum = "none"
+)
+
+// A Pack is the text of one pack's rules, by path within the pack.
+type Pack struct {
+	Name  string            `json:"name"`
+	Files map[string]string `json:"files"`
+}
+
+// A Save is a parsed save file.
+type Save struct {
+	Packs []Pack // in load order
+	World []byte // for engine.LoadWorld
+}
+
+type file struct {
+	Format   int            `json:"format"`
+	Checksum string         `json:"checksum"`
+	Packs    jsontext.Value `json:"packs"`
+	World    jsontext.Value `json:"world"`
+}
+
+// Write writes a save. The same packs and state always give the same bytes.
+func Write(w io.Writer, packs []Pack, world engine.WorldState) (err error) {
+	var f file
+	if f.Packs, err = json.Marshal(packs); err != nil {
+		return err
+	}
+	if f.World, err = world.MarshalJSON(); err != nil {
+		return err
+	}
+	if err := f.canonicalize(); err != nil {
+		return err
+	}
+	const layout = "{\n\"format\": %d,\n\"checksum\": %q,\n\"world\": %s,\n\"packs\": %s\n}\n"
+	_, err = fmt.Fprintf(w, layout, Format, f.sum(), []byte(f.World), []byte(f.Packs))
+	return err
+}
+
+// Parse reads a save, and refuses one that is damaged or from a later format. Any layout of the same
+// JSON will do.
+func Parse(text string) (*Save, error) {
+	if strings.TrimSpace(text) == "" {
+		return nil, errors.New("the save is damaged: the file is empty")
+	}
+	var f file
+	data := []byte(text)
+	strictErr := json.Unmarshal(data, &f, json.RejectUnknownMembers(true))
+	if strictErr != nil {
+		var err error
+		if f.Format, err = formatOf(data); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case f.Format > Format:
+		return nil, fmt.Errorf("the save has format %d, and this sandboxctl reads up to format %d; use a later version", f.Format, Format)
+	case f.Format < 1:
+		return nil, errors.New(`this is not a save: it has no "format" number`)
+	case strictErr != nil:
+		return nil, fmt.Errorf("the save is damaged: %w", strictErr)
+	case f.Packs == nil || f.World == nil:
+		return nil, errors.New(`the save is damaged: "packs" or "world" is missing`)
+	case !f.isIntact():
+		return nil, fmt.Errorf(`the save is damaged: it does not match its checksum (if you edited it on purpose, set "checksum" to %q)`, noChecksum)
+	}
+	save := &Save{World: f.World}
+	if err := json.Unmarshal(f.Packs, &save.Packs, json.RejectUnknownMembers(true)); err != nil {
+		return nil, fmt.Errorf("the save is damaged: packs: %w", err)
+	}
+	return save, nil
+}
+
+// formatOf returns the format of any JSON, or 0 if it has none.
+func formatOf(data []byte) (int, error) {
+	_, err := rawjson.Check(data)
+	if syntax, ok := errors.AsType[*rawjson.SyntaxError](err); ok {
+		return 0, fmt.Errorf("the save is damaged at byte %d of %d: %w", syntax.Offset, len(data), err)
+	}
+	var header struct {
+		Format int `json:"format"`
+	}
+	_ = json.Unmarshal(data, &header, jsontext.AllowDuplicateNames(true)) // any other shape has no format
+	return header.Format, nil
+}
+
+// The checksum is taken over the canonical form of RFC 8785, so that reformatting a save does not
+// damage it. That is also the form that Write writes, so reading seldom has to make it.
+func (f *file) isIntact() bool {
+	return f.Checksum == noChecksum || f.Checksum == f.sum() || (f.canonicalize() == nil && f.Checksum == f.sum())
+}
+
+func (f *file) canonicalize() error {
+	return errors.Join(f.Packs.Canonicalize(), f.World.Canonicalize())
+}
+
+func (f *file) sum() string {
+	hash := sha256.New()
+	hash.Write(f.Packs)
+	hash.Write(f.World)
+	return hex.EncodeToString(hash.Sum(nil))
+}

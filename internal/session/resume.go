@@ -1,0 +1,46 @@
+package session
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/doc"
+	"github.com/sandboxctl/sandboxctl/internal/pack"
+)
+
+// resume loads the saved world under the packs, which need not be the save's own.
+func (o *opener) resume(set *pack.Set) (engine.WorldState, error) {
+	world, err := engine.LoadWorld(set.Rules, o.saved.World)
+	if err != nil {
+		return world, err
+	}
+	at := doc.Pos{File: o.World}
+	if _, given := o.Seed.Get(); given {
+		o.problems.Warnf(at, "--seed is ignored: it is for a starting world, and this is a save")
+	}
+	if unknown := world.Unknown(); !unknown.IsEmpty() {
+		o.problems.Warnf(at, "no loaded pack defines %s; they are kept, inert, until one does", DescribeUnknown(unknown))
+	}
+	return world, nil
+}
+
+// DescribeUnknown lists things without definitions, as in `the items ore (12), bar (1) and the mobs bat (2)`.
+func DescribeUnknown(unknown engine.Unknown) string {
+	var parts []string
+	add := func(noun string, counts map[string]int) {
+		var names []string
+		for _, id := range slices.Sorted(maps.Keys(counts)) {
+			names = append(names, fmt.Sprintf("%s (%d)", id, counts[id]))
+		}
+		if len(names) > 0 {
+			parts = append(parts, "the "+noun+" "+strings.Join(names, ", "))
+		}
+	}
+	add("items", unknown.Items)
+	add("mobs", unknown.Mobs)
+	add("effects", unknown.Effects)
+	return strings.Join(parts, " and ")
+}

@@ -1,0 +1,163 @@
+// Package session decides, from the flags that all commands share, which packs and which world to open.
+package session
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sandboxctl/sandboxctl/content"
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/doc"
+	"github.com/sandboxctl/sandboxctl/internal/pack"
+	"github.com/sandboxctl/sandboxctl/internal/save"
+	"github.com/sandboxctl/sandboxctl/internal/textfile"
+	"github.com/sandboxctl/sandboxctl/scripting"
+	"github.com/sandboxctl/sandboxctl/worlds"
+)
+
+// localContent is the pack that is loaded when none is named, if it exists.
+const localContent = "content"
+
+// emptyWorld is where packs start that bring no world and do not load the built-in one.
+const emptyWorld = "width = 64\nheight = 64\n"
+
+// Options say what to open.
+type Options struct {
+	Packs     []string // folders or built-in names; see Open for what none means
+	PackPaths []string
+	World     string // a starting world or a save
+	IsSave    bool   // World must be a save, whatever it is called
+	Seed      engine.Optional[uint64]
+	Log       func(scripting.LogEntry)
+}
+
+// A Session is a world with the packs that it runs under.
+type Session struct {
+	Packs *pack.Set
+	World engine.WorldState // usable only if Open found no errors
+}
+
+// Open loads packs and a world. With no packs named they are a save's own, or else ./content if it
+// exists, or else the built-in one. With no world named it is that of the last pack that has one, or
+// else the default world if the built-in pack is loaded, or else an empty one.
+//
+// Problems are the mistakes and warnings in content. The error is for input that cannot be read at all.
+func Open(options Options) (*Session, doc.Problems, error) {
+	o := opener{Options: options}
+	if err := o.readWorld(); err != nil {
+		return nil, nil, err
+	}
+	sources, err := o.findPacks()
+	if err != nil {
+		return nil, nil, err
+	}
+	set, problems := pack.Build(sources, o.Log)
+	o.add(problems)
+	s := &Session{Packs: set}
+	if o.saved == nil {
+		s.World = o.startWorld(set)
+	} else if set.Rules != nil {
+		if s.World, err = o.resume(set); err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", o.World, err)
+		}
+	}
+	o.problems.Sort()
+	return s, o.problems, nil
+}
+
+// Save writes the world with the source of its packs.
+func (s *Session) Save(w io.Writer) error {
+	var packs []save.Pack
+	for _, source := range s.Packs.Sources {
+		packs = append(packs, save.Pack{Name: source.Name, Files: source.Files})
+	}
+	return save.Write(w, packs, s.World)
+}
+
+type opener struct {
+	Options
+	worldText string
+	saved     *save.Save
+	problems  doc.Problems
+}
+
+func (o *opener) add(problems doc.Problems) { o.problems = append(o.problems, problems...) }
+
+func (o *opener) readWorld() error {
+	if o.World == "" {
+		return nil
+	}
+	limit, extension := int64(save.MaxBytes), strings.ToLower(filepath.Ext(o.World))
+	if info, err := os.Stat(o.World); err == nil && info.Mode()&fs.ModeDevice != 0 {
+		limit = 1 << 26 // a device may never end
+	}
+	text, err := textfile.ReadPath(o.World, limit)
+	if err != nil {
+		return doc.Problems{pack.FileProblem(o.World, err)}
+	}
+	// No TOML file starts with a brace.
+	if o.worldText = text; o.IsSave || extension == ".json" || strings.HasPrefix(strings.TrimSpace(text), "{") {
+		if o.saved, err = save.Parse(text); err != nil {
+			return fmt.Errorf("%s: %w", o.World, err)
+		}
+	}
+	return nil
+}
+
+func (o *opener) findPacks() (sources []*pack.Source, err error) {
+	refs := o.Packs
+	if len(refs) == 0 && o.saved != nil {
+		for _, saved := range o.saved.Packs {
+			source, problems := pack.FromFiles(saved.Name, saved.Files)
+			sources = append(sources, source)
+			o.add(problems)
+		}
+		return sources, nil
+	}
+	if len(refs) == 0 {
+		refs = []string{content.Name}
+		if info, err := os.Stat(localContent); err == nil && info.IsDir() {
+			refs = []string{localContent}
+		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	finder := pack.Finder{BuiltIn: map[string]fs.FS{content.Name: content.FS}, Paths: o.PackPaths}
+	sources, problems, err := finder.Find(refs)
+	o.add(problems)
+	return sources, err
+}
+
+func (o *opener) startWorld(set *pack.Set) engine.WorldState {
+	name, text := o.World, o.worldText
+	if name == "" {
+		var problems doc.Problems
+		if name, text, problems = StartingWorld(set); len(problems) > 0 {
+			o.add(problems)
+			return engine.WorldState{}
+		}
+	}
+	world, problems := set.ParseWorld(name, text, o.Seed)
+	o.add(problems)
+	return world
+}
+
+// StartingWorld returns the name and the text of the world that some packs start in unless told otherwise.
+func StartingWorld(set *pack.Set) (name, text string, problems doc.Problems) {
+	for _, source := range slices.Backward(set.Sources) {
+		if source.Has(pack.WorldFile) {
+			text, problems = source.ReadText(pack.WorldFile)
+			return source.Path(pack.WorldFile), text, problems
+		}
+	}
+	if slices.ContainsFunc(set.Sources, func(source *pack.Source) bool { return source.Name == content.Name }) {
+		return "worlds/default.toml", worlds.Default, nil
+	}
+	return "the empty world", emptyWorld, nil
+}
