@@ -37,7 +37,7 @@ file:line: cause. The exit status is 1 if there are errors; warnings alone leave
 }
 
 func (a *app) check(f *checkFlags, packs []string) error {
-	options, err := f.forReading(nil)
+	options, err := a.forReading(&f.worldFlags, nil)
 	if err != nil {
 		return err
 	}

@@ -79,16 +79,21 @@ Exit status: 0 when done, rule rejections included; 1 when check found problems 
   sandboxctl stats --save world.json
   sandboxctl show --save world.json --png map.png
   sandboxctl check mypack`,
-		Version:          Version,
-		SilenceErrors:    true,
-		SilenceUsage:     true,
-		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
+		Version:       Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(command *cobra.Command, args []string) error {
+			err := refuseEmptyValues(command, args)
+			a.started = err == nil
+			return err
+		},
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.out)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(a.runCommand(), a.statsCommand(), a.showCommand(), a.checkCommand(), a.exampleCommand())
+	tightenBuiltInCommands(root)
 	return root
 }
 

@@ -61,6 +61,9 @@ func (a *app) run(f *runFlags, batches []string) error {
 		return err
 	}
 	if f.save != "" {
+		if isAmong(f.save, batches...) {
+			return fmt.Errorf("%s: is a batch of this run, and the save would replace it", f.save)
+		}
 		unlock, err := reserve(f.save)
 		if err != nil {
 			return err
@@ -78,6 +81,7 @@ func (a *app) run(f *runFlags, batches []string) error {
 
 	r := &runner{app: a, world: s.World, report: a.newReporter(f), nameFiles: len(batches) > 1}
 	r.progress = a.startProgress(size, f.quiet)
+	r.catchUp()
 	for i := 0; i < len(batches) && err == nil; i++ {
 		err = r.runFile(batches[i])
 	}
@@ -132,6 +136,15 @@ type runner struct {
 	report    *reporter
 	progress  *progress
 	nameFiles bool
+}
+
+// catchUp handles the requests that waited in a save, if its new rules no longer pause it.
+func (r *runner) catchUp() {
+	for r.world.HasRequests() && !r.world.Paused() {
+		var result engine.Result
+		r.world, result = r.world.ProcessNextRequest()
+		r.report.add(result)
+	}
 }
 
 func (r *runner) runFile(name string) error {

@@ -70,9 +70,16 @@ func (r *reporter) count(result *engine.Result) {
 	}
 	s.Codes[result.Rejection.Code]++
 	if s.Rejected++; s.Rejected == 1 {
-		r.firstRejection = fmt.Sprintf("%s:%d: %s was rejected (%s): %s", cmp.Or(result.Origin.File, r.file), result.Origin.Line,
+		r.firstRejection = fmt.Sprintf("%s: %s was rejected (%s): %s", r.place(result.Origin),
 			result.Request.Type(), result.Rejection.Code, result.Rejection.Message)
 	}
+}
+
+func (r *reporter) place(origin engine.Origin) string {
+	if origin.Line == 0 {
+		return cmp.Or(r.flags.World, r.flags.save) + ": a request that waited here"
+	}
+	return fmt.Sprintf("%s:%d", cmp.Or(origin.File, r.file), origin.Line)
 }
 
 // finish prints the summary, and returns errFound if --strict met a rejection.

@@ -6,7 +6,6 @@ import (
 	"image"
 	"image/png"
 	"io"
-	"os"
 	"strconv"
 	"strings"
 
@@ -77,12 +76,8 @@ func (a *app) show(f *showFlags, args []string) error {
 	if f.json && f.png == "-" {
 		return errors.New("--json and --png - both write to standard output; give one")
 	}
-	if target, err := os.Stat(f.png); err == nil {
-		for _, input := range append([]string{f.save, f.World}, args...) {
-			if source, err := os.Stat(input); err == nil && os.SameFile(source, target) {
-				return fmt.Errorf("%s: the picture would replace the world that it shows", f.png)
-			}
-		}
+	if isAmong(f.png, f.save, f.World) || isAmong(f.png, args...) {
+		return fmt.Errorf("%s: the picture would replace the world that it shows", f.png)
 	}
 	world, err := a.openForReading(&f.worldFlags, args)
 	if err != nil {
@@ -94,16 +89,17 @@ func (a *app) show(f *showFlags, args []string) error {
 			return fmt.Errorf("--area lies outside the map, which is %d by %d", world.Width(), world.Height())
 		}
 	}
+	writePicture := func(w io.Writer) error { return png.Encode(w, render.Picture(world, area)) }
+	if f.png == "-" {
+		return writePicture(a.out)
+	}
+	if f.png != "" {
+		if err := atomicfile.Write(f.png, writePicture); err != nil || !f.json {
+			return err
+		}
+	}
 	if f.json {
 		render.MapJSON(a.out, world, area)
-	}
-	writePicture := func(w io.Writer) error { return png.Encode(w, render.Picture(world, area)) }
-	switch {
-	case f.png == "-":
-		return writePicture(a.out)
-	case f.png != "":
-		return atomicfile.Write(f.png, writePicture)
-	case f.json:
 		return nil
 	}
 	return a.showText(world, area, !f.area.Empty())

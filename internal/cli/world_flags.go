@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -52,7 +53,7 @@ func (f *worldFlags) setSeed(text string) error {
 }
 
 // forReading returns what a command opens that never writes the save. A save that it names must exist.
-func (f *worldFlags) forReading(args []string) (session.Options, error) {
+func (a *app) forReading(f *worldFlags, args []string) (session.Options, error) {
 	options := f.Options
 	if len(args) > 0 {
 		if options.World != "" {
@@ -60,8 +61,12 @@ func (f *worldFlags) forReading(args []string) (session.Options, error) {
 		}
 		options.World = args[0]
 	}
-	if options.World == "" && f.save != "" {
+	switch {
+	case f.save == "":
+	case options.World == "" || isAmong(f.save, options.World):
 		options.World, options.IsSave = f.save, true
+	default:
+		a.notef("%s: warning: --save is not read, since the world is %s", f.save, options.World)
 	}
 	return options, nil
 }
@@ -69,16 +74,24 @@ func (f *worldFlags) forReading(args []string) (session.Options, error) {
 // forWriting returns what a command opens that ends by replacing the save.
 func (f *worldFlags) forWriting(force bool) (session.Options, error) {
 	options := f.Options
-	saved, err := os.Stat(f.save)
-	if f.save == "" || err != nil {
+	if _, err := os.Stat(f.save); err != nil {
 		return options, nil
 	}
-	if world, err := os.Stat(f.World); f.World == "" || (err == nil && os.SameFile(world, saved)) {
+	if f.World == "" || isAmong(f.save, f.World) {
 		options.World, options.IsSave = f.save, true
 	} else if !force {
 		return options, fmt.Errorf("%s: exists already; leave out --world to resume it, or add --force to replace it", f.save)
 	}
 	return options, nil
+}
+
+// isAmong reports whether a file exists and is one of the others, under whatever name.
+func isAmong(file string, others ...string) bool {
+	info, err := os.Stat(file)
+	return err == nil && slices.ContainsFunc(others, func(other string) bool {
+		otherInfo, err := os.Stat(other)
+		return err == nil && os.SameFile(info, otherInfo)
+	})
 }
 
 // open opens a world to play or to read. Mistakes in its content are an error, and warnings are printed.
@@ -96,7 +109,7 @@ func (a *app) open(options session.Options) (*session.Session, error) {
 }
 
 func (a *app) openForReading(flags *worldFlags, args []string) (engine.WorldState, error) {
-	options, err := flags.forReading(args)
+	options, err := a.forReading(flags, args)
 	if err != nil {
 		return engine.WorldState{}, err
 	}

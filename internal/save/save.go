@@ -2,6 +2,7 @@
 package save
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -64,8 +65,11 @@ func Write(w io.Writer, packs []Pack, world engine.WorldState) (err error) {
 // Parse reads a save, and refuses one that is damaged or from a later format. Any layout of the same
 // JSON will do.
 func Parse(text string) (*Save, error) {
-	if strings.TrimSpace(text) == "" {
+	switch start := strings.TrimSpace(text); {
+	case start == "":
 		return nil, errors.New("the save is damaged: the file is empty")
+	case start[0] != '{':
+		return nil, errors.New(`this is not a save, or it is damaged: it does not start with "{"`)
 	}
 	var f file
 	data := []byte(text)
@@ -82,7 +86,7 @@ func Parse(text string) (*Save, error) {
 	case f.Format < 1:
 		return nil, errors.New(`this is not a save: it has no "format" number`)
 	case strictErr != nil:
-		return nil, fmt.Errorf("the save is damaged: %w", strictErr)
+		return nil, shapeError("", strictErr)
 	case f.Packs == nil || f.World == nil:
 		return nil, errors.New(`the save is damaged: "packs" or "world" is missing`)
 	case !f.isIntact():
@@ -90,16 +94,35 @@ func Parse(text string) (*Save, error) {
 	}
 	save := &Save{World: f.World}
 	if err := json.Unmarshal(f.Packs, &save.Packs, json.RejectUnknownMembers(true)); err != nil {
-		return nil, fmt.Errorf("the save is damaged: packs: %w", err)
+		return nil, shapeError("/packs", err)
+	}
+	if len(save.Packs) == 0 {
+		return nil, errors.New("the save is damaged: it holds no packs")
 	}
 	return save, nil
+}
+
+// shapeError words the decoder's complaint about the value at a JSON pointer, without Go's types.
+func shapeError(within jsontext.Pointer, err error) error {
+	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
+		cause := "has the wrong type"
+		if errors.Is(err, json.ErrUnknownName) {
+			cause = "is an unknown field"
+		}
+		return fmt.Errorf("the save is damaged: %s %s", within+semantic.JSONPointer, cause)
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("the save is damaged: %s: %w", within+syntax.JSONPointer, syntax.Err)
+	}
+	return fmt.Errorf("the save is damaged: %w", err)
 }
 
 // formatOf returns the format of any JSON, or 0 if it has none.
 func formatOf(data []byte) (int, error) {
 	_, err := rawjson.Check(data)
 	if syntax, ok := errors.AsType[*rawjson.SyntaxError](err); ok {
-		return 0, fmt.Errorf("the save is damaged at byte %d of %d: %w", syntax.Offset, len(data), err)
+		line := 1 + bytes.Count(data[:min(syntax.Offset, len(data))], []byte{'\n'})
+		return 0, fmt.Errorf("the save is damaged on line %d, at byte %d of %d: %w", line, syntax.Offset, len(data), err)
 	}
 	var header struct {
 		Format int `json:"format"`

@@ -17,6 +17,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/pack"
 	"github.com/sandboxctl/sandboxctl/internal/save"
 	"github.com/sandboxctl/sandboxctl/internal/textfile"
+	"github.com/sandboxctl/sandboxctl/internal/tomldoc"
 	"github.com/sandboxctl/sandboxctl/scripting"
 	"github.com/sandboxctl/sandboxctl/worlds"
 )
@@ -96,6 +97,8 @@ func (o *opener) readWorld() error {
 	limit, extension := int64(save.MaxBytes), strings.ToLower(filepath.Ext(o.World))
 	if info, err := os.Stat(o.World); err == nil && info.Mode()&fs.ModeDevice != 0 {
 		limit = 1 << 26 // a device may never end
+	} else if extension == ".toml" && !o.IsSave {
+		limit = tomldoc.MaxBytes
 	}
 	text, err := textfile.ReadPath(o.World, limit)
 	if err != nil {
