@@ -1,0 +1,1 @@
+os.exit(1) -- error: 'os'
