@@ -82,7 +82,7 @@ func TestASaveOpensAloneInAnyForm(t *testing.T) {
 	sorted := testkit.Object(t, saved).String()
 	for _, text := range []string{
 		saved, indented.String(), sorted, "\ufeff" + saved, strings.ReplaceAll(saved, "\n", "\r\n"),
-		testkit.UTF16(indented.String(), binary.LittleEndian), strings.ReplaceAll(saved, `"hp":20`, `"hp":20.0`),
+		testkit.UTF16(indented.String(), binary.LittleEndian), strings.NewReplacer(`"hp":20`, `"hp":20.0`, `"format": 1`, `"format": 1.0`).Replace(saved),
 	} {
 		testkit.Write(t, testkit.Files{"save.json": text})
 		testkit.Run(`{"type":"inspect","target":"ada"}`, "run --json --save save.json -").Prints(t, `{"output":{"stats":{"attack":7}}}`)

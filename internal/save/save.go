@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -39,7 +40,7 @@ type Save struct {
 }
 
 type file struct {
-	Format   int            `json:"format"`
+	Format   float64        `json:"format"` // some tools rewrite 1 as 1.0
 	Checksum string         `json:"checksum"`
 	Packs    jsontext.Value `json:"packs"`
 	World    jsontext.Value `json:"world"`
@@ -48,7 +49,8 @@ type file struct {
 // Write writes a save. The same packs and state always give the same bytes.
 func Write(w io.Writer, packs []Pack, world engine.WorldState) (err error) {
 	var f file
-	if f.Packs, err = json.Marshal(packs); err != nil {
+	// A pack may be named after its folder, whose name need not be UTF-8.
+	if f.Packs, err = json.Marshal(packs, jsontext.AllowInvalidUTF8(true)); err != nil {
 		return err
 	}
 	if f.World, err = world.MarshalJSON(); err != nil {
@@ -82,8 +84,8 @@ func Parse(text string) (*Save, error) {
 	}
 	switch {
 	case f.Format > Format:
-		return nil, fmt.Errorf("the save has format %d, and this sandboxctl reads up to format %d; use a later version", f.Format, Format)
-	case f.Format < 1:
+		return nil, fmt.Errorf("the save has format %v, and this sandboxctl reads up to format %d; use a later version", f.Format, Format)
+	case f.Format < 1 || f.Format != math.Trunc(f.Format):
 		return nil, errors.New(`this is not a save: it has no "format" number`)
 	case strictErr != nil:
 		return nil, shapeError("", strictErr)
@@ -118,14 +120,14 @@ func shapeError(within jsontext.Pointer, err error) error {
 }
 
 // formatOf returns the format of any JSON, or 0 if it has none.
-func formatOf(data []byte) (int, error) {
+func formatOf(data []byte) (float64, error) {
 	_, err := rawjson.Check(data)
 	if syntax, ok := errors.AsType[*rawjson.SyntaxError](err); ok {
 		line := 1 + bytes.Count(data[:min(syntax.Offset, len(data))], []byte{'\n'})
 		return 0, fmt.Errorf("the save is damaged on line %d, at byte %d of %d: %w", line, syntax.Offset, len(data), err)
 	}
 	var header struct {
-		Format int `json:"format"`
+		Format float64 `json:"format"`
 	}
 	_ = json.Unmarshal(data, &header, jsontext.AllowDuplicateNames(true)) // any other shape has no format
 	return header.Format, nil

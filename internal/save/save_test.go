@@ -13,7 +13,7 @@ import (
 
 var packs = []save.Pack{{Name: "a", Files: map[string]string{"items/é.toml": "# <\"\t\u2028>\n"}}}
 
-func smallSave(t testing.TB) (*engine.GameRules, string) {
+func smallSave(t testing.TB, packs []save.Pack) (*engine.GameRules, string) {
 	rules, err := engine.NewGameRules(engine.Content{})
 	require.NoError(t, err)
 	world, err := engine.NewWorld(rules, engine.Layout{Width: 3, Height: 2})
@@ -24,7 +24,7 @@ func smallSave(t testing.TB) (*engine.GameRules, string) {
 }
 
 func TestNoFlippedBitOrCutGoesUnnoticed(t *testing.T) {
-	_, text := smallSave(t)
+	_, text := smallSave(t, packs)
 	want, err := save.Parse(text)
 	require.NoError(t, err)
 	require.Equal(t, packs, want.Packs)
@@ -41,9 +41,16 @@ func TestNoFlippedBitOrCutGoesUnnoticed(t *testing.T) {
 	}
 }
 
+func TestAPackNameThatIsNotUTF8IsSaved(t *testing.T) {
+	_, text := smallSave(t, []save.Pack{{Name: "caf\xe9"}})
+	saved, err := save.Parse(text)
+	require.NoError(t, err)
+	require.Equal(t, "caf\ufffd", saved.Packs[0].Name)
+}
+
 // FuzzParse checks that whatever opens can be saved and opened again as the same world.
 func FuzzParse(f *testing.F) {
-	rules, text := smallSave(f)
+	rules, text := smallSave(f, packs)
 	f.Add(text)
 	f.Add(regexp.MustCompile(`[0-9a-f]{64}`).ReplaceAllString(text, "none"))
 	f.Fuzz(func(t *testing.T, text string) {
