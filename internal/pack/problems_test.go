@@ -78,6 +78,7 @@ func TestPacksTogether(t *testing.T) {
 		args  string
 		files testkit.Files
 	}{
+		"endless loop": {"a", testkit.Files{"a/effects/a.lua": "\nwhile true do end -- error: budget"}},
 		"missing dependency hides its uses": {"a", testkit.Files{
 			"a/pack.toml": `depends = ['orse'] # error: (did you mean "ores"?)`, "ores/items/a.toml": ore,
 			"a/recipes/a.toml": "[r]\ninputs = { ore = 1 }\noutput = 'ore'"}},

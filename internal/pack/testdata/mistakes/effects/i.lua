@@ -1,3 +1,0 @@
-
-
-while true do end -- error: budget
