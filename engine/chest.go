@@ -110,6 +110,27 @@ func (c Chest) Swap(index int, stack ItemStack) (updated Chest, previous ItemSta
 	return c, previous
 }
 
+// give is Add for any number of a plain item. It returns how many did not fit.
+func (c Chest) give(what Ingredient) (updated Chest, left int) {
+	capacity, plain := c.Capacity(), ItemStack{item: what.Item}
+	c.slots, left = slices.Clone(c.slots), what.Count
+	for i := range c.slots {
+		if room := what.Item.MaxStack() - c.slots[i].count; room > 0 && c.slots[i].stacksWith(plain) {
+			c.slots[i].count, left = c.slots[i].count+min(room, left), left-min(room, left)
+		}
+	}
+	for i := 0; i < capacity && left > 0; i++ {
+		if i == len(c.slots) {
+			c.slots = append(c.slots, ItemStack{})
+		}
+		if c.slots[i].IsEmpty() {
+			plain.count = min(left, what.Item.MaxStack())
+			c.slots[i], left = plain, left-plain.count
+		}
+	}
+	return c, left
+}
+
 // take removes ingredients, lowest slots first. A chest with contents is never taken.
 // It returns what is lacking; if anything is, the chest that it returns must be dropped.
 func (c Chest) take(wanted ...Ingredient) (updated Chest, lacking []Ingredient) {
@@ -127,14 +148,6 @@ func (c Chest) take(wanted ...Ingredient) (updated Chest, lacking []Ingredient) 
 	}
 	c.slots = trimmed(slots)
 	return c, lacking
-}
-
-func (c Chest) value() Value {
-	values := make([]Value, c.Capacity())
-	for i, stack := range c.Stacks() {
-		values[i] = stack.value()
-	}
-	return NewList(values...)
 }
 
 // trimmed cuts off the empty slots at the end.

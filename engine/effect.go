@@ -36,6 +36,11 @@ type EffectDef struct {
 	Name  string    // the ID if empty
 	Apply ApplyFunc // nil changes no stat
 	Extra Table     // free-form, for scripts
+
+	// Each hook gets the Call's Entity and Value.
+	OnAdd    Hook // when an entity gains the effect, but not when it is only prolonged or comes with gear
+	OnTick   Hook // on each tick that the effect acts, also through worn gear
+	OnExpire Hook // when its last tick has passed
 }
 
 // An Effect is a kind of change to an entity's stats. Effects from one [GameRules] compare with ==.

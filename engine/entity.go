@@ -10,7 +10,10 @@ type Entity struct {
 	moved   float64 // distance since the last tick, counted only under strict movement
 	now     int64   // the tick at which the other fields hold; see entity_time.go
 	effects []ownEffect
-	stats   *EntityStats // with effects; a function of the other fields
+
+	// Functions of the other fields, kept by restat.
+	stats    *EntityStats // with effects
+	scripted bool         // some hook runs for the entity on each tick
 
 	// Only players use these.
 	cursor    ItemStack

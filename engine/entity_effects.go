@@ -121,7 +121,9 @@ func stopAtFailure(_ int64, failure error) error { return failure }
 // restat works out the stats again, and cuts HP to the new max. After an error the entity must be dropped.
 func (e *Entity) restat(judge effectJudge) error {
 	stats := e.BaseStats()
+	e.scripted = !e.isPlayer() && e.profile.template.def.OnTick.exists()
 	for modifier := range e.modifiers() {
+		e.scripted = e.scripted || modifier.Effect.def.OnTick.exists()
 		changed, steps, failure := stats.step(modifier)
 		if err := judge(steps, failure); err != nil {
 			return err

@@ -58,6 +58,26 @@ func (g grid) all() iter.Seq2[Cell, Item] {
 	}
 }
 
+// hasNear reports whether some cell within radius of a position holds the block.
+func (g grid) hasNear(block Item, at Position, radius float64) bool {
+	low, high := cellsAround(at, radius)
+	for first, s := range g.strips.From(Cell{0, low.Y}.key()) {
+		start := first.cell()
+		if start.Y > high.Y {
+			break
+		}
+		if !slices.Contains(s.palette, block) {
+			continue
+		}
+		for x := max(low.X, start.X); x <= min(high.X, start.X+stripLength-1); x++ {
+			if s.at(x-start.X) == block && within(at.Distance(Cell{x, start.Y}.Position()), radius) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (s *strip) at(i int) Item {
 	if s.cells[i] == 0 {
 		return Item{}

@@ -8,7 +8,7 @@ import (
 )
 
 // Hash returns 32 hex digits that stand for the state: equal states have equal hashes, however they
-// were reached and on any machine. It covers all that a save holds, but not the rules. Each call
+// were reached and on any machine. It covers all that a save holds, but not the rules or their versions. Each call
 // costs what changed since the hash of a related state, plus, after a tick, the entities that are
 // regenerating. It detects divergence, not tampering.
 func (w WorldState) Hash() string {
@@ -23,6 +23,15 @@ func (w WorldState) Hash() string {
 	})
 	b = w.absent.AppendDigest(b, 0, func(b []byte, _ string, e *Entity) ([]byte, bool) { return e.appendDigest(b, false), true })
 	b = w.queue.waiting.AppendDigest(b, 0, digestQueued)
+	b = w.queue.ledgers.AppendDigest(b, 0, digestLedger)
+	b = w.ground.AppendDigest(b, 0, func(b []byte, key cellKey, pile Chest) ([]byte, bool) {
+		return appendSlots(appendInts(b, int64(key)), pile.slots), true
+	})
+	for name, pack := range w.packs.All() {
+		if !pack.isBlank() {
+			b = pack.timers.AppendDigest(pack.data.appendDigest(appendString(b, name)), 0, digestTimers)
+		}
+	}
 	sum := sha256.Sum256(b)
 	return hex.EncodeToString(sum[:16])
 }
@@ -43,9 +52,26 @@ func digestChest(b []byte, key cellKey, chest *PlacedChest) ([]byte, bool) {
 }
 
 func digestQueued(b []byte, _ uint64, entry *queued) ([]byte, bool) {
-	saved := entry.saved()
-	b = append(append(b, byte(entry.cause)), saved.Request...)
-	return appendString(appendString(b, string(saved.Code)), saved.Error), true
+	return saveRequest(entry.request).appendDigest(appendString(append(b, byte(entry.cause)), entry.account)), true
+}
+
+func digestTimers(b []byte, due int64, requests requestList) ([]byte, bool) {
+	return requests.AppendDigest(appendInts(b, due), 0, func(b []byte, _ int, request Request) ([]byte, bool) {
+		return saveRequest(request).appendDigest(b), true
+	}), true
+}
+
+func digestLedger(b []byte, _ ledgerID, l ledger) ([]byte, bool) {
+	b = appendInts(b, int64(l.waiting))
+	for _, a := range l.accounts {
+		b = appendInts(appendString(b, a.Name), a.Steps, a.Memory, a.FollowUps)
+	}
+	return b, true
+}
+
+func (s savedRequest) appendDigest(b []byte) []byte {
+	b = s.Fields.appendDigest(Bool(s.Custom).appendDigest(appendString(b, s.Type)))
+	return appendString(appendString(b, string(s.Code)), s.Error)
 }
 
 // appendDigest writes an effect that is running down by its last tick, which waiting does not change.

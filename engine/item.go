@@ -44,6 +44,14 @@ func (k ItemKind) IsPlaceable() bool { return k == KindPlaceable || k == KindChe
 // IsGear reports whether items of the kind can be worn: weapons, armor and equipment.
 func (k ItemKind) IsGear() bool { return k == KindWeapon || k == KindArmor || k == KindEquipment }
 
+// DefaultMaxStack returns the stack size of items of the kind, unless they give their own.
+func (k ItemKind) DefaultMaxStack() int {
+	if k.IsGear() || k == KindChest {
+		return 1
+	}
+	return 64
+}
+
 // A Look is how an item or a mob is drawn. Empty fields leave the choice to whoever draws.
 type Look struct {
 	Glyph string // one character
@@ -63,6 +71,16 @@ type ItemDef struct {
 	Effects  []EffectSpec  // of gear while it is worn, or of a consumable, which needs durations
 	Look     Look
 	Extra    Table // free-form, for scripts
+
+	Hardness    int                  // of a placeable or a chest: the mining power that it takes
+	MiningPower int                  // of a weapon; bare hands have 0
+	Drops       Optional[[]DropSpec] // what mining a placeable gives in place of the block
+	Aliases     []string             // earlier IDs, which saves may still use
+
+	// Each hook runs after the request's own work, and gets the Call's Request.
+	OnUse   Hook // on Use, and on Consume
+	OnPlace Hook
+	OnMine  Hook
 }
 
 // EffectSpec names an effect in a definition or a request.
@@ -80,6 +98,7 @@ type itemDef struct {
 	ItemDef
 	maxStack int
 	effects  []TimedEffect
+	drops    []drop
 }
 
 var noItem itemDef
@@ -117,6 +136,17 @@ func (i Item) Heal() int { return i.get().Heal }
 
 // Effects returns what a consumable gives, or what gear gives while worn, with a Permanent duration.
 func (i Item) Effects() []TimedEffect { return slices.Clone(i.get().effects) }
+
+// Hardness returns the mining power that it takes to mine the block.
+func (i Item) Hardness() int { return i.get().Hardness }
+
+// MiningPower returns the hardness up to which a weapon's wielder can mine.
+func (i Item) MiningPower() int { return i.get().MiningPower }
+
+// Drops returns what mining the block gives, and whether that replaces the block itself.
+func (i Item) Drops() (drops []DropSpec, replace bool) {
+	return dropSpecs(i.get().drops), i.get().Drops.given
+}
 
 // Look returns how the item is drawn.
 func (i Item) Look() Look { return i.get().Look }

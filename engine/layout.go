@@ -31,8 +31,8 @@ type ChestSpec struct {
 	Slots []StackSpec
 }
 
-// NewWorld returns the state before a world's first request. The error is a [Problems] that lists
-// every mistake in the layout.
+// NewWorld returns the state before a world's first request, once each pack's Create hooks have run.
+// The error is a [Problems] that lists every mistake in the layout, or the [*Rejection] of such a hook.
 func NewWorld(rules *GameRules, layout Layout) (WorldState, error) {
 	problems := CheckSettings(layout.Settings)
 	report := reporter{problems: &problems}
@@ -43,12 +43,14 @@ func NewWorld(rules *GameRules, layout Layout) (WorldState, error) {
 	if widthOK, heightOK := report.inRange("width", width, 1, MaxMapSide), report.inRange("height", height, 1, MaxMapSide); !widthOK || !heightOK {
 		return WorldState{}, problems
 	}
-	w := WorldState{config: newConfig(rules, width, height, Position{}, layout.Settings), random: layout.Seed}
+	checking := new(*rules)
+	checking.countMisses(new(int))
+	w := WorldState{config: newConfig(checking, width, height, Position{}, layout.Settings), random: layout.Seed}
 	var err error
 	w.config.spawn, err = w.config.locate(layout.Spawn)
 	report.ok(err, "spawn")
 
-	w.drawMap(layout.Map, rules.legend(layout.Legend, report.at("legend")), report.at("map"))
+	w.drawMap(layout.Map, checking.legend(layout.Legend, report.at("legend")), report.at("map"))
 	for i, spec := range layout.Chests {
 		w.layChest(spec, report.at("chests").index(i))
 	}
@@ -63,19 +65,17 @@ func NewWorld(rules *GameRules, layout Layout) (WorldState, error) {
 	if err := problems.orNil(); err != nil {
 		return WorldState{}, err
 	}
-	return w, nil
+	w.config.rules = rules
+	return w.created()
 }
 
 // legend resolves the symbols. A faulty one stands for an empty cell, so that the map is not blamed too.
 func (r *GameRules) legend(ids map[rune]string, report reporter) map[rune]Item {
 	blocks := map[rune]Item{EmptySymbol: {}}
 	for _, symbol := range slices.Sorted(maps.Keys(ids)) {
-		block, err := r.items.find(ids[symbol])
-		switch {
-		case symbol == EmptySymbol:
+		block, err := r.placeable(ids[symbol])
+		if symbol == EmptySymbol {
 			err = reject(BadRequest, "%q always marks an empty cell", symbol)
-		case err == nil && !block.Kind().IsPlaceable():
-			err = reject(WrongKind, "%s is of the kind %q, which cannot fill a cell", block, block.Kind())
 		}
 		if !report.ok(err, string(symbol)) {
 			block = Item{}
@@ -87,7 +87,7 @@ func (r *GameRules) legend(ids map[rune]string, report reporter) map[rune]Item {
 
 func (w *WorldState) drawMap(rows []string, legend map[rune]Item, report reporter) {
 	if len(rows) > 0 && len(rows) != w.config.height {
-		report.errorf("the map has %d rows, but height is %d", len(rows), w.config.height)
+		report.errorf("height is %d, but the number of rows in the map is %d", w.config.height, len(rows))
 		return
 	}
 	var builder gridBuilder

@@ -12,6 +12,8 @@ const (
 	MaxWhole       = rawjson.MaxWhole // size of a whole number in a request
 	MaxStat        = 1_000_000_000    // size of a stat
 	MaxEffects     = 256              // effects on one entity or one item
+	MaxDrops       = 256              // drops of one block or one mob
 	MaxWaiting     = 1_000_000        // requests in the queue
 	MaxValueDepth  = 64               // tables within tables, in a request or any other Value
+	MaxTimers      = 1_000_000        // timers of one pack
 )

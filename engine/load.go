@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 // LoadWorld reads what [WorldState.MarshalJSON] wrote, and refuses JSON that breaks any of the world's
 // invariants. The rules need not be those that it was saved under: things that they do not define are
 // kept, inert, and so are stacks and chests that they make too full. See [WorldState.Unknown].
+// Packs that are newer than the save run their migrations; if one fails, the error is its [*Rejection].
 func LoadWorld(rules *GameRules, data []byte) (WorldState, error) {
 	var s savedWorld
 	err := json.Unmarshal(data, &s, json.RejectUnknownMembers(true))
@@ -29,9 +29,9 @@ func LoadWorld(rules *GameRules, data []byte) (WorldState, error) {
 	}
 	l := loader{rules: rules, items: map[string]Item{}, effects: map[string]Effect{}, mobs: map[string]MobTemplate{}}
 	if l.load(&s); l.err != nil {
-		return WorldState{}, fmt.Errorf("the saved world is damaged: %w", l.err)
+		return WorldState{}, fmt.Errorf("the saved world is damaged: %s", l.err.Error()) // unwrapped, so that only a migration gives a Rejection
 	}
-	return l.world, nil
+	return l.world.migrated()
 }
 
 // A loader builds a state from its saved form. It keeps the first fault that it meets.
@@ -96,7 +96,9 @@ func (l *loader) load(s *savedWorld) {
 			w.keepAbsent(e)
 		}
 	})
-	each(l, "queue", s.Queue, func(saved *savedQueued) { l.loadQueued(saved, dead) })
+	each(l, "ground", s.Ground, l.loadPile)
+	l.loadQueue(s.Queue, s.Ledgers, dead)
+	each(l, "packs", s.Packs, l.loadPack)
 	l.require(len(dead) == 0, "an entity has no HP, but no die request waits for it")
 }
 
@@ -139,26 +141,12 @@ func (l *loader) loadChest(saved *savedChest) {
 	}
 }
 
-func (l *loader) loadQueued(saved *savedQueued, dead map[string]bool) {
-	entry := &queued{}
-	if i := slices.Index(causeNames, saved.Cause); l.require(i >= 0, "unknown cause %q", saved.Cause) {
-		entry.cause = cause(i)
+func (l *loader) loadPile(saved *savedPile) {
+	w, cell := &l.world, Cell{saved.At[0], saved.At[1]}
+	pile := w.pile(l.position([2]float64{float64(cell.X), float64(cell.Y)}).Cell())
+	l.require(pile.IsEmpty(), "%v has two piles", cell)
+	pile.slots = l.slots(saved.Stacks, 0)
+	if l.require(!pile.IsEmpty() && !slices.Contains(saved.Stacks, nil), "the pile has gaps") {
+		w.putPile(cell, pile)
 	}
-	if saved.Code != "" {
-		var header struct {
-			Type string `json:"type"`
-		}
-		l.ok(json.Unmarshal(saved.Request, &header))
-		entry.request = newInvalid(header.Type, reject(saved.Code, "%s", saved.Error))
-	} else if request, err := l.rules.ParseRequest(saved.Request); l.ok(err) {
-		entry.request = request
-	}
-	if entry.cause == byEngine {
-		die, _ := entry.request.(Die)
-		if !dead[die.Target] {
-			l.ok(errors.New("the engine's follow-up is not the death of an entity without HP"))
-		}
-		delete(dead, die.Target)
-	}
-	l.world.queue.push(entry)
 }

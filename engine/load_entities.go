@@ -90,6 +90,9 @@ func (l *loader) modifier(s *savedEffect) Modifier {
 }
 
 func (l *loader) item(id string) Item {
+	if renamed, ok := l.rules.aliases[id]; ok {
+		return renamed
+	}
 	return resolve(l, &l.rules.items, l.items, id, func(id string) Item {
 		return Item{&itemDef{ItemDef: ItemDef{ID: id, Name: id}, maxStack: 1}}
 	})

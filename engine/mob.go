@@ -6,7 +6,12 @@ type MobDef struct {
 	Name  string // the ID if empty
 	Stats EntityStats
 	Look  Look
-	Extra Table // free-form, for scripts
+	Extra Table      // free-form, for scripts
+	Drops []DropSpec // left on the ground at its death
+
+	// Each hook gets the Call's Entity.
+	OnTick Hook
+	OnDie  Hook // while the mob is still in the world
 }
 
 // A MobTemplate is a kind of mob. Templates from one [GameRules] compare with ==.
@@ -15,6 +20,7 @@ type MobTemplate struct{ def *mobDef }
 type mobDef struct {
 	MobDef
 	known bool
+	drops []drop
 }
 
 // ID returns the template's ID, which is also the name of each mob made from it.
@@ -25,6 +31,9 @@ func (t MobTemplate) Name() string { return t.def.Name }
 
 // Stats returns the base stats of such a mob.
 func (t MobTemplate) Stats() EntityStats { return t.def.Stats }
+
+// Drops returns what such a mob leaves on the ground.
+func (t MobTemplate) Drops() []DropSpec { return dropSpecs(t.def.drops) }
 
 // Look returns how such a mob is drawn.
 func (t MobTemplate) Look() Look { return t.def.Look }
@@ -45,7 +54,7 @@ func NewMob(template MobTemplate, id string, at Position) Mob {
 
 func newMob(template MobTemplate, id string, at Position) *Entity {
 	who := &profile{id: id, name: template.ID(), template: template, base: template.Stats()}
-	return &Entity{profile: who, at: at, hp: who.base.MaxHP, stats: &who.base}
+	return &Entity{profile: who, at: at, hp: who.base.MaxHP, stats: &who.base, scripted: template.def.OnTick.exists()}
 }
 
 // Template returns what the mob was made from.

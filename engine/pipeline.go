@@ -1,5 +1,7 @@
 package engine
 
+import "strings"
+
 // ProcessNextRequest handles the first request in the queue. A rejected request leaves the queue and
 // changes nothing else. While the world is paused, only the first Join or Inspect is handled. If
 // there is nothing to handle, the state comes back as it was, with a result that is not [Result.Handled].
@@ -44,12 +46,39 @@ func (w *WorldState) drain(report func(Result)) {
 // process runs one request in a transaction, and keeps the draft only if it succeeds.
 func (w *WorldState) process(entry queued) Result {
 	result := Result{Request: ownCopy(entry.request), Origin: entry.origin, FollowUp: entry.cause != byCaller}
-	tx := &Tx{world: *w, entry: entry}
-	output, err := entry.request.handle(tx)
-	if err != nil {
+	tx := w.begin(entry)
+	waiting := w.Waiting()
+	output, err := tx.run(entry.request)
+	if _, readOnly := entry.request.(Inspect); err != nil {
 		result.Rejection = asRejection(err)
-		return result
+	} else if result.Output, result.Events = output, tx.events; !readOnly {
+		*w = tx.world
 	}
-	*w, result.Output, result.Events = tx.world, output, tx.events
+	w.queue.settle(tx, w.Waiting()-waiting)
 	return result
+}
+
+// run is the one pipeline of built-in requests and those of packs: before hooks, handler, after hooks.
+func (tx *Tx) run(request Request) (Value, error) {
+	rules := tx.world.config.rules
+	key := request.Type()
+	if custom, ok := request.(Custom); ok {
+		key = strings.ToLower(custom.Name)
+	}
+	request = rules.conform(key, request)
+	if bad, ok := request.(invalid); ok {
+		return bad.handle(tx)
+	}
+	call := Call{Request: request}
+	if err := tx.callAll(rules.before[key], call); err != nil {
+		return nil, err
+	}
+	output, err := request.handle(tx)
+	if err == nil {
+		err = tx.callDeferred()
+	}
+	if err == nil {
+		err = tx.callAll(rules.after[key], call)
+	}
+	return output, err
 }

@@ -53,6 +53,11 @@ func (e *Entity) visitStacks(fn func(ItemStack)) {
 	}
 }
 
+func (e *Entity) miningPower() int {
+	weapon, _ := e.gear.weapon.Slot(0)
+	return weapon.item.MiningPower()
+}
+
 type gear struct{ weapon, armor, equipment Chest }
 
 func newGear(equipmentSlots int) *gear {

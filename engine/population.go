@@ -20,6 +20,8 @@ type indexEntry struct {
 	arrival arrival // 0 for an entity that is not in the world
 	cell    cellKey
 	wake    int64
+
+	scripted, dead bool
 }
 
 func (i indexEntry) spatialKey() uint64 { return uint64(i.cell)<<arrivalBits | uint64(i.arrival) }
@@ -30,13 +32,14 @@ type population struct {
 	byArrival persist.Map[arrival, *Entity]
 	byCell    persist.Map[uint64, struct{}] // of spatial keys
 	byWake    persist.Map[int64, arrivalSet]
+	scripted  arrivalSet // those with hooks to run on each tick
 	arrivals  arrival
 }
 
 // add takes e, which the caller must not change afterwards.
 func (p *population) add(e *Entity) {
 	p.arrivals++
-	e.entry = indexEntry{p.arrivals, e.at.Cell().key(), never}
+	e.entry = indexEntry{arrival: p.arrivals, cell: e.at.Cell().key(), wake: never}
 	p.byCell = p.byCell.Set(e.entry.spatialKey(), struct{}{})
 	p.store(e)
 }
@@ -55,13 +58,19 @@ func (p *population) store(e *Entity) {
 			p.byWake = p.byWake.Set(wake, due.Set(e.entry.arrival, struct{}{}))
 		}
 	}
+	if e.scripted && !e.entry.scripted {
+		p.scripted = p.scripted.Set(e.entry.arrival, struct{}{})
+	} else if e.entry.scripted && !e.scripted {
+		p.scripted = p.scripted.Delete(e.entry.arrival)
+	}
+	e.entry.scripted, e.entry.dead = e.scripted, e.hp == 0
 	p.byArrival = p.byArrival.Set(e.entry.arrival, e)
 }
 
 func (p *population) remove(entry indexEntry) {
 	p.unschedule(entry)
 	p.byCell = p.byCell.Delete(entry.spatialKey())
-	p.byArrival = p.byArrival.Delete(entry.arrival)
+	p.byArrival, p.scripted = p.byArrival.Delete(entry.arrival), p.scripted.Delete(entry.arrival)
 }
 
 func (p *population) unschedule(entry indexEntry) {
@@ -90,12 +99,13 @@ func (p *population) copyAt(a arrival, tick int64) *Entity {
 }
 
 // inCells yields the stored entities in a rectangle, corners included. It skips from one occupied
-// row to the next, so its cost does not depend on the area.
-func (p *population) inCells(low, high Cell) iter.Seq[*Entity] {
+// row to the next, so its cost does not depend on the area. It adds the entries that it looks at to work.
+func (p *population) inCells(low, high Cell, work *int64) iter.Seq[*Entity] {
 	return func(yield func(*Entity) bool) {
 		for y, more := low.Y, true; more && y <= high.Y; {
 			more = false
 			for key := range p.byCell.From(indexEntry{cell: Cell{low.X, y}.key()}.spatialKey()) {
+				*work++
 				if cell := cellKey(key >> arrivalBits).cell(); cell.Y > y || cell.X > high.X {
 					y, more = max(cell.Y, y+1), true
 					break
@@ -109,15 +119,13 @@ func (p *population) inCells(low, high Cell) iter.Seq[*Entity] {
 }
 
 // near yields the stored entities within radius of a position, by cell in reading order, then by arrival.
-func (p *population) near(at Position, radius float64) iter.Seq[*Entity] {
+func (p *population) near(at Position, radius float64, work *int64) iter.Seq[*Entity] {
 	return func(yield func(*Entity) bool) {
 		if !finite(at.X) || !finite(at.Y) || math.IsNaN(radius) {
 			return
 		}
-		corner := func(offset float64) Cell {
-			return Position{min(max(at.X+offset, 0), MaxMapSide-1), min(max(at.Y+offset, 0), MaxMapSide-1)}.Cell()
-		}
-		for e := range p.inCells(corner(-radius-1), corner(radius+1)) {
+		low, high := cellsAround(at, radius)
+		for e := range p.inCells(low, high, work) {
 			if within(at.Distance(e.at), radius) && !yield(e) {
 				return
 			}

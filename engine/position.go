@@ -36,6 +36,14 @@ func within(distance, limit float64) bool {
 	return distance <= limit+slack
 }
 
+// cellsAround returns the corners of a rectangle, on the largest map, that holds all within radius of a position.
+func cellsAround(at Position, radius float64) (low, high Cell) {
+	corner := func(offset float64) Cell {
+		return Position{min(max(at.X+offset, 0), MaxMapSide-1), min(max(at.Y+offset, 0), MaxMapSide-1)}.Cell()
+	}
+	return corner(-radius - 1), corner(radius + 1)
+}
+
 // distanceText rounds a distance for a message, but never so far that it seems to be within limit.
 func distanceText(distance, limit float64) string {
 	for scale := 10.0; scale < 1e12; scale *= 10 {

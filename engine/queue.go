@@ -15,12 +15,17 @@ type cause uint8
 const (
 	byCaller cause = iota
 	byEngine       // the Die that follows a loss of all HP
+	byScript
 )
 
 type queued struct {
 	request Request
 	origin  Origin
 	cause   cause
+
+	// For a follow-up, where its scripts' work is charged.
+	ledger  ledgerID
+	account string
 }
 
 // jumpsPause reports whether the request is handled even while the world is paused.
@@ -36,6 +41,7 @@ func (q *queued) jumpsPause() bool {
 type queue struct {
 	waiting persist.Map[uint64, *queued]
 	urgent  persist.Map[uint64, struct{}] // those that jump a pause
+	ledgers persist.Map[ledgerID, ledger] // of the input requests whose follow-ups are waiting
 	tickets uint64
 }
 

@@ -10,6 +10,8 @@ type RecipeDef struct {
 	Output string
 	Count  Optional[int] // 1
 	Extra  Table         // free-form, for scripts
+
+	Station string // a placeable that must be within the crafter's reach, if any
 }
 
 // A Recipe turns items from a player's inventory into a stack on their cursor.
@@ -19,6 +21,7 @@ type recipeDef struct {
 	RecipeDef // without Inputs
 	inputs    []Ingredient
 	output    ItemStack
+	station   Item
 }
 
 // An Ingredient is a number of one item, which may be more than a stack.
@@ -38,6 +41,9 @@ func (r Recipe) Inputs() []Ingredient { return slices.Clone(r.def.inputs) }
 
 // Output returns what the recipe makes.
 func (r Recipe) Output() ItemStack { return r.def.output }
+
+// Station returns the block that must be within the crafter's reach, and whether one must.
+func (r Recipe) Station() (Item, bool) { return r.def.station, r.def.station != Item{} }
 
 // Extra returns the definition's free-form table.
 func (r Recipe) Extra() Table { return r.def.Extra }

@@ -22,28 +22,37 @@ const (
 	MissingIngredients Code = "missing_ingredients"
 	NoBlock            Code = "no_block"
 	NoRoom             Code = "no_room"
+	NoStation          Code = "no_station"
+	NothingHere        Code = "nothing_here"
 	Occupied           Code = "occupied"
 	OutOfBounds        Code = "out_of_bounds"
 	OutOfReach         Code = "out_of_reach"
 	QueueFull          Code = "queue_full"
+	Refused            Code = "refused"
 	ScriptError        Code = "script_error"
 	ScriptLimit        Code = "script_limit"
 	TooFar             Code = "too_far"
+	TooHard            Code = "too_hard"
 	UnknownContainer   Code = "unknown_container"
 	UnknownEffect      Code = "unknown_effect"
 	UnknownEntity      Code = "unknown_entity"
 	UnknownItem        Code = "unknown_item"
 	UnknownMob         Code = "unknown_mob"
 	UnknownRecipe      Code = "unknown_recipe"
+	UnknownRequest     Code = "unknown_request"
 	WrongKind          Code = "wrong_kind"
 )
 
 // A Rejection is why a request changed nothing. Operations on stacks and entities return one as
 // their error when they would break a rule.
 type Rejection struct {
-	Code      Code
-	Message   string // for people
-	Traceback string // of a script that failed, if any
+	Code    Code
+	Message string // for people
+
+	// If a script failed, where. Message then starts with "File:Line: ".
+	File      string
+	Line      int
+	Traceback string
 }
 
 func (r *Rejection) Error() string { return r.Message }

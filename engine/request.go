@@ -6,7 +6,8 @@ import (
 )
 
 // A Request is one thing asked of a world: a value of one of this package's request types, such as
-// [Move] or [Craft]. [GameRules.ParseRequest] makes them from JSON.
+// [Move] or [Craft], or a [Custom] one of a type that a pack defines.
+// [GameRules.ParseRequest] makes them from JSON.
 type Request interface {
 	// Type returns the request's name in JSON, such as "add_effect".
 	Type() string
@@ -19,8 +20,8 @@ type Request interface {
 
 // builtIn has the zero value of each built-in request, in order of type.
 var builtIn = []Request{
-	AddEffect{}, Consume{}, Craft{}, Die{}, Enchant{}, Hit{}, Inspect{}, Join{},
-	Leave{}, Loot{}, Mine{}, Move{}, Place{}, Spawn{}, Store{}, Tick{},
+	AddEffect{}, Consume{}, Craft{}, Die{}, Drop{}, Enchant{}, Hit{}, Inspect{}, Join{}, Leave{},
+	Loot{}, Mine{}, Move{}, PickUp{}, Place{}, Spawn{}, Store{}, Tick{}, Use{},
 }
 
 var builtInByType = func() map[string]Request {
@@ -31,11 +32,19 @@ var builtInByType = func() map[string]Request {
 	return byType
 }()
 
+// IsBuiltInRequest reports whether the engine itself has a request type, named in lower case.
+func IsBuiltInRequest(name string) bool { return builtInByType[name] != nil }
+
 // RequestTypes returns the type of every request that the rules know, in order.
 func (r *GameRules) RequestTypes() []string {
 	var types []string
 	for _, request := range builtIn {
-		types = append(types, request.Type())
+		if r.requests[request.Type()] == nil {
+			types = append(types, request.Type())
+		}
+	}
+	for _, def := range r.requests {
+		types = append(types, def.Type)
 	}
 	slices.Sort(types)
 	return types

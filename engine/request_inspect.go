@@ -6,11 +6,13 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/suggest"
 )
 
-// Inspect changes nothing, and is answered even while the world is paused. Its output describes the
-// entity or chest that is its Target, or the block At a position, or with neither the whole world.
+// Inspect changes nothing, and is answered even while the world is paused. Its output describes what
+// the one field given names, or with none the whole world.
 type Inspect struct {
-	Target Optional[string]
-	At     Optional[Position]
+	Target Optional[string]   // an entity or a placed chest
+	At     Optional[Position] // a cell
+	Data   Optional[string]   // a pack, for its data
+	View   Optional[string]   // a player, for what each pack lets them see; see [WorldState.View]
 }
 
 // Type returns "inspect".
@@ -19,14 +21,23 @@ func (Inspect) Type() string { return "inspect" }
 func (r Inspect) fields(c *codec) Request {
 	optional(c, "target", &r.Target, textFormat)
 	optional(c, "at", &r.At, positionFormat)
+	optional(c, "data", &r.Data, textFormat)
+	optional(c, "view", &r.View, textFormat)
 	return r
 }
 
 func (r Inspect) handle(tx *Tx) (Value, error) {
 	w := &tx.world
 	switch {
-	case r.Target.given && r.At.given:
-		return nil, reject(BadRequest, `give "target" or "at", not both`)
+	case RequestTable(r).Size() > 2:
+		return nil, reject(BadRequest, `give at most one of "target", "at", "data" and "view"`)
+	case r.Data.given:
+		if !w.packs.Has(r.Data.value) {
+			return nil, reject(BadRequest, "unknown pack %q%s", r.Data.value, suggest.Choices(r.Data.value, slices.Collect(w.packs.Keys())))
+		}
+		return w.Data(r.Data.value), nil
+	case r.View.given:
+		return w.View(r.View.value)
 	case r.Target.given:
 		return w.describeHolder(r.Target.value)
 	case r.At.given:
@@ -64,6 +75,9 @@ func (w *WorldState) describeCell(c Cell) Table {
 	if chest, ok := w.chests.Get(c.key()); ok {
 		t = t.With("chest", String(chest.ID))
 	}
+	if pile, ok := w.ground.Get(c.key()); ok {
+		t = t.With("ground", Pile{c, pile.slots}.Describe().Field("stacks"))
+	}
 	return t
 }
 
@@ -80,39 +94,4 @@ func (w *WorldState) describeHolder(id string) (Value, error) {
 		return nil, err
 	}
 	return e.Describe(), nil
-}
-
-// Describe returns the chest as [Inspect] shows it.
-func (c PlacedChest) Describe() Table {
-	return Table{}.
-		With("id", String(c.ID)).
-		With("kind", String("chest")).
-		With("item", String(c.Item.ID())).
-		With("at", c.Cell.Position().value()).
-		With("slots", c.Contents.value())
-}
-
-// Describe returns the entity as [Inspect] shows it.
-func (e Entity) Describe() Table {
-	t := Table{}.
-		With("id", String(e.ID())).
-		With("kind", String("mob")).
-		With("name", String(e.Name())).
-		With("at", e.at.value()).
-		With("hp", Number(e.hp)).
-		With("stats", e.stats.value()).
-		With("effects", listOf(slices.Values(e.Effects()), TimedEffect.value))
-	if !e.isPlayer() {
-		return t
-	}
-	weapon, _ := e.gear.weapon.Slot(0)
-	armor, _ := e.gear.armor.Slot(0)
-	return t.
-		With("kind", String("player")).
-		With("respawn", e.profile.respawn.value()).
-		With("cursor", e.cursor.value()).
-		With("inventory", e.inventory.value()).
-		With("equipment", e.gear.equipment.value()).
-		With("weapon", weapon.value()).
-		With("armor", armor.value())
 }

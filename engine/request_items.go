@@ -6,7 +6,7 @@ import (
 )
 
 // Craft takes a recipe's inputs from a player's inventory, lowest slots first, and puts its output on
-// the empty cursor. A chest with contents is never an input.
+// the empty cursor. A chest with contents is never an input. The recipe's station must be within reach.
 type Craft struct{ Actor, Recipe string }
 
 // Type returns "craft".
@@ -29,6 +29,9 @@ func (r Craft) handle(tx *Tx) (Value, error) {
 	}
 	if err := player.checkCursorEmpty(); err != nil {
 		return nil, err
+	}
+	if station, needed := recipe.Station(); needed && !tx.world.blocks.hasNear(station, player.at, player.stats.Reach) {
+		return nil, reject(NoStation, "for %s, a placed %s must be within %s's reach of %s", r.Recipe, station, r.Actor, numberText(player.stats.Reach))
 	}
 	var lacking []Ingredient
 	if player.inventory, lacking = player.inventory.take(recipe.def.inputs...); len(lacking) > 0 {
@@ -70,5 +73,38 @@ func (r Consume) handle(tx *Tx) (Value, error) {
 	}
 	tx.heal(player, held.item.Heal())
 	tx.store(player)
+	tx.later(held.item.def.OnUse, Call{Request: r})
 	return nil, nil
+}
+
+// Use runs the OnUse hook of the item on a player's cursor, whose output it returns. The item stays;
+// a consumable is for [Consume]. Target and At mean whatever the hook makes of them.
+type Use struct {
+	Actor  string
+	Target Optional[string]
+	At     Optional[Position]
+}
+
+// Type returns "use".
+func (Use) Type() string { return "use" }
+
+func (r Use) fields(c *codec) Request {
+	required(c, "actor", &r.Actor, textFormat)
+	optional(c, "target", &r.Target, textFormat)
+	optional(c, "at", &r.At, positionFormat)
+	return r
+}
+
+func (r Use) handle(tx *Tx) (Value, error) {
+	_, held, err := tx.world.playerHolding(r.Actor)
+	switch {
+	case err != nil:
+		return nil, err
+	case held.item.Kind() == KindConsumable:
+		return nil, reject(WrongKind, `%s is a consumable, so the request for it is "consume"`, held.item)
+	case !held.item.def.OnUse.exists():
+		return nil, reject(WrongKind, "%s cannot be used", held.item)
+	}
+	tx.emit(Event{Name: EventUsed, Actor: r.Actor, Item: held.item.ID()})
+	return tx.call(held.item.def.OnUse, Call{Request: r})
 }

@@ -1,31 +1,5 @@
 package engine
 
-// Tick advances time by one. Entities tick in order of arrival; see [Entity.Tick].
-type Tick struct{}
-
-// Type returns "tick".
-func (Tick) Type() string { return "tick" }
-
-func (r Tick) fields(*codec) Request { return r }
-
-func (Tick) handle(tx *Tx) (Value, error) {
-	w := &tx.world
-	if w.tick >= MaxWhole {
-		return nil, reject(BadRequest, "2^53 ticks have passed, which is the limit")
-	}
-	w.tick++
-	for due := range w.entities.takeDue(w.tick).Keys() {
-		e := w.entities.copyAt(due, w.tick-1)
-		expired, failures := e.tick()
-		for _, modifier := range expired {
-			tx.emit(Event{Name: EventEffectExpired, Target: e.ID(), Effect: modifier.Effect.ID()})
-		}
-		tx.reportFailures(e.ID(), failures...)
-		tx.store(e)
-	}
-	return nil, nil
-}
-
 // Spawn makes a mob from a template.
 type Spawn struct {
 	Mob string
@@ -60,7 +34,8 @@ func (r Spawn) handle(tx *Tx) (Value, error) {
 	return nil, nil
 }
 
-// Die makes a mob vanish. A player keeps all items, loses all but permanent effects, gets half of the
+// Die makes a mob vanish and leave its drops.
+// A player keeps all items, loses all but permanent effects, gets half of the
 // resulting max HP rounded up, and moves to their respawn position or the nearest empty cell to it.
 // The engine enqueues one when HP reaches 0; another for the same death is rejected with [Dead].
 type Die struct{ Target string }
@@ -76,18 +51,20 @@ func (r Die) fields(c *codec) Request {
 func (r Die) handle(tx *Tx) (Value, error) {
 	w := &tx.world
 	find := w.living
-	if tx.entry.cause == byEngine {
+	if tx.unstoppable {
 		find = w.entity
 	}
 	e, err := find(r.Target)
 	if err != nil {
 		return nil, err
 	}
+	tx.doomed = r.Target
 	tx.emit(Event{Name: EventDeath, Target: r.Target})
 	if !e.isPlayer() {
-		w.dismiss(e)
+		tx.bury(e)
 		return nil, nil
 	}
+	tx.doomed = "" // from here on, losing the last HP is another death
 	e.removeEffects(func(effect TimedEffect) bool { return effect.Duration != Permanent })
 	tx.reportFailures(r.Target, e.restatLeniently()...)
 	e.hp, e.carry = (e.stats.MaxHP+1)/2, 0
@@ -97,6 +74,23 @@ func (r Die) handle(tx *Tx) (Value, error) {
 	}
 	tx.store(e)
 	return nil, nil
+}
+
+// bury runs a mob's last hook, and replaces it with its drops.
+func (tx *Tx) bury(mob *Entity) {
+	w, template := &tx.world, mob.profile.template.def
+	if template.OnDie.exists() {
+		tx.callGuarded(template.OnDie, Call{Entity: *mob})
+		mob = w.entities.copyAt(mob.entry.arrival, w.tick) // the hook may have moved it
+	}
+	w.dismiss(mob)
+	tx.doomed = "" // its ID is free for another
+	for _, found := range tx.roll(template.drops) {
+		pile, left := w.pile(mob.at.Cell()).give(found)
+		if w.putPile(mob.at.Cell(), pile); left < found.Count {
+			tx.emit(Event{Name: EventDropped, Actor: mob.ID(), Item: found.Item.ID(), Amount: found.Count - left})
+		}
+	}
 }
 
 // Hit deals the actor's attack less the target's defense, and at least 1, to a target within reach.

@@ -43,7 +43,8 @@ func (r Move) handle(tx *Tx) (Value, error) {
 	return nil, nil
 }
 
-// Mine moves a block within reach into a player's inventory. A chest keeps its contents and gives up its ID.
+// Mine moves a block within reach, or its drops, into a player's inventory. That takes a mining power
+// of at least its hardness. A chest keeps its contents and gives up its ID.
 type Mine struct {
 	Actor string
 	At    Position
@@ -67,13 +68,38 @@ func (r Mine) handle(tx *Tx) (Value, error) {
 	if mined.IsEmpty() {
 		return nil, reject(NoBlock, "%v is empty", cell)
 	}
-	var rest ItemStack
-	if player.inventory, rest = player.inventory.Add(mined); !rest.IsEmpty() {
-		return nil, reject(NoRoom, "%s's inventory has no room for %s", r.Actor, mined.item)
+	block := mined.item
+	if power := player.miningPower(); power < block.Hardness() {
+		return nil, reject(TooHard, "%s has a hardness of %d; %s's mining power is %d", block, block.Hardness(), r.Actor, power)
 	}
-	tx.emit(Event{Name: EventMined, Actor: r.Actor, Item: mined.item.ID()})
+	tx.emit(Event{Name: EventMined, Actor: r.Actor, Item: block.ID()})
+	if err := tx.collect(player, mined); err != nil {
+		return nil, err
+	}
 	tx.store(player)
+	tx.later(block.def.OnMine, Call{Request: r})
 	return nil, nil
+}
+
+// collect puts a mined block, or its drops, in a player's inventory.
+func (tx *Tx) collect(player *Entity, mined ItemStack) error {
+	noRoom := func(item Item) error { return reject(NoRoom, "%s's inventory has no room for %s", player.ID(), item) }
+	// A block has contents if it was a chest under other rules, and then it must keep them.
+	if block := mined.item.def; !block.Drops.given || mined.detail != nil {
+		var rest ItemStack
+		if player.inventory, rest = player.inventory.Add(mined); !rest.IsEmpty() {
+			return noRoom(mined.item)
+		}
+		return nil
+	}
+	for _, found := range tx.roll(mined.item.def.drops) {
+		var left int
+		if player.inventory, left = player.inventory.give(found); left > 0 {
+			return noRoom(found.Item)
+		}
+		tx.emit(Event{Name: EventFound, Actor: player.ID(), Item: found.Item.ID(), Amount: found.Count})
+	}
+	return nil
 }
 
 // Place fills an empty cell within reach with one placeable from a player's cursor.
@@ -103,41 +129,45 @@ func (r Place) handle(tx *Tx) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	output, err := tx.world.fillCell(cell, held, r.ID)
+	chestID, err := tx.world.fillCell(cell, held, r.ID)
 	if err != nil {
 		return nil, err
 	}
 	player.cursor = held.less(1)
 	tx.emit(Event{Name: EventPlaced, Actor: r.Actor, Item: held.item.ID()})
 	tx.store(player)
-	return output, nil
+	tx.later(held.item.def.OnPlace, Call{Request: r})
+	if chestID == "" {
+		return nil, nil
+	}
+	return Table{}.With("id", String(chestID)), nil
 }
 
-// fillCell puts one of a stack in an empty cell. For a chest it returns a table with the ID.
-func (w *WorldState) fillCell(cell Cell, stack ItemStack, id Optional[string]) (Value, error) {
+// fillCell puts one of a stack in an empty cell. For a chest it returns the ID.
+func (w *WorldState) fillCell(cell Cell, stack ItemStack, id Optional[string]) (chestID string, err error) {
 	block := stack.item
 	// Under other rules an item may have had details that a plain block would lose.
 	if !block.Kind().IsPlaceable() || len(stack.enchantments()) > 0 || (block.Kind() != KindChest && stack.detail != nil) {
-		return nil, reject(WrongKind, "%s cannot be placed", block)
+		return "", reject(WrongKind, "%s cannot be placed", block)
 	}
 	if err := w.checkEmpty(cell); err != nil {
-		return nil, err
+		return "", err
 	}
-	for occupant := range w.entities.inCells(cell, cell) {
-		return nil, reject(Occupied, "%s stands in %v", occupant.ID(), cell)
+	for occupant := range w.entities.inCells(cell, cell, new(int64)) {
+		return "", reject(Occupied, "%s stands in %v", occupant.ID(), cell)
 	}
 	if block.Kind() != KindChest {
 		w.blocks = w.blocks.with(cell, block)
-		return nil, nil
+		return "", nil
 	}
 	if !id.given {
 		id = Some(w.generateID(block.ID(), cell))
 	}
 	if err := w.checkFreeID(id.value); err != nil {
-		return nil, err
+		return "", err
 	}
 	w.putChest(&PlacedChest{id.value, block, cell, stack.Contents()})
-	return Table{}.With("id", String(id.value)), nil
+	return id.value, nil
 }
 
 // playerReaching returns a living player and the cell of a position within their reach.

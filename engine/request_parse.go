@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/sandboxctl/sandboxctl/internal/rawjson"
-	"github.com/sandboxctl/sandboxctl/internal/suggest"
 )
 
 // A ParseError says why JSON text is not a request.
@@ -48,16 +47,20 @@ func (r *GameRules) ParseRequest(text []byte, envelope ...*EnvelopeField) (Reque
 		if blank, ok := r.blankRequest(name); ok {
 			return c.decodeRequest(blank, envelope)
 		}
-		c.fail(member, "unknown request type %q%s", name, suggest.Choices(string(name), r.RequestTypes()))
+		c.fail(member, "%v", r.unknownRequest(string(name)))
 	}
 	return nil, c.err
 }
 
 func (r *GameRules) blankRequest(name []byte) (Request, bool) {
-	if blank, ok := builtInByType[string(name)]; ok {
+	if blank, ok := builtInByType[string(name)]; ok && r.requests[string(name)] == nil {
 		return blank, true
 	}
-	blank, ok := builtInByType[strings.ToLower(string(name))]
+	key := strings.ToLower(string(name))
+	if def := r.requests[key]; def != nil {
+		return blankCustom{Custom{Name: def.Type}, def}, true
+	}
+	blank, ok := builtInByType[key]
 	return blank, ok
 }
 
@@ -80,16 +83,20 @@ func (c *codec) decodeRequest(blank Request, envelope []*EnvelopeField) (Request
 // RequestTable returns a request as a table with its "type", in the shape that
 // [GameRules.ParseRequest] reads. Optional fields that were not given are left out.
 func RequestTable(request Request) Table {
-	table, _ := encodeRequest(ownCopy(request))
-	return table
+	request = ownCopy(request)
+	return requestFields(request).With("type", String(request.Type()))
 }
 
-// encodeRequest also returns the reason, if any, why JSON cannot carry the request exactly.
-func encodeRequest(request Request) (Table, error) {
+func requestFields(request Request) Table {
 	c := &codec{encoding: true}
 	request.fields(c)
-	if bad, ok := request.(invalid); ok {
-		c.outOfRange = &bad.Rejection
+	return c.table
+}
+
+// RequestFromTable is [GameRules.ParseRequest] for a table.
+func (r *GameRules) RequestFromTable(table Table) (Request, error) {
+	if err := table.checkSavable(); err != nil {
+		return nil, &ParseError{Message: err.Error()}
 	}
-	return c.table.With("type", String(request.Type())), c.outOfRange
+	return r.ParseRequest(table.AsObject().appendJSON(nil))
 }

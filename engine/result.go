@@ -42,7 +42,11 @@ const (
 	EventLooted        = "looted"         // Actor, Item, Amount
 	EventCrafted       = "crafted"        // Actor, Item, Amount
 	EventConsumed      = "consumed"       // Actor, Item
-	EventScriptFailed  = "script_failed"  // Failure, and Target if it concerns an entity
+	EventDropped       = "dropped"        // Actor (a player, or a mob that died), Item, Amount
+	EventPickedUp      = "picked_up"      // Actor, Item, Amount
+	EventFound         = "found"          // Actor, Item, Amount: a mined block's drops
+	EventUsed          = "used"           // Actor, Item
+	EventScriptFailed  = "script_error"   // Failure, and Target if it concerns an entity
 )
 
 // An Event is something that happened during a request. Fields that do not apply are zero.
@@ -52,6 +56,7 @@ type Event struct {
 	Item, Effect  string
 	Amount        int
 	Failure       *Rejection // of a script that was passed over, because time and death cannot be refused
+	Data          Table      // the fields of an event from a hook, but for its name
 }
 
 // AppendJSON appends the result as one JSON object. The origin's file is left out if it is empty.
@@ -90,7 +95,7 @@ func (e Event) AppendJSON(b []byte) []byte {
 	if e.Amount != 0 {
 		b = append(strconv.AppendInt(append(b, `"amount":`...), int64(e.Amount), 10), ',')
 	}
-	return closeJSON(e.Failure.appendMembers(b), '}')
+	return closeJSON(e.Data.appendMembers(e.Failure.appendMembers(b)), '}')
 }
 
 // MarshalJSON implements json.Marshaler.

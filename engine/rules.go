@@ -14,6 +14,11 @@ type Content struct {
 	Mobs     []MobDef
 	Effects  []EffectDef
 	Settings Table // defaults for every world under these rules; see [CheckSettings]
+
+	Packs    []PackDef // in load order
+	Requests []RequestDef
+	Before   []RequestHook // each runs before the requests of its type, in this order, and may refuse them
+	After    []RequestHook // each runs after one has succeeded, in the same transaction
 }
 
 // GameRules are a game's items, recipes, mob templates and effects. They never change, and are safe
@@ -24,6 +29,11 @@ type GameRules struct {
 	mobs     catalog[MobTemplate]
 	effects  catalog[Effect]
 	settings Table
+
+	aliases       map[string]Item
+	packs         []PackDef
+	requests      map[string]*RequestDef // by type in lower case, as are before and after
+	before, after map[string][]Hook
 }
 
 // A catalog holds the definitions of one sort.
@@ -32,6 +42,7 @@ type catalog[T any] struct {
 	unknown Code
 	byID    map[string]T
 	ids     []string // sorted
+	misses  *int     // while content or a layout is being checked, how many IDs were not found
 }
 
 func (c *catalog[T]) all() []T {
@@ -45,10 +56,21 @@ func (c *catalog[T]) all() []T {
 // find returns a definition, or a rejection that suggests another ID.
 func (c *catalog[T]) find(id string) (T, error) {
 	found, ok := c.byID[id]
-	if !ok {
-		return found, reject(c.unknown, "unknown %s %q%s", c.noun, id, suggest.Hint(id, slices.Values(c.ids)))
+	if ok {
+		return found, nil
 	}
-	return found, nil
+	candidates := c.ids
+	if c.misses != nil {
+		if *c.misses++; *c.misses > suggest.MaxHints {
+			candidates = nil
+		}
+	}
+	return found, reject(c.unknown, "unknown %s %q%s", c.noun, id, suggest.Hint(id, slices.Values(candidates)))
+}
+
+// countMisses limits suggestions from now on, or with nil lifts the limit. Nobody else may hold r yet.
+func (r *GameRules) countMisses(misses *int) {
+	r.items.misses, r.mobs.misses, r.effects.misses = misses, misses, misses
 }
 
 // Item returns the item with the given ID, and whether there is one.
@@ -140,4 +162,13 @@ func (r *GameRules) modifier(id string, value Optional[float64]) (Modifier, erro
 		return Modifier{}, err
 	}
 	return Modifier{effect, value.Or(1)}.checked()
+}
+
+// placeable finds an item that can fill a cell.
+func (r *GameRules) placeable(id string) (Item, error) {
+	block, err := r.items.find(id)
+	if err == nil && !block.Kind().IsPlaceable() {
+		err = reject(WrongKind, "%s is of the kind %q, which cannot fill a cell", block, block.Kind())
+	}
+	return block, err
 }

@@ -22,11 +22,15 @@ func NewGameRules(content Content) (*GameRules, error) {
 		effects:  catalog[Effect]{noun: "effect", unknown: UnknownEffect},
 		settings: content.Settings,
 	}
-	// Each sort refers only to those before it.
+	r.countMisses(new(int))
+	defer r.countMisses(nil)
+	// Each sort refers only to those before it, but for what linkItems resolves.
 	fill(&r.effects, content.Effects, report, func(d EffectDef) string { return d.ID }, buildEffect)
 	fill(&r.items, content.Items, report, func(d ItemDef) string { return d.ID }, r.buildItem)
+	r.linkItems(content.Items, report)
 	fill(&r.recipes, content.Recipes, report, func(d RecipeDef) string { return d.ID }, r.buildRecipe)
-	fill(&r.mobs, content.Mobs, report, func(d MobDef) string { return d.ID }, buildMob)
+	fill(&r.mobs, content.Mobs, report, func(d MobDef) string { return d.ID }, r.buildMob)
+	r.buildScripts(content, report)
 	problems = append(problems, CheckSettings(content.Settings)...)
 	if len(problems) > 0 {
 		return nil, problems
@@ -62,16 +66,17 @@ func buildEffect(def EffectDef, _ reporter) Effect {
 }
 
 func (r *GameRules) buildItem(def ItemDef, report reporter) Item {
-	item := &itemDef{ItemDef: def, maxStack: def.MaxStack.Or(64)}
-	item.Name, item.Effects = cmp.Or(def.Name, def.ID), nil
-	if def.Kind.IsGear() || def.Kind == KindChest {
-		item.maxStack = def.MaxStack.Or(1)
-	}
+	item := &itemDef{ItemDef: def, maxStack: def.MaxStack.Or(def.Kind.DefaultMaxStack())}
+	item.Name, item.Effects, item.Aliases, item.Drops.value = cmp.Or(def.Name, def.ID), nil, nil, nil
 	if def.Kind == KindUnknown || int(def.Kind) >= len(kindNames) {
 		report.at("kind").errorf("kind must be one of: %s", strings.Join(ItemKindNames(), ", "))
 	}
 	if !report.inRange("max_stack", item.maxStack, 1, MaxStackSize) {
 		item.maxStack = MaxStackSize
+	}
+	blockKind := KindPlaceable
+	if def.Kind == KindChest {
+		blockKind = KindChest
 	}
 	for _, field := range []struct {
 		name           string
@@ -80,8 +85,10 @@ func (r *GameRules) buildItem(def ItemDef, report reporter) Item {
 	}{
 		{"capacity", KindChest, def.Capacity, 1, MaxSlots},
 		{"damage", KindWeapon, def.Damage, 0, MaxStat},
+		{"mining_power", KindWeapon, def.MiningPower, 0, MaxStat},
 		{"defense", KindArmor, def.Defense, 0, MaxStat},
 		{"heal", KindConsumable, def.Heal, 0, MaxStat},
+		{"hardness", blockKind, def.Hardness, 0, MaxStat},
 	} {
 		if def.Kind == field.kind {
 			report.inRange(field.name, field.n, field.least, field.most)
@@ -94,6 +101,26 @@ func (r *GameRules) buildItem(def ItemDef, report reporter) Item {
 	}
 	def.Look.check(report)
 	return Item{item}
+}
+
+// linkItems resolves what items say of other items.
+func (r *GameRules) linkItems(defs []ItemDef, report reporter) {
+	r.aliases = map[string]Item{}
+	for _, def := range defs {
+		item := r.items.byID[def.ID]
+		if def.Drops.given {
+			report := report.at("items", def.ID, "drops")
+			if item.def.drops = r.buildDrops(def.Drops.value, report); def.Kind != KindPlaceable {
+				report.errorf("drops is only for the kind %q", KindPlaceable)
+			}
+		}
+		for i, alias := range def.Aliases {
+			if other := cmp.Or(r.items.byID[alias], r.aliases[alias]); other != (Item{}) {
+				report.at("items", def.ID, "aliases").index(i).errorf("the alias %q already stands for the item %s", alias, other)
+			}
+			r.aliases[alias] = item
+		}
+	}
 }
 
 func (r *GameRules) buildItemEffects(def ItemDef, report reporter) (effects []TimedEffect) {
@@ -147,14 +174,20 @@ func (r *GameRules) buildRecipe(def RecipeDef, report reporter) Recipe {
 		report.inRange("count", count, 1, cmp.Or(output.MaxStack(), MaxStackSize))
 	}
 	recipe.output = ItemStack{item: output, count: count}
+	if def.Station != "" {
+		recipe.station, err = r.placeable(def.Station)
+		report.ok(err, "station")
+	}
 	return Recipe{recipe}
 }
 
-func buildMob(def MobDef, report reporter) MobTemplate {
+func (r *GameRules) buildMob(def MobDef, report reporter) MobTemplate {
 	def.Stats.checkAsBase(func(stat, problem string) { report.at(stat).errorf("%s", problem) })
 	def.Look.check(report)
 	def.Name, def.Stats = cmp.Or(def.Name, def.ID), def.Stats.floored()
-	return MobTemplate{&mobDef{def, true}}
+	drops := r.buildDrops(def.Drops, report.at("drops"))
+	def.Drops = nil
+	return MobTemplate{&mobDef{def, true, drops}}
 }
 
 var colorPattern = regexp.MustCompile(`^#[0-9a-fA-F]{6}$`)

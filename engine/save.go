@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -27,7 +26,10 @@ type savedWorld struct {
 	Chests   []savedChest  `json:"chests,omitzero"`
 	Entities []savedEntity `json:"entities,omitzero"` // in order of arrival
 	Absent   []savedEntity `json:"absent,omitzero"`
+	Ground   []savedPile   `json:"ground,omitzero"`
 	Queue    []savedQueued `json:"queue,omitzero"`
+	Ledgers  [][]account   `json:"ledgers,omitzero"`
+	Packs    []savedPack   `json:"packs,omitzero"`
 }
 
 // A savedRow's Runs are pairs of a length and a block, from x = 0. A block is 0 for none, or 1 + its index in the palette.
@@ -83,15 +85,40 @@ type savedPlayer struct {
 	Equipment      []*savedStack `json:"equipment,omitzero"`
 }
 
-// A savedQueued with a Code is a request that will be rejected whatever happens.
-type savedQueued struct {
-	Request jsontext.Value `json:"request"`
-	Cause   string         `json:"cause,omitzero"`
-	Code    Code           `json:"code,omitzero"`
-	Error   string         `json:"error,omitzero"`
+type savedPile struct {
+	At     [2]int        `json:"at"`
+	Stacks []*savedStack `json:"stacks"`
 }
 
-var causeNames = []string{byCaller: "", byEngine: "engine"}
+// A savedRequest with a Code will be rejected whatever happens.
+type savedRequest struct {
+	Type   string     `json:"type"`
+	Custom bool       `json:"custom,omitzero"` // of a pack, even if a built-in has that name
+	Fields savedTable `json:"fields,omitzero"`
+	Code   Code       `json:"code,omitzero"`
+	Error  string     `json:"error,omitzero"`
+}
+
+type savedQueued struct {
+	Request savedRequest `json:"request"`
+	Cause   string       `json:"cause,omitzero"`
+	Ledger  int          `json:"ledger,omitzero"` // 1 + an index into Ledgers
+	Account string       `json:"account,omitzero"`
+}
+
+type savedPack struct {
+	Name    string       `json:"name"`
+	Version string       `json:"version"`
+	Data    savedTable   `json:"data,omitzero"`
+	Timers  []savedTimer `json:"timers,omitzero"`
+}
+
+type savedTimer struct {
+	Tick    int64        `json:"tick"`
+	Request savedRequest `json:"request"`
+}
+
+var causeNames = []string{byCaller: "", byEngine: "engine", byScript: "script"}
 
 // MarshalJSON saves the state for [LoadWorld], without its rules. Equal states give equal bytes.
 func (w WorldState) MarshalJSON() ([]byte, error) {
@@ -110,8 +137,12 @@ func (w WorldState) MarshalJSON() ([]byte, error) {
 	for _, e := range w.absent.All() {
 		s.Absent = append(s.Absent, e.saved())
 	}
-	for _, entry := range w.queue.waiting.All() {
-		s.Queue = append(s.Queue, entry.saved())
+	for key, pile := range w.ground.All() {
+		s.Ground = append(s.Ground, savedPile{[2]int{key.cell().X, key.cell().Y}, saveSlots(pile.slots)})
+	}
+	s.Queue, s.Ledgers = w.queue.saved()
+	for name, pack := range w.packs.All() {
+		s.Packs = append(s.Packs, pack.saved(name))
 	}
 	return json.Marshal(s, jsontext.AllowInvalidUTF8(true))
 }
@@ -190,13 +221,35 @@ func (e *Entity) saved() savedEntity {
 	return s
 }
 
-func (q *queued) saved() savedQueued {
-	table, flaw := encodeRequest(q.request)
-	s := savedQueued{Cause: causeNames[q.cause]}
-	if flaw != nil {
-		rejection := asRejection(flaw)
-		table, s.Code, s.Error = Table{}.With("type", table.Field("type")), cmp.Or(rejection.Code, BadRequest), rejection.Message
+func (q *queue) saved() (entries []savedQueued, ledgers [][]account) {
+	numbers := map[ledgerID]int{}
+	for id, l := range q.ledgers.All() {
+		ledgers = append(ledgers, l.accounts)
+		numbers[id] = len(ledgers)
 	}
-	s.Request = table.appendJSON(nil)
+	for _, entry := range q.waiting.All() {
+		entries = append(entries, savedQueued{saveRequest(entry.request), causeNames[entry.cause], numbers[entry.ledger], entry.account})
+	}
+	return entries, ledgers
+}
+
+func (p packState) saved(name string) savedPack {
+	s := savedPack{Name: name, Version: p.version.String(), Data: savedTable{p.data}}
+	for due, requests := range p.timers.All() {
+		for _, request := range requests.All() {
+			s.Timers = append(s.Timers, savedTimer{due, saveRequest(request)})
+		}
+	}
+	return s
+}
+
+// saveRequest takes a request that has been accepted.
+func saveRequest(request Request) savedRequest {
+	s := savedRequest{Type: request.Type()}
+	if bad, ok := request.(invalid); ok {
+		s.Code, s.Error = bad.Rejection.Code, bad.Rejection.Message
+	}
+	_, s.Custom = request.(Custom)
+	s.Fields.Table = requestFields(request)
 	return s
 }

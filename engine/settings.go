@@ -1,12 +1,26 @@
 package engine
 
-import "github.com/sandboxctl/sandboxctl/internal/suggest"
+import (
+	"math"
+
+	"github.com/sandboxctl/sandboxctl/internal/suggest"
+)
 
 // The settings that the engine reads, with their defaults. Any others are for scripts.
 var defaultSettings = NewObject(map[string]Value{
 	"pause_when_empty": Bool(true),
 	"strict_movement":  Bool(false),
+
+	"script_steps":       Number(10_000_000),
+	"script_memory":      Number(64 << 20),
+	"script_follow_ups":  Number(10_000),
+	"script_load_steps":  Number(40_000_000),
+	"script_load_memory": Number(128 << 20),
+	"script_data":        Number(256 << 20),
 })
+
+// maxBudgetFactor is how many times its default a budget may be set to.
+const maxBudgetFactor = 1000
 
 // DefaultSettings returns each setting that the engine reads, with the value that it has unless set.
 func DefaultSettings() Table { return defaultSettings }
@@ -28,10 +42,19 @@ func CheckSettings(settings Table) Problems {
 func checkSettingValues(settings Table) (problems Problems) {
 	report := reporter{&problems, []string{"settings"}}
 	for name, value := range settings.strings.All() {
-		if _, isSwitch := defaultSettings.Field(name).(Bool); isSwitch && value != Bool(true) && value != Bool(false) {
-			report.at(name).errorf("%s must be true or false", name)
-		} else {
-			report.ok(checkSavable(value, 1), name)
+		switch standard := defaultSettings.Field(name).(type) {
+		case Bool:
+			if _, ok := value.(Bool); !ok {
+				report.at(name).errorf("%s must be true or false", name)
+			}
+		case Number:
+			if n, ok := value.(Number); !ok || n != Number(math.Trunc(float64(n))) {
+				report.at(name).errorf("%s must be a whole number", name)
+			} else {
+				report.ok(checkRange(name, float64(n), 1, float64(standard)*maxBudgetFactor), name)
+			}
+		default:
+			report.ok(NewList(value).checkSavable(), name)
 		}
 	}
 	return problems
@@ -47,20 +70,41 @@ type config struct {
 
 	pauseWhenEmpty bool
 	strictMovement bool
+	perRequest     allowance
+	perLoad        allowance
+	maxDataBytes   int64
 }
 
 // newConfig takes settings that have been checked.
 func newConfig(rules *GameRules, width, height int, spawn Position, own Table) *config {
 	c := &config{rules: rules, width: width, height: height, spawn: spawn, settings: defaultSettings}
-	c.ownSettings = Table{strings: own.strings}
-	for _, layer := range []Table{rules.settings, own} {
-		for name, value := range layer.strings.All() {
-			c.settings = c.settings.With(name, value)
-		}
+	for name, value := range rules.settings.strings.All() {
+		c.settings = c.settings.With(name, value)
 	}
+	for name, value := range own.strings.All() {
+		c.settings, c.ownSettings = c.settings.With(name, value), c.ownSettings.With(name, value)
+	}
+	c.perRequest = allowance{budgetIn(c.settings, "script_"), wholeSetting(c.settings, "script_follow_ups")}
+	c.perLoad = allowance{LoadBudget(c.settings), MaxWaiting}
+	c.maxDataBytes = wholeSetting(c.settings, "script_data")
 	c.pauseWhenEmpty = c.settings.Field("pause_when_empty") == Bool(true)
 	c.strictMovement = c.settings.Field("strict_movement") == Bool(true)
 	return c
+}
+
+// LoadBudget returns what a pack's scripts may spend on loading, under settings that have been checked.
+func LoadBudget(settings Table) Budget { return budgetIn(settings, "script_load_") }
+
+func budgetIn(settings Table, prefix string) Budget {
+	return Budget{wholeSetting(settings, prefix+"steps"), wholeSetting(settings, prefix+"memory")}
+}
+
+func wholeSetting(settings Table, name string) int64 {
+	n, ok := settings.Field(name).(Number)
+	if !ok {
+		n = defaultSettings.Field(name).(Number)
+	}
+	return int64(n)
 }
 
 func (c *config) contains(p Position) bool {

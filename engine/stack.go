@@ -159,17 +159,3 @@ func (s ItemStack) visit(fn func(ItemStack)) {
 		inner.visit(fn)
 	}
 }
-
-func (s ItemStack) value() Value {
-	if s.IsEmpty() {
-		return Null{}
-	}
-	t := Table{}.With("item", String(s.item.ID())).With("count", Number(s.count))
-	if contents := s.Contents(); contents.Capacity() > 0 {
-		t = t.With("slots", contents.value())
-	}
-	if len(s.enchantments()) > 0 {
-		t = t.With("enchantments", modifiersValue(s.enchantments()))
-	}
-	return t
-}

@@ -34,7 +34,7 @@ func (w WorldState) Statistics(radius float64) Statistics {
 // MobsNear counts the mobs within radius of a position, by template ID.
 func (w WorldState) MobsNear(at Position, radius float64) map[string]int {
 	counts := map[string]int{}
-	for e := range w.entities.near(at, radius) {
+	for e := range w.entities.near(at, radius, new(int64)) {
 		if !e.isPlayer() {
 			counts[e.Name()]++
 		}

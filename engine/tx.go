@@ -1,24 +1,57 @@
 package engine
 
-// A Tx is one request's draft of the next state. Rolling back is dropping it.
+// A Tx is one request's draft of the next state. Hooks change the world through its methods, each of
+// which keeps the world's invariants and changes nothing if it fails. Their errors are [*Rejection]s.
 type Tx struct {
-	world  WorldState
-	entry  queued
-	events []Event
+	savepoint
+	origin      Origin
+	unstoppable bool   // the request is a tick or a death, which no hook may stop
+	doomed      string // who is dying, if the request is a death
+
+	// The hook that is running.
+	inHook bool
+	pack   string
+	budget Budget
+
+	// What scripts have spent, which no rollback gives back.
+	limit    allowance
+	ledger   ledgerID
+	siblings int // other waiting follow-ups that share the ledger
+	accounts []account
+	account  string
+	starved  map[string]bool // the packs that have been told that their account is spent
+}
+
+// A savepoint is the part of a Tx that rolling back restores.
+type savepoint struct {
+	world    WorldState
+	events   []Event
+	deferred []deferredCall
 }
 
 func (tx *Tx) emit(event Event) { tx.events = append(tx.events, event) }
 
-// store puts back a changed copy of a living entity, and sends for its death if no HP is left.
+func (tx *Tx) push(request Request, cause cause, account string) {
+	tx.world.queue.push(&queued{request: request, origin: tx.origin, cause: cause, ledger: tx.ledger, account: account})
+}
+
+// store puts back a changed copy of an entity, and sends for its death if its last HP has just gone.
 func (tx *Tx) store(e *Entity) {
-	tx.world.entities.store(e)
-	if e.hp == 0 {
-		tx.world.queue.push(&queued{request: Die{Target: e.ID()}, origin: tx.entry.origin, cause: byEngine})
+	if e.hp == 0 && !e.entry.dead && e.ID() != tx.doomed {
+		tx.push(Die{Target: e.ID()}, byEngine, requestAccount)
 	}
+	tx.world.entities.store(e)
 }
 
 // restat works out an entity's stats again. An effect that fails rejects the request.
-func (tx *Tx) restat(e *Entity) error { return e.restat(stopAtFailure) }
+func (tx *Tx) restat(e *Entity) error {
+	return e.restat(func(steps int64, failure error) error {
+		if overspent := tx.chargeSteps(effectSteps + steps); failure == nil {
+			return overspent
+		}
+		return failure
+	})
+}
 
 // reportFailures turns script failures that reject nothing into events.
 func (tx *Tx) reportFailures(target string, failures ...error) {
@@ -48,6 +81,9 @@ func (tx *Tx) addEffects(target *Entity, effects ...TimedEffect) error {
 		}
 		if err != nil {
 			return err
+		}
+		if added {
+			tx.later(effect.Effect.def.OnAdd, Call{Entity: *target, Value: effect.Value})
 		}
 	}
 	return nil

@@ -31,18 +31,21 @@ type Table struct {
 	numbers persist.Map[float64, Value]
 	strings persist.Map[string, Value]
 	object  bool
+	measures
 }
 
 // NewList returns a table with the items at keys 1 to n. A nil item becomes Null.
 func NewList(items ...Value) Table {
 	keys, values := make([]float64, len(items)), make([]Value, len(items))
+	var m measures
 	for i, item := range items {
 		if item == nil {
 			item = Null{}
 		}
 		keys[i], values[i] = float64(i+1), item
+		m.replace(0, nil, item)
 	}
-	return Table{numbers: persist.FromSorted(keys, values)}
+	return Table{numbers: persist.FromSorted(keys, values), measures: m}
 }
 
 // NewObject returns a table with the given fields, marked as by [Table.AsObject].
@@ -90,6 +93,26 @@ func (t Table) IsList() bool {
 	return true
 }
 
+// Len returns the length of a list. For another table it is, as in Lua, some n such that the key n is
+// present, or 0, and n+1 is not.
+func (t Table) Len() int {
+	present, absent := 0, t.numbers.Len()+1
+	if t.numbers.Has(float64(absent - 1)) {
+		present = absent - 1
+	}
+	for t.numbers.Has(float64(absent)) {
+		present, absent = absent, 2*absent
+	}
+	for absent-present > 1 {
+		if middle := (present + absent) / 2; t.numbers.Has(float64(middle)) {
+			present = middle
+		} else {
+			absent = middle
+		}
+	}
+	return present
+}
+
 // Get returns the value at key, or nil.
 func (t Table) Get(key Value) (value Value) {
 	switch key := key.(type) {
@@ -117,7 +140,7 @@ func (t Table) Set(key, value Value) Table {
 	if !ok || !finite(float64(number)) {
 		panic("engine: a table key must be a String or a finite Number")
 	}
-	if value == nil {
+	if t.replace(0, t.Get(key), value); value == nil {
 		t.numbers = t.numbers.Delete(float64(number))
 	} else {
 		t.numbers = t.numbers.Set(unsignedZero(float64(number)), value)
@@ -127,7 +150,7 @@ func (t Table) Set(key, value Value) Table {
 
 // With is Set for a string key.
 func (t Table) With(name string, value Value) Table {
-	if value == nil {
+	if t.replace(len(name), t.Field(name), value); value == nil {
 		t.strings = t.strings.Delete(name)
 	} else {
 		t.strings = t.strings.Set(name, value)

@@ -16,13 +16,13 @@ func AppendJSON(b []byte, v Value) []byte {
 	return v.appendJSON(b)
 }
 
-// ParseJSON reads one JSON value, nested at most [MaxValueDepth] deep. Objects come back marked.
+// ParseJSON reads one JSON value, nested at most [MaxValueDepth] deep. An empty object comes back marked.
 func ParseJSON(text []byte) (Value, error) {
 	raw, err := checkJSON(text)
 	if err != nil {
 		return nil, err
 	}
-	return valueFromJSON(raw)
+	return valueFromJSON(raw, rawjson.Value.Float)
 }
 
 // MarshalJSON implements json.Marshaler.
@@ -85,14 +85,17 @@ func checkJSON(text []byte) (rawjson.Value, error) {
 	return raw, err
 }
 
-func valueFromJSON(raw rawjson.Value) (Value, error) {
+// A numberReader decides what becomes of each number in free-form JSON.
+type numberReader func(rawjson.Value) (float64, error)
+
+func valueFromJSON(raw rawjson.Value, number numberReader) (Value, error) {
 	switch raw.Kind() {
 	case rawjson.Bool:
 		return Bool(raw[0] == 't'), nil
 	case rawjson.String:
 		return String(raw.Text()), nil
 	case rawjson.Number:
-		f, err := raw.Float()
+		f, err := number(raw)
 		if err != nil {
 			return nil, fmt.Errorf("the number %s is %w", raw.Describe(), err)
 		}
@@ -100,7 +103,7 @@ func valueFromJSON(raw rawjson.Value) (Value, error) {
 	case rawjson.List:
 		var items []Value
 		for element := range raw.Elements() {
-			item, err := valueFromJSON(element)
+			item, err := valueFromJSON(element, number)
 			if err != nil {
 				return nil, err
 			}
@@ -108,23 +111,24 @@ func valueFromJSON(raw rawjson.Value) (Value, error) {
 		}
 		return NewList(items...), nil
 	case rawjson.Object:
-		return objectFromJSON(raw)
+		return objectFromJSON(raw, number)
 	}
 	return Null{}, nil
 }
 
-func objectFromJSON(raw rawjson.Value) (Value, error) {
-	t := Table{object: true}
+func objectFromJSON(raw rawjson.Value, number numberReader) (Value, error) {
+	var t Table
 	for key, member := range raw.Members() {
 		name := string(key.Text())
 		if t.strings.Has(name) {
 			return nil, fmt.Errorf("field %q is repeated", name)
 		}
-		value, err := valueFromJSON(member)
+		value, err := valueFromJSON(member, number)
 		if err != nil {
 			return nil, err
 		}
 		t = t.With(name, value)
 	}
+	t.object = t.Size() == 0
 	return t, nil
 }

@@ -35,26 +35,6 @@ func (s *savedTable) UnmarshalJSON(text []byte) error {
 	return err
 }
 
-// checkSavable rejects a value, lying within depth tables, that would not come back from a save as it is.
-func checkSavable(v Value, depth int) error {
-	switch v := v.(type) {
-	case Number:
-		if !finite(float64(v)) {
-			return reject(BadRequest, "%v is not a finite number", v)
-		}
-	case Table:
-		if depth >= MaxValueDepth {
-			return reject(BadRequest, "tables are nested deeper than the limit of %d", MaxValueDepth)
-		}
-		for _, item := range v.All() {
-			if err := checkSavable(item, depth+1); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 func appendSaved(b []byte, v Value) []byte {
 	if s, ok := v.(String); ok && !utf8.ValidString(string(s)) {
 		return append(base64.StdEncoding.AppendEncode(append(b, `{"$bytes":"`...), []byte(s)), `"}`...)
@@ -98,7 +78,7 @@ func (t Table) hasPlainNames() bool {
 func valueFromSaved(raw rawjson.Value, depth int) (Value, error) {
 	switch kind := raw.Kind(); {
 	case kind != rawjson.List && kind != rawjson.Object:
-		return valueFromJSON(raw)
+		return valueFromJSON(raw, rawjson.Value.Float)
 	case depth > 2*MaxValueDepth:
 		return nil, errors.New("tables are nested too deep")
 	case kind == rawjson.List:

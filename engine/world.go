@@ -20,7 +20,9 @@ type WorldState struct {
 	chests   persist.Map[cellKey, *PlacedChest]
 	entities population
 	absent   persist.Map[string, *Entity] // players who have left, as they were then
+	ground   persist.Map[cellKey, Chest]  // piles, none of them empty
 	queue    queue
+	packs    persist.Map[string, packState] // also of packs that the rules no longer have
 
 	// Indexes of the above.
 	ids     persist.Map[string, holder]
@@ -107,7 +109,7 @@ func (w WorldState) Entities() iter.Seq[Entity] {
 // order of arrival. Its cost follows the entities nearby, not all of them.
 func (w WorldState) EntitiesNear(at Position, radius float64) iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
-		for stored := range w.entities.near(at, radius) {
+		for stored := range w.entities.near(at, radius, new(int64)) {
 			if !yield(stored.asOf(w.tick)) {
 				return
 			}
@@ -131,6 +133,9 @@ func (w WorldState) Players() []Player {
 	}
 	return players
 }
+
+// PlayerIDs yields the IDs of the players who are in, in order.
+func (w WorldState) PlayerIDs() iter.Seq[string] { return w.present.Keys() }
 
 // AbsentPlayers returns the players who have left, as they would come back, in order of ID.
 func (w WorldState) AbsentPlayers() []Player {

@@ -21,10 +21,12 @@ const (
 var statNames = engine.StatNames()
 
 // AsApply returns the function as an effect's apply(stats, value), which changes the stats table.
-func (f Function) AsApply() engine.ApplyFunc {
-	loader := f.pack.loader
+// The label names it in the profile.
+func (f Function) AsApply(label string) engine.ApplyFunc {
+	loader, meter := f.pack.loader, f.pack.newMeter(label)
 	return func(stats engine.RawStats, value float64) (engine.RawStats, int64, error) {
-		budget, draft := vm.Budget{Steps: applySteps, Memory: applyMemory}, &statsTable{stats: stats}
+		granted := vm.Budget{Steps: applySteps, Memory: applyMemory}
+		budget, draft := granted, &statsTable{stats: stats}
 		err := loader.runtime.Do(&budget, host{loader}, func(t *vm.Thread) {
 			draft.thread = t
 			table := t.NewVirtual(draft)
@@ -32,7 +34,7 @@ func (f Function) AsApply() engine.ApplyFunc {
 				t.Raise("apply must change the stats table that it is given, not return another")
 			}
 		})
-		if err != nil {
+		if meter.record(granted, budget); err != nil {
 			return stats, applySteps - budget.Steps, f.rejection(err)
 		}
 		return draft.stats, applySteps - budget.Steps, nil

@@ -9,55 +9,179 @@ import (
 	"github.com/sandboxctl/sandboxctl/scripting/internal/vm"
 )
 
-// The price of one entry that is copied into an engine.Table.
+// The price of one entry that is written to an engine.Table.
 const (
-	entrySteps = 30
-	entryBytes = 100
+	entrySteps = 24
+	entryBytes = 64
 )
 
-// toValue copies plain data out of Lua. For anything else it raises an error that calls the value what.
-func toValue(t *vm.Thread, what string, value lua.LValue) engine.Value {
-	return copyOut(t, what, value, 1)
+// null is sandbox.null. Any field of it is nil, so that `slot.item` is safe on an empty slot.
+// objectMark is the metatable of sandbox.object.
+var null, objectMark = func() (*lua.LUserData, *lua.LTable) {
+	behaviour, mark := emptyTable(), emptyTable()
+	behaviour.RawSetString("__index", emptyTable())
+	behaviour.RawSetString("__tostring", vm.NewFunction("tostring", func(t *vm.Thread) int { return t.Return(lua.LString("null")) }))
+	vm.New().Freeze(behaviour, mark)
+	return &lua.LUserData{Metatable: behaviour}, mark
+}()
+
+func emptyTable() *lua.LTable { return &lua.LTable{Metatable: lua.LNil} }
+
+// markObject is sandbox.object.
+func markObject(t *vm.Thread) int {
+	if t.Get(1) == lua.LNil {
+		t.SetTop(0)
+		t.Push(t.NewTable(0, 0))
+	}
+	table := t.CheckTable(1)
+	if d := draftOf(t, table); d != nil {
+		d.checkWritable()
+		d.table = d.table.AsObject()
+	} else {
+		t.SetMetatable(table, objectMark)
+	}
+	return t.Return(table)
 }
 
-func copyOut(t *vm.Thread, what string, value lua.LValue, depth int) engine.Value {
+// toValue copies plain data out of Lua, and charges for its size. For anything else it raises an error
+// that calls the value what.
+func toValue(t *vm.Thread, what string, value lua.LValue) engine.Value {
+	copied := copier{thread: t, what: what}.copy(value, 1)
+	if table, ok := copied.(engine.Table); ok {
+		t.Charge(0, table.Bytes())
+	}
+	return copied
+}
+
+// A copier turns Lua values into the engine's.
+type copier struct {
+	thread *vm.Thread
+	what   string
+	stored bool // the copy is to stand in for the original, so a metatable would be lost
+}
+
+func (c copier) copy(value lua.LValue, depth int) engine.Value {
 	switch value := value.(type) {
 	case *lua.LNilType:
 		return nil
 	case lua.LBool:
 		return engine.Bool(value)
 	case lua.LString:
-		t.Charge(0, int64(len(value)))
 		return engine.String(value)
 	case lua.LNumber:
 		if !isFinite(value) {
-			t.Raise("%s must be a finite number, not %s", what, vm.NumberText(float64(value)))
+			c.thread.Raise("%s must hold only finite numbers, not %s", c.what, vm.NumberText(float64(value)))
 		}
-		return engine.Number(value)
+		return engine.Number(value + 0) // -0 + 0 is 0, as it would be after a save
 	case *lua.LTable:
-		if depth >= engine.MaxValueDepth {
-			t.Raise("%s holds itself, or is nested deeper than the limit of %d", what, engine.MaxValueDepth)
+		return c.copyTable(value, depth)
+	case *lua.LUserData:
+		if value == null {
+			return engine.Null{}
 		}
-		var table engine.Table
-		t.Each(value, func(k, v lua.LValue) {
-			t.Charge(entrySteps, entryBytes)
-			if number, ok := k.(lua.LNumber); k.Type() != lua.LTString && (!ok || !isFinite(number)) {
-				t.Raise("%s has %s as a key; only strings and finite numbers will do", what, describe(k))
-			}
-			table = table.Set(copyOut(t, what, k, depth), copyOut(t, what, v, depth+1))
-		})
+	}
+	c.thread.Raise("%s cannot hold %s, only booleans, numbers, strings and tables of them", c.what, describe(value))
+	return nil
+}
+
+func (c copier) copyTable(source *lua.LTable, depth int) (table engine.Table) {
+	t := c.thread
+	c.checkDepth(depth)
+	if d := draftOf(t, source); d != nil {
+		table = d.value(depth)
+		c.checkDepth(depth - 1 + table.Depth())
 		return table
 	}
-	t.Raise("%s holds %s; only booleans, numbers, strings and tables of them will do", what, describe(value))
+	if metatable := t.Metatable(source); metatable == objectMark {
+		table = table.AsObject()
+	} else if metatable != nil && c.stored {
+		t.Raise("%s cannot hold a table with a metatable: only plain data is saved", c.what)
+	}
+	t.Each(source, func(key, value lua.LValue) {
+		t.Charge(entrySteps, entryBytes)
+		table = table.Set(c.key(key), c.copy(value, depth+1))
+	})
+	return table
+}
+
+// checkDepth leaves one level for whatever the table is put in.
+func (c copier) checkDepth(depth int) {
+	if depth >= engine.MaxValueDepth {
+		c.thread.Raise("%s holds itself, or is nested deeper than the limit of %d", c.what, engine.MaxValueDepth)
+	}
+}
+
+func (c copier) key(key lua.LValue) engine.Value {
+	converted := toKey(c.thread, key)
+	if converted == nil {
+		c.thread.Raise("%s cannot have %s as a key, only strings and finite numbers", c.what, describe(key))
+	}
+	return converted
+}
+
+// toKey returns nil for what no engine.Table has as a key. It charges for comparing a long one.
+func toKey(t *vm.Thread, key lua.LValue) engine.Value {
+	switch key := key.(type) {
+	case lua.LString:
+		t.Charge(int64(len(key)/16), 0)
+		return engine.String(key)
+	case lua.LNumber:
+		if isFinite(key) {
+			return engine.Number(key + 0)
+		}
+	}
 	return nil
+}
+
+// fromScalar converts any value but a table.
+func fromScalar(value engine.Value) lua.LValue {
+	switch value := value.(type) {
+	case engine.Null:
+		return null
+	case engine.Bool:
+		return lua.LBool(value)
+	case engine.Number:
+		return lua.LNumber(value)
+	case engine.String:
+		return lua.LString(value)
+	}
+	return lua.LNil
+}
+
+// constant returns a read-only copy of a value that outlives any one call. No script pays for it.
+func constant(runtime *vm.Runtime, value engine.Value) (copied lua.LValue) {
+	var copyIn func(*vm.Thread, engine.Value) lua.LValue
+	copyIn = func(t *vm.Thread, value engine.Value) lua.LValue {
+		source, isTable := value.(engine.Table)
+		if !isTable {
+			return fromScalar(value)
+		}
+		table := t.NewTable(source.Len(), source.Size()-source.Len())
+		for key, item := range source.All() {
+			t.SetField(table, fromScalar(key), copyIn(t, item))
+		}
+		if source.IsObject() {
+			t.SetMetatable(table, objectMark)
+		}
+		return table
+	}
+	unlimited := vm.Budget{Steps: math.MaxInt64, Memory: math.MaxInt64}
+	if err := runtime.Do(&unlimited, host{}, func(t *vm.Thread) { copied = copyIn(t, value) }); err != nil {
+		panic(err) // no script runs, and no budget can be passed
+	}
+	runtime.Freeze(copied)
+	return copied
 }
 
 func isFinite(n lua.LNumber) bool { return !math.IsNaN(float64(n)) && !math.IsInf(float64(n), 0) }
 
 // describe names a value's type for a message, as in "a string".
 func describe(value lua.LValue) string {
-	if value == lua.LNil {
+	switch value {
+	case lua.LNil:
 		return "nil"
+	case null:
+		return "null"
 	}
 	return "a " + value.Type().String()
 }

@@ -1,21 +1,31 @@
 package scripting
 
 import (
+	"maps"
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/suggest"
 	"github.com/sandboxctl/sandboxctl/scripting/internal/vm"
 )
 
-// A Definition is one call such as sandbox.effect(id, table), with its table as it was then, unchecked.
+// A Definition is one call of a sandbox function that defines something, unchecked.
+//
+// An item, recipe, mob, effect or request has its table as it was at the call. A call that takes a
+// function (before, on, view, migrate, and request in its short form) has it as [HandleField].
 type Definition struct {
 	Kind      string // the name of the call, such as "effect"
-	ID        string
+	ID        string // its first argument: an ID, a request type or a version; empty for view
 	File      string // the pack's name, a slash, and the path within the pack
 	Line      int
 	Fields    engine.Table
 	Functions map[string]Function // the fields that hold functions
 }
+
+// HandleField is the name under which a [Definition] has a function that was given by itself.
+const HandleField = "handle"
 
 // A Function is a Lua function that a pack handed over.
 type Function struct {
@@ -30,40 +40,62 @@ type Function struct {
 const definitionBytes = 500
 
 func (p *PackLoader) sandboxTable() *lua.LTable {
-	sandbox := &lua.LTable{Metatable: lua.LNil}
-	for _, kind := range []string{"item", "recipe", "mob", "effect"} {
-		sandbox.RawSetString(kind, vm.NewFunction(kind, func(t *vm.Thread) int { return define(t, kind) }))
+	sandbox := emptyTable()
+	add := func(name string, f vm.Func) { sandbox.RawSetString(name, vm.NewFunction(name, f)) }
+	for _, kind := range []string{"item", "recipe", "mob", "effect", "request"} {
+		add(kind, func(t *vm.Thread) int { return defineTable(t, kind) })
 	}
+	for _, kind := range []string{"before", "on", "migrate"} {
+		add(kind, func(t *vm.Thread) int { return defineFunction(t, kind, checkText(t, 1), 2) })
+	}
+	add("view", func(t *vm.Thread) int { return defineFunction(t, "view", "", 1) })
+	add("data", p.dataFunction())
+	add("object", markObject)
+	sandbox.RawSetString("null", null)
+	sandbox.RawSetString("rules", p.loader.rules.root)
+	p.loader.runtime.Freeze(sandbox)
 	return sandbox
 }
 
-func define(t *vm.Thread, kind string) int {
-	p := loading(t, "sandbox."+kind)
-	def := p.newDefinition(t, kind, checkText(t, 1))
+func defineTable(t *vm.Thread, kind string) int {
+	id := checkText(t, 1)
+	if kind == "request" && t.Get(2).Type() != lua.LTTable {
+		return defineFunction(t, kind, id, 2)
+	}
+	p, def := newDefinition(t, kind, id)
 	t.Each(t.CheckTable(2), func(key, value lua.LValue) {
 		name, ok := key.(lua.LString)
 		if !ok {
-			t.Raise("%s: the table of sandbox.%s takes named fields, not a list", def.ID, kind)
+			t.Raise("%s: the table of sandbox.%s takes named fields, not a list", id, kind)
 		}
 		if fn, ok := value.(*lua.LFunction); ok {
 			def.Functions[string(name)] = p.keep(t, fn)
 		} else {
-			def.Fields = def.Fields.With(string(name), toValue(t, def.ID+": "+string(name), value))
+			def.Fields = def.Fields.With(string(name), toValue(t, id+": "+string(name), value))
 		}
 	})
 	p.defined = append(p.defined, def)
 	return 0
 }
 
-func (p *PackLoader) newDefinition(t *vm.Thread, kind, id string) Definition {
-	t.Charge(20, definitionBytes)
+func defineFunction(t *vm.Thread, kind, id string, argument int) int {
+	p, def := newDefinition(t, kind, id)
+	def.Functions[HandleField] = p.keep(t, t.CheckFunction(argument))
+	p.defined = append(p.defined, def)
+	return 0
+}
+
+func newDefinition(t *vm.Thread, kind, id string) (*PackLoader, Definition) {
+	p := loading(t, "sandbox."+kind)
+	t.Charge(20, int64(definitionBytes+len(id)))
 	def := Definition{Kind: kind, ID: id, Functions: map[string]Function{}}
 	def.File, def.Line = t.Where()
-	return def
+	return p, def
 }
 
 // keep wraps a function that outlives the file.
 func (p *PackLoader) keep(t *vm.Thread, fn *lua.LFunction) Function {
+	t.Charge(10, definitionBytes)
 	p.kept = append(p.kept, fn)
 	f := Function{fn: fn, pack: p}
 	if f.File, f.Line = t.Where(); fn.Proto != nil {
@@ -72,11 +104,18 @@ func (p *PackLoader) keep(t *vm.Thread, fn *lua.LFunction) Function {
 	return f
 }
 
-// checkText returns an argument that is a string. Unlike in Lua's own library, a number will not do.
-func checkText(t *vm.Thread, n int) string {
-	text, ok := t.Get(n).(lua.LString)
-	if !ok {
-		t.ArgTypeError(n, "string")
+// dataFunction returns the pack's sandbox.data.
+func (p *PackLoader) dataFunction() vm.Func {
+	tables, names := map[string]lua.LValue{}, slices.Sorted(maps.Keys(p.pack.Data))
+	for name, table := range p.pack.Data {
+		tables[name] = constant(p.loader.runtime, table)
 	}
-	return string(text)
+	return func(t *vm.Thread) int {
+		name := checkText(t, 1)
+		if tables[name] == nil {
+			t.Charge(int64(100*len(names)), 0)
+			t.Raise("there is no data/%.64s.toml%s", name, suggest.Hint(name, slices.Values(names)))
+		}
+		return t.Return(tables[name])
+	}
 }

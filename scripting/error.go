@@ -43,5 +43,5 @@ func (f Function) rejection(err error) *engine.Rejection {
 	if failure.Limit {
 		code = engine.ScriptLimit
 	}
-	return &engine.Rejection{Code: code, Message: failure.Error(), Traceback: failure.Traceback}
+	return &engine.Rejection{Code: code, Message: failure.Error(), File: failure.File, Line: failure.Line, Traceback: failure.Traceback}
 }

@@ -2,28 +2,26 @@
 // functions that the engine calls.
 //
 // A [Loader] opens each pack in turn. [PackLoader.Run] runs one file and returns its [Definition]s,
-// which the caller checks and passes to engine.NewGameRules. Once the last pack is closed, every
-// [Function] is safe for concurrent use.
+// which the caller checks and passes to engine.NewGameRules. After [Loader.Finish], every [Function]
+// is safe for concurrent use.
 //
 // Scripts cannot reach files, the clock or the process, cannot keep state of their own between calls,
-// and run under budgets that are counted, never timed. The language is described in docs/lua.md.
+// and run under budgets that are counted, never timed. What they can call is described in
+// docs/scripting.md, and the language in docs/lua.md.
 package scripting
 
 import (
+	"strings"
+
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/scripting/internal/vm"
 )
 
-// What loading one pack may spend.
-const (
-	loadSteps  = 30_000_000
-	loadMemory = 128 << 20
-
-	// After a file passes a limit the budget is renewed, so that the other files' mistakes are found
-	// too, but only this often.
-	loadRenewals = 2
-)
+// After a file passes a limit, its pack's budget is renewed so that the other files' mistakes are
+// found too, but only this often.
+const loadRenewals = 2
 
 // A LogEntry is one call of print.
 type LogEntry struct {
@@ -32,25 +30,48 @@ type LogEntry struct {
 	Text string
 }
 
-// A Loader loads one set of packs. Only one goroutine may use it.
-type Loader struct {
-	runtime *vm.Runtime
-	log     func(LogEntry)
+// Options configure a [Loader]. Each may be left out.
+type Options struct {
+	// Log receives what scripts print, at load time and later, from whichever goroutine runs them.
+	Log func(LogEntry)
+	// Budget is what loading each pack may spend. The default is that of engine.LoadBudget.
+	Budget engine.Budget
+	// Rules returns what sandbox.rules shows: a table of sections, each a table of definitions by ID.
+	// It is asked before each file runs, and at the end.
+	Rules func() engine.Table
 }
 
-// NewLoader returns a loader whose scripts print to log, at load time and later. Log may be nil; it
-// is called from whichever goroutine runs the script.
-func NewLoader(log func(LogEntry)) *Loader {
-	if log == nil {
-		log = func(LogEntry) {}
-	}
-	return &Loader{runtime: vm.New(), log: log}
+// A Loader loads one set of packs. Until Finish, only one goroutine may use it.
+type Loader struct {
+	options Options
+	runtime *vm.Runtime
+	packs   map[string]*PackLoader
+	rules   rulesMirror
+	meters  []*meter
 }
+
+// NewLoader returns a loader with no packs.
+func NewLoader(options Options) *Loader {
+	if options.Log == nil {
+		options.Log = func(LogEntry) {}
+	}
+	if options.Budget == (engine.Budget{}) {
+		options.Budget = engine.LoadBudget(engine.Table{})
+	}
+	l := &Loader{options: options, runtime: vm.New(), packs: map[string]*PackLoader{}}
+	l.rules.init(l.runtime)
+	return l
+}
+
+// Finish ends the loading, once the last pack is closed.
+func (l *Loader) Finish() { l.refreshRules() }
 
 // A Pack is the Lua side of a pack.
 type Pack struct {
 	Name  string
-	Files map[string]string // UTF-8 source by path within the pack, such as "effects/poison.lua"
+	Files map[string]string       // UTF-8 source by path within the pack, such as "lib/dice.lua"
+	Uses  []string                // the packs whose modules it may require
+	Data  map[string]engine.Table // what sandbox.data returns
 }
 
 // A PackLoader runs the files of one pack, which share their globals.
@@ -58,8 +79,11 @@ type PackLoader struct {
 	loader  *Loader
 	pack    Pack
 	globals *lua.LTable
+	modules map[string]lua.LValue // by path; nil while one is running
+	closed  bool
 
 	budget    vm.Budget
+	meter     *meter
 	limitsHit int
 	defined   []Definition // by the file that is running
 	kept      []lua.LValue // what Go holds on to, and so must be frozen
@@ -67,17 +91,25 @@ type PackLoader struct {
 
 // Open starts to load a pack. The one before it must have been closed.
 func (l *Loader) Open(pack Pack) *PackLoader {
-	p := &PackLoader{loader: l, pack: pack, globals: l.runtime.NewGlobals(), budget: vm.Budget{Steps: loadSteps, Memory: loadMemory}}
+	p := &PackLoader{loader: l, pack: pack, globals: l.runtime.NewGlobals(), modules: map[string]lua.LValue{}, budget: vm.Budget(l.options.Budget)}
+	p.meter, l.packs[pack.Name] = p.newMeter("loading"), p
 	p.globals.RawSetString("sandbox", p.sandboxTable())
+	p.globals.RawSetString("require", vm.NewFunction("require", p.require))
+	for path, source := range pack.Files {
+		l.rules.wanted = l.rules.wanted || (strings.HasSuffix(strings.ToLower(path), ".lua") && strings.Contains(source, "rules"))
+	}
 	return p
 }
 
 // Run runs one of the pack's files, and returns what it defined. If it fails, the error is an
 // [*Error], and the definitions are those made before it.
 func (p *PackLoader) Run(path string) ([]Definition, error) {
-	chunk, err := vm.Compile(p.pack.Name+"/"+path, p.pack.Files[path])
+	chunk, err := p.compile(path)
 	if err == nil && p.limitsHit <= loadRenewals {
+		p.loader.refreshRules()
+		granted := p.budget
 		err = p.loader.runtime.Do(&p.budget, &loadHost{host{p.loader}, p}, func(t *vm.Thread) { t.Run(chunk, p.globals) })
+		p.meter.record(granted, p.budget)
 	}
 	defined := p.defined
 	p.defined = nil
@@ -87,13 +119,27 @@ func (p *PackLoader) Run(path string) ([]Definition, error) {
 	failure := newError(err)
 	if failure.Limit {
 		p.limitsHit++
-		p.budget = vm.Budget{Steps: loadSteps, Memory: loadMemory}
+		p.budget = vm.Budget(p.loader.options.Budget)
 	}
 	return defined, failure
+}
+
+// Check compiles a module that nobody has required, to find its syntax errors. The error is an [*Error].
+func (p *PackLoader) Check(path string) error {
+	if _, required := p.modules[path]; !required {
+		if _, err := p.compile(path); err != nil {
+			return newError(err)
+		}
+	}
+	return nil
+}
+
+func (p *PackLoader) compile(path string) (*vm.Chunk, error) {
+	return vm.Compile(p.pack.Name+"/"+path, p.pack.Files[path])
 }
 
 // Close makes all that the pack's files left behind read-only.
 func (p *PackLoader) Close() {
 	p.loader.runtime.Freeze(append(p.kept, p.globals)...)
-	p.kept = nil
+	p.kept, p.closed = nil, true
 }

@@ -107,7 +107,7 @@ func TestABadSaveIsRefusedAndLeftAlone(t *testing.T) {
 		{edit(saved, "damage = 6", "damage = 9"), "checksum"},
 		{edit(saved, `"world"`, `"wirld"`), "/wirld is an unknown field"},
 		{edit(saved, `"world"`, `"packs"`), "/packs: duplicate"},
-		{edit(unchecked, `"name":"conformance"`, `"name":3`), "/packs/0/name has the wrong type"},
+		{edit(unchecked, `"name":"conformance"}`, `"name":3}`), "/packs/0/name has the wrong type"},
 		{edit(unchecked, `"at":[3,3]`, `"at":[3,33]`), "outside the map"},
 	} {
 		testkit.Write(t, testkit.Files{"save.json": c.text})

@@ -17,59 +17,114 @@ type Set struct {
 	Sources []*Source         // in load order
 	Rules   *engine.GameRules // nil if there were errors
 
+	lua     *scripting.Loader
 	outline *engine.GameRules // after errors, enough of the rules to check a world's references
 	gaps    gaps
 }
 
+// Profile returns what the packs' scripts have spent so far.
+func (s *Set) Profile() []scripting.Usage { return s.lua.Profile() }
+
+// ScriptPos turns the name that scripts know a file by into its path, and reports whether it is one.
+func (s *Set) ScriptPos(file string, line int) (doc.Pos, bool) {
+	for _, source := range s.Sources {
+		if within, ok := strings.CutPrefix(file, source.Name+"/"); ok {
+			return doc.Pos{File: source.Path(within), Line: line}, true
+		}
+	}
+	return doc.Pos{}, false
+}
+
+// ScriptProblem words the failure of a hook that runs outside any request, such as a migration.
+// If it has no place of its own, it gets the one given.
+func (s *Set) ScriptProblem(failure *engine.Rejection, fallback doc.Pos) doc.Problem {
+	pos, ok := s.ScriptPos(failure.File, failure.Line)
+	if !ok {
+		return doc.Problem{Pos: fallback, Message: "a script refused it: " + failure.Message}
+	}
+	return doc.Problem{Pos: pos, Message: strings.TrimPrefix(failure.Message, fmt.Sprintf("%s:%d: ", failure.File, failure.Line))}
+}
+
 // Build loads packs, and returns every problem that it finds. Their scripts print to log.
 func Build(sources []*Source, log func(scripting.LogEntry)) (*Set, doc.Problems) {
-	b := &builder{lua: scripting.NewLoader(log)}
-	b.effects, b.items = newRegistry("effect", &b.problems), newRegistry("item", &b.problems)
-	b.recipes, b.mobs = newRegistry("recipe", &b.problems), newRegistry("mob", &b.problems)
-	var complete bool
-	b.packs, complete = loadOrder(sources, &b.problems)
-	b.gaps.unbounded = !complete
-	set := &Set{}
+	b := newBuilder(sources)
+	settings := b.settings()
+	b.set.lua = scripting.NewLoader(scripting.Options{Log: log, Budget: engine.LoadBudget(settings), Rules: b.publishedRules})
 	for _, p := range b.packs {
-		set.Sources = append(set.Sources, p.Source)
-		b.gaps.unbounded = b.gaps.unbounded || p.unreadable
+		b.readData(p)
+	}
+	for _, p := range b.packs {
 		b.load(p)
 	}
-	content := b.content()
-	rules, err := engine.NewGameRules(content)
-	found, _ := errors.AsType[engine.Problems](err)
-	for _, problem := range found {
-		b.blame(problem)
-	}
+	b.set.lua.Finish()
 	b.checkUses()
-	if err == nil && !b.problems.HasErrors() && !b.gaps.unbounded {
-		set.Rules = rules
-	} else {
-		set.outline, set.gaps = outline(content), b.gaps
-	}
-	if set.Rules == nil && !b.problems.HasErrors() && !b.gaps.unbounded {
-		b.problems.Errorf(doc.Pos{File: b.packs[0].Dir}, "%v", err)
-	}
-	return set, b.problems
+	b.finish(engine.Content{
+		Effects:  readAll(b.effects, readEffect),
+		Items:    readAll(b.items, readItem),
+		Recipes:  readAll(b.recipes, readRecipe),
+		Mobs:     readAll(b.mobs, readMob),
+		Requests: readAll(b.requests, readRequest),
+		Settings: settings,
+	})
+	return b.set, b.problems
 }
 
 type builder struct {
-	packs                         []*loadedPack
-	effects, items, recipes, mobs *registry
-	lua                           *scripting.Loader
-	problems                      doc.Problems
-	gaps                          gaps
+	set                                     *Set
+	packs                                   []*loadedPack
+	effects, items, recipes, mobs, requests *registry
+	problems                                doc.Problems
 }
 
+func newBuilder(sources []*Source) *builder {
+	b := &builder{set: &Set{}}
+	b.effects, b.items = newRegistry("effect", &b.problems), newRegistry("item", &b.problems)
+	b.recipes, b.mobs = newRegistry("recipe", &b.problems), newRegistry("mob", &b.problems)
+	b.requests = newRegistry("request", &b.problems)
+	packs, complete := loadOrder(sources, &b.problems)
+	for _, p := range packs {
+		b.set.Sources, complete = append(b.set.Sources, p.Source), complete && !p.unreadable
+	}
+	b.packs, b.set.gaps.unbounded = packs, !complete
+	return b
+}
+
+// registries returns those that have a folder, in the order in which the folders are read.
 func (b *builder) registries() []*registry { return []*registry{b.effects, b.items, b.recipes, b.mobs} }
 
+// registry returns the one for a sort of definition, or nil.
 func (b *builder) registry(noun string) *registry {
-	all := b.registries()
-	return all[slices.IndexFunc(all, func(r *registry) bool { return r.noun == noun })]
+	for _, r := range append(b.registries(), b.requests) {
+		if r.noun == noun {
+			return r
+		}
+	}
+	return nil
+}
+
+// settings merges those of the packs, leaving out the faulty.
+func (b *builder) settings() (all engine.Table) {
+	for _, p := range b.packs {
+		own, f := p.settings, newFields(p.root, "", &b.problems)
+		for _, problem := range engine.CheckSettings(own) {
+			f.blame(problem.Path, problem.Message)
+			own = own.With(problem.Path[1], nil)
+		}
+		for name, value := range own.All() {
+			all = all.Set(name, value)
+		}
+	}
+	return all
 }
 
 func (b *builder) load(p *loadedPack) {
-	lua := b.lua.Open(scripting.Pack{Name: p.Name, Files: p.Files})
+	var uses []string
+	for _, other := range b.packs {
+		if p.uses[other] {
+			uses = append(uses, other.Name)
+		}
+	}
+	lua := b.set.lua.Open(scripting.Pack{Name: p.Name, Files: p.Files, Uses: uses, Data: b.dataFor(p)})
 	defer lua.Close()
 	for _, r := range b.registries() {
 		for _, file := range p.filesIn(r.folder()) {
@@ -80,12 +135,18 @@ func (b *builder) load(p *loadedPack) {
 			}
 		}
 	}
+	for _, file := range p.filesIn("scripts") {
+		b.runLua(p, lua, file)
+	}
+	for _, file := range p.filesIn("lib") {
+		b.reportLua(p, file, lua.Check(file))
+	}
 }
 
 func (b *builder) readTOML(p *loadedPack, r *registry, file string) {
 	root, problems := tomldoc.Parse(p.Path(file), p.Files[file])
 	if b.problems = append(b.problems, problems...); root.Broken {
-		b.gaps.brokenTexts = append(b.gaps.brokenTexts, p.Files[file])
+		b.set.gaps.brokenTexts = append(b.set.gaps.brokenTexts, p.Files[file])
 	}
 	for _, field := range root.Fields {
 		r.enter(p, field.Key, field.Pos, field.Value)
@@ -96,87 +157,63 @@ func (b *builder) runLua(p *loadedPack, lua *scripting.PackLoader, file string) 
 	defs, err := lua.Run(file)
 	for _, def := range defs {
 		pos := b.scriptPos(def.File, def.Line, p.Path(file))
-		b.registry(def.Kind).enter(p, def.ID, pos, definitionNode(def, pos))
+		if r := b.registry(def.Kind); r != nil {
+			r.enter(p, def.ID, pos, definitionNode(def, pos))
+		} else {
+			p.hooks = append(p.hooks, placedHook{def, p, pos})
+		}
 	}
+	b.reportLua(p, file, err)
+}
+
+// reportLua reports each failure once, though several files may require the module that has it.
+func (b *builder) reportLua(p *loadedPack, file string, err error) {
 	if failure, ok := errors.AsType[*scripting.Error](err); ok {
-		b.problems.Errorf(b.scriptPos(failure.File, failure.Line, p.Path(file)), "%s", failure.Message)
-		b.gaps.brokenTexts = append(b.gaps.brokenTexts, p.Files[file])
+		problem := doc.Problem{Pos: b.scriptPos(failure.File, failure.Line, p.Path(file)), Message: failure.Message}
+		if !slices.Contains(b.problems, problem) {
+			b.problems = append(b.problems, problem)
+		}
+		b.set.gaps.brokenTexts = append(b.set.gaps.brokenTexts, p.Files[file])
 	}
 }
 
-// scriptPos turns the name that scripts know a file by into its path.
 func (b *builder) scriptPos(file string, line int, fallback string) doc.Pos {
-	for _, p := range b.packs {
-		if within, ok := strings.CutPrefix(file, p.Name+"/"); ok {
-			return doc.Pos{File: p.Path(within), Line: line}
-		}
+	if pos, ok := b.set.ScriptPos(file, line); ok {
+		return pos
 	}
 	return doc.Pos{File: fallback}
 }
 
-func (b *builder) content() engine.Content {
-	content := engine.Content{
-		Effects: readAll(b.effects, readEffect),
-		Items:   readAll(b.items, readItem),
-		Recipes: readAll(b.recipes, readRecipe),
-		Mobs:    readAll(b.mobs, readMob),
-	}
-	for _, p := range b.packs {
-		settings, f := p.settings, newFields(p.root, "", &b.problems)
-		for _, problem := range engine.CheckSettings(settings) {
-			f.blame(problem.Path, problem.Message)
-			settings = settings.With(problem.Path[1], nil)
-		}
-		for name, value := range settings.All() {
-			content.Settings = content.Settings.Set(name, value)
+// finish has the engine check the content, and reports its problems where they were written.
+func (b *builder) finish(content engine.Content) {
+	hooks := b.addHooks(&content)
+	rules, err := engine.NewGameRules(content)
+	found, _ := errors.AsType[engine.Problems](err)
+	for _, problem := range found {
+		if hook, ok := hooks[pathKey(problem.Path)]; ok {
+			if problem.Code != engine.UnknownRequest || !b.set.gaps.mayHide(hook.ID) {
+				b.problems.Errorf(hook.pos, "%s", problem.Message)
+			}
+		} else if r := b.registry(strings.TrimSuffix(problem.Path[0], "s")); r != nil {
+			b.blame(r.byID[problem.Path[1]], problem)
 		}
 	}
-	return content
+	if b.problems.HasErrors() || b.set.gaps.unbounded {
+		b.set.outline = outline(content)
+	} else if b.set.Rules = rules; err != nil {
+		b.problems.Errorf(doc.Pos{File: b.packs[0].Dir}, "%v", err)
+	}
 }
 
-// blame reports one of the engine's problems where its definition was written.
-func (b *builder) blame(problem engine.Problem) {
-	def := b.registry(strings.TrimSuffix(problem.Path[0], "s")).byID[problem.Path[1]]
+func (b *builder) blame(def *definition, problem engine.Problem) {
 	path := problem.Path[2:]
 	if noun, dangling := strings.CutPrefix(string(problem.Code), "unknown_"); dangling {
 		id := referenceAt(def.node, path)
 		if at, gone := b.registry(noun).removed[id]; gone {
 			problem.Message = fmt.Sprintf("the %s %q was removed at %v", noun, id, at)
-		} else if b.gaps.explain(problem, def.node, path) {
+		} else if b.set.gaps.mayHide(id) {
 			return
 		}
 	}
 	def.reader.blame(path, problem.Message)
-}
-
-// checkUses warns about the references that hold only because of a pack that nobody asked for.
-func (b *builder) checkUses() {
-	if len(b.packs) < 2 {
-		return
-	}
-	use := func(def *definition, key string, r *registry, id string, pos doc.Pos) {
-		def.authorOf(key).noteUse(r, r.byID[id], pos)
-	}
-	useText := func(def *definition, key string, r *registry, n *doc.Node) {
-		if n != nil {
-			use(def, key, r, n.Text, n.Pos)
-		}
-	}
-	for _, id := range b.items.ids() {
-		def := b.items.byID[id]
-		if effects := def.node.Get("effects"); effects != nil {
-			for _, entry := range effects.Items {
-				useText(def, "effects", b.effects, entry.Get("effect"))
-			}
-		}
-	}
-	for _, id := range b.recipes.ids() {
-		def := b.recipes.byID[id]
-		useText(def, "output", b.items, def.node.Get("output"))
-		if inputs := def.node.Get("inputs"); inputs != nil {
-			for _, input := range inputs.Fields {
-				use(def, "inputs", b.items, input.Key, input.Pos)
-			}
-		}
-	}
 }

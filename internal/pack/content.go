@@ -20,6 +20,12 @@ var kindKeys = map[string][]engine.ItemKind{
 	"defense":  {engine.KindArmor},
 	"heal":     {engine.KindConsumable},
 	"effects":  {engine.KindConsumable, engine.KindWeapon, engine.KindArmor, engine.KindEquipment},
+
+	"mining_power": {engine.KindWeapon},
+	"hardness":     {engine.KindPlaceable, engine.KindChest},
+	"drops":        {engine.KindPlaceable},
+	"on_place":     {engine.KindPlaceable, engine.KindChest},
+	"on_mine":      {engine.KindPlaceable, engine.KindChest},
 }
 
 var requiredKindKeys = map[engine.ItemKind][]string{
@@ -47,6 +53,13 @@ func readItem(f *fields, id string) engine.ItemDef {
 		spec.Duration = read(entry, "duration", entry.asDuration)
 		return spec
 	})
+	def.Hardness, def.MiningPower = f.whole("hardness").Or(0), f.whole("mining_power").Or(0)
+	if drops := tables(f, "drops", readDrop); f.node.Get("drops") != nil {
+		def.Drops = engine.Some(drops)
+	}
+	def.Aliases = f.texts("aliases")
+	def.OnUse = f.hook("on_use", scripting.Handler)
+	def.OnPlace, def.OnMine = f.hook("on_place", scripting.RequestHook), f.hook("on_mine", scripting.RequestHook)
 	return def
 }
 
@@ -58,7 +71,11 @@ func (f *fields) rejectOtherKindsKeys(kind engine.ItemKind) {
 			continue
 		}
 		if f.faulty[field.Value] = true; kind != engine.KindUnknown {
-			f.errorf(field.Pos, "%s is not for the kind %q, only for %s", field.Key, kind, strings.Trim(fmt.Sprintf("%q", kinds), "[]"))
+			var names []string
+			for _, other := range kinds {
+				names = append(names, fmt.Sprintf("%q", other))
+			}
+			f.errorf(field.Pos, "%s is not for the kind %q, only for %s", field.Key, kind, strings.Join(names, ", "))
 		}
 	}
 }
@@ -66,12 +83,13 @@ func (f *fields) rejectOtherKindsKeys(kind engine.ItemKind) {
 func readRecipe(f *fields, id string) engine.RecipeDef {
 	f.require("inputs", "output")
 	def := engine.RecipeDef{
-		ID:     id,
-		Inputs: map[string]int{},
-		Output: f.text("output").Or(""),
-		Count:  f.whole("count"),
-		Name:   f.text("name").Or(""),
-		Extra:  f.data("extra"),
+		ID:      id,
+		Inputs:  map[string]int{},
+		Output:  f.text("output").Or(""),
+		Count:   f.whole("count"),
+		Station: f.text("station").Or(""),
+		Name:    f.text("name").Or(""),
+		Extra:   f.data("extra"),
 	}
 	for _, input := range f.entries("inputs") {
 		def.Inputs[input.Key], _ = f.asWhole(input.Value, "the count of "+input.Key)
@@ -91,9 +109,12 @@ func readMob(f *fields, id string) engine.MobDef {
 			Regeneration: f.number("regeneration").Or(0),
 			Reach:        f.number("reach").Or(0),
 		},
-		Name:  f.text("name").Or(""),
-		Look:  f.look(),
-		Extra: f.data("extra"),
+		Name:   f.text("name").Or(""),
+		Look:   f.look(),
+		Extra:  f.data("extra"),
+		Drops:  tables(f, "drops", readDrop),
+		OnTick: f.hook("on_tick", scripting.MobHook),
+		OnDie:  f.hook("on_die", scripting.MobHook),
 	}
 }
 
@@ -101,10 +122,12 @@ func readEffect(f *fields, id string) engine.EffectDef {
 	add, multiply := f.statTable("add"), f.statTable("multiply")
 	def := engine.EffectDef{ID: id, Apply: engine.AddThenMultiply(add, multiply), Name: f.text("name").Or(""), Extra: f.data("extra")}
 	if apply, given := f.function("apply").Get(); given {
-		if def.Apply = apply.AsApply(); len(add)+len(multiply) > 0 {
+		if def.Apply = apply.AsApply(f.label("apply")); len(add)+len(multiply) > 0 {
 			f.errorf(f.node.Pos, "give either apply, or add and multiply, not both")
 		}
 	}
+	def.OnAdd, def.OnTick = f.hook("on_add", scripting.EffectHook), f.hook("on_tick", scripting.EffectHook)
+	def.OnExpire = f.hook("on_expire", scripting.EffectHook)
 	return def
 }
 
@@ -119,14 +142,17 @@ func (f *fields) statTable(key string) map[string]float64 {
 	return stats
 }
 
-func (f *fields) function(key string) engine.Optional[scripting.Function] {
-	return read(f, key, func(n *doc.Node, what string) (scripting.Function, bool) {
-		function, ok := n.Script.(scripting.Function)
-		if !ok && !n.Broken {
-			f.reject(n, "%s must be a function, in a .lua file, not %s", what, describe(n))
-		}
-		return function, ok
-	})
+func readDrop(f *fields) engine.DropSpec {
+	f.require("item")
+	return engine.DropSpec{Item: f.text("item").Or(""), Count: f.whole("count"), Chance: f.number("chance")}
+}
+
+func (f *fields) texts(key string) (texts []string) {
+	for _, item := range f.list(key) {
+		text, _ := f.asText(item, "each entry of "+key)
+		texts = append(texts, text)
+	}
+	return texts
 }
 
 func (f *fields) effectSpec() engine.EffectSpec {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/doc"
@@ -90,7 +91,7 @@ func (f *fields) require(keys ...string) {
 func (f *fields) finish() {
 	var meant []string
 	for _, field := range f.node.Fields {
-		if !slices.Contains(f.asked, field.Key) {
+		if !slices.Contains(f.asked, field.Key) && !f.isCaseTwin(field) {
 			f.errorf(field.Pos, "unknown key %q%s", field.Key, suggest.Choices(field.Key, f.asked))
 			if key, ok := suggest.Closest(field.Key, slices.Values(f.missing)); ok {
 				meant = append(meant, key)
@@ -105,6 +106,17 @@ func (f *fields) finish() {
 	if len(f.missing) > 0 || f.node.Broken {
 		f.faulty[f.node] = true
 	}
+}
+
+// isCaseTwin reports whether a known key stands beside this spelling of it in a TOML file, whose
+// parser has reported that.
+func (f *fields) isCaseTwin(field doc.Field) bool {
+	lower := strings.ToLower(field.Key)
+	if !slices.Contains(f.asked, lower) || isLua(field.Pos.File) {
+		return false
+	}
+	twin := f.node.Get(lower)
+	return twin != nil && twin.Pos.File == field.Pos.File
 }
 
 // blame reports one of the engine's problems at the value that its path leads to, unless it only

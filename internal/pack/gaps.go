@@ -17,10 +17,10 @@ type gaps struct {
 
 // explain reports whether a problem is a reference to an ID that may be among the hidden.
 func (g gaps) explain(problem engine.Problem, root *doc.Node, path []string) bool {
-	if !strings.HasPrefix(string(problem.Code), "unknown_") {
-		return false
-	}
-	id := referenceAt(root, path)
+	return strings.HasPrefix(string(problem.Code), "unknown_") && g.mayHide(referenceAt(root, path))
+}
+
+func (g gaps) mayHide(id string) bool {
 	return g.unbounded || slices.ContainsFunc(g.brokenTexts, func(text string) bool {
 		return strings.Contains(text, "["+id) || strings.Contains(text, `("`+id+`"`) || strings.Contains(text, `('`+id+`'`)
 	})

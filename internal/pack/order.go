@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/doc"
 	"github.com/sandboxctl/sandboxctl/internal/suggest"
 )
@@ -14,18 +15,11 @@ type loadedPack struct {
 	*Source
 	uses   map[*loadedPack]bool // its dependencies at any depth, and itself
 	absent []string             // its optional dependencies that are not loaded
+	data   map[string]engine.Table
+	hooks  []placedHook
 
 	problems *doc.Problems
 	warned   map[*definition]bool
-}
-
-// noteUse warns, once for each ID, when the pack uses a definition of a pack that it does not depend on.
-func (p *loadedPack) noteUse(r *registry, def *definition, pos doc.Pos) {
-	if def != nil && !p.uses[def.owner] && !p.warned[def] {
-		p.warned[def] = true
-		p.problems.Warnf(pos, "the %s %q belongs to the pack %q, which %q does not depend on; add it to depends in %s",
-			r.noun, def.id, def.owner.Name, p.Name, manifestFile)
-	}
 }
 
 // loadOrder checks what the packs require of each other, and returns them with each after its
@@ -104,7 +98,7 @@ func reportCycle(packs map[string]*loadedPack, name string, isWaiting func(requi
 		last = after[slices.IndexFunc(after, isWaiting)]
 		trail, name = append(trail, name), last.name
 	}
-	cycle := append(trail[slices.Index(trail, name):], name)
+	cycle := slices.Concat(trail[slices.Index(trail, name):], []string{name})
 	problems.Errorf(last.pos, "the dependencies are circular: %s", strings.Join(cycle, " -> "))
 	return name
 }

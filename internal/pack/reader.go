@@ -15,10 +15,13 @@ import (
 
 // ruleFolders are the folders that make up a pack's rules, with the extensions read in each.
 var ruleFolders = map[string][]string{
-	"items":   {".toml", ".lua"},
-	"recipes": {".toml", ".lua"},
-	"mobs":    {".toml", ".lua"},
-	"effects": {".toml", ".lua"},
+	"items":    {".toml", ".lua"},
+	"recipes":  {".toml", ".lua"},
+	"mobs":     {".toml", ".lua"},
+	"effects":  {".toml", ".lua"},
+	"scripts":  {".lua"},
+	"lib":      {".lua"},
+	dataFolder: {".toml"},
 }
 
 // otherNames may stand at the top of a pack without being part of its rules.
@@ -71,7 +74,7 @@ func (r *reader) readRoot() {
 		case stem == manifestFile || stem == WorldFile:
 			r.warnf(name, "not read (did you mean %q?)", stem)
 		case hasExtension(name, ".toml", ".lua"):
-			r.warnf(name, "not read: content goes in a folder such as items/ or effects/")
+			r.warnf(name, "not read: content goes in a folder such as items/ or scripts/")
 		}
 	}
 	if !recognised && len(r.problems) == 0 {

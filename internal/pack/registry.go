@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/doc"
 	"github.com/sandboxctl/sandboxctl/internal/suggest"
 )
@@ -33,10 +34,16 @@ type registry struct {
 	byFolded map[string]*definition // the latest of each ID in lower case
 	removed  map[string]doc.Pos
 	problems *doc.Problems
+
+	published   engine.Table    // for sandbox.rules
+	unpublished map[string]bool // the IDs that have changed since
 }
 
 func newRegistry(noun string, problems *doc.Problems) *registry {
-	return &registry{noun, map[string]*definition{}, map[string]*definition{}, map[string]doc.Pos{}, problems}
+	return &registry{
+		noun: noun, problems: problems, byID: map[string]*definition{}, byFolded: map[string]*definition{},
+		removed: map[string]doc.Pos{}, unpublished: map[string]bool{},
+	}
 }
 
 func (r *registry) folder() string { return r.noun + "s" }
@@ -55,6 +62,7 @@ func (r *registry) enter(from *loadedPack, id string, pos doc.Pos, node *doc.Nod
 	node = &doc.Node{Kind: doc.Table, Pos: pos, Fields: own, Broken: node.Broken}
 
 	earlier := r.byID[id]
+	r.unpublished[id] = true
 	switch {
 	case earlier == nil && (override || remove):
 		r.reportNothingToChange(from, id, pos)
@@ -90,7 +98,10 @@ func (r *registry) reportNothingToChange(from *loadedPack, id string, pos doc.Po
 		r.problems.Warnf(pos, "%s %q was removed at %v, so this is ignored", r.noun, id, at)
 		return
 	}
-	hint := suggest.Hint(id, slices.Values(r.ids()))
+	hint := ""
+	if len(*r.problems) < suggest.MaxHints {
+		hint = suggest.Hint(id, slices.Values(r.ids()))
+	}
 	if len(from.absent) > 0 {
 		r.problems.Warnf(pos, "there is no %s %q to change without the optional pack %q, so this is ignored%s", r.noun, id, from.absent[0], hint)
 	} else {
@@ -113,7 +124,7 @@ func (d *definition) override(from *loadedPack, changes *doc.Node) {
 		}
 	}
 	kept := slices.DeleteFunc(d.node.Fields, func(field doc.Field) bool { return dropped[field.Key] })
-	d.node.Fields, d.node.Broken = append(kept, changes.Fields...), d.node.Broken || changes.Broken
+	d.node.Fields, d.node.Broken = slices.Concat(kept, changes.Fields), d.node.Broken || changes.Broken
 }
 
 // readAll converts every definition, in order of ID.

@@ -40,6 +40,9 @@ func (s *Set) ParseWorld(file, text string, seed engine.Optional[uint64]) (engin
 			f.blame(problem.Path, problem.Message)
 		}
 	}
+	if failure, ok := errors.AsType[*engine.Rejection](err); ok {
+		problems = append(problems, s.ScriptProblem(failure, doc.Pos{File: file}))
+	}
 	if s.Rules != nil && !problems.HasErrors() {
 		if warnOfUnknownSettings(root.Get("settings"), rules, &problems); err != nil {
 			problems.Errorf(root.Pos, "%v", err)

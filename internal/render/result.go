@@ -85,6 +85,12 @@ func opening(request engine.Request) string {
 }
 
 func tell(e engine.Event, request engine.Request) string {
+	if e.Actor == "" && e.Target == "" && e.Failure == nil { // a script's own, whatever it is called
+		if e.Data.Size() == 0 {
+			return e.Name
+		}
+		return strings.TrimSpace(e.Name + " " + e.Data.String())
+	}
 	switch e.Name {
 	case engine.EventDamage:
 		return fmt.Sprintf("%s lost %d HP", e.Target, e.Amount)
@@ -96,10 +102,12 @@ func tell(e engine.Event, request engine.Request) string {
 		return e.Effect + " wore off " + e.Target
 	case engine.EventScriptFailed:
 		return fmt.Sprintf("a script failed and was passed over (%s): %s", e.Failure.Code, e.Failure.Message)
-	case engine.EventMined, engine.EventPlaced, engine.EventConsumed:
+	case engine.EventMined, engine.EventPlaced, engine.EventConsumed, engine.EventUsed:
 		return e.Actor + " " + e.Name + " " + e.Item + where(request)
 	case engine.EventStored, engine.EventLooted, engine.EventCrafted:
 		return fmt.Sprintf("%s %s %d %s%s", e.Actor, e.Name, e.Amount, e.Item, where(request))
+	case engine.EventFound, engine.EventDropped, engine.EventPickedUp:
+		return fmt.Sprintf("%s %s %d %s", e.Actor, strings.ReplaceAll(e.Name, "_", " "), e.Amount, e.Item)
 	}
 	return string(e.AppendJSON(nil))
 }

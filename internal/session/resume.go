@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,10 +15,16 @@ import (
 // resume loads the saved world under the packs, which need not be the save's own.
 func (o *opener) resume(set *pack.Set) (engine.WorldState, error) {
 	world, err := engine.LoadWorld(set.Rules, o.saved.World)
+	at := doc.Pos{File: o.World}
+	if failure, ok := errors.AsType[*engine.Rejection](err); ok {
+		problem := set.ScriptProblem(failure, at)
+		problem.Message = fmt.Sprintf("migrating %s failed: %s", o.World, problem.Message)
+		o.problems = append(o.problems, problem)
+		return world, nil
+	}
 	if err != nil {
 		return world, err
 	}
-	at := doc.Pos{File: o.World}
 	if _, given := o.Seed.Get(); given {
 		o.problems.Warnf(at, "--seed is ignored: it is for a starting world, and this is a save")
 	}
@@ -42,5 +49,6 @@ func DescribeUnknown(unknown engine.Unknown) string {
 	add("items", unknown.Items)
 	add("mobs", unknown.Mobs)
 	add("effects", unknown.Effects)
+	add("data and timers of the packs", unknown.Packs)
 	return strings.Join(parts, " and ")
 }

@@ -14,6 +14,10 @@ import (
 // maxLength keeps the quadratic comparison cheap. Longer names get no suggestion.
 const maxLength = 64
 
+// MaxHints is how many of one run's mistakes are worth a search through a long list of names.
+// Searching for every one would take time in the square of the input.
+const MaxHints = 200
+
 // Closest returns the first of the candidates nearest to name, if one is near enough to be a slip:
 // about one wrong letter in three, not counting letter case.
 func Closest(name string, candidates iter.Seq[string]) (best string, ok bool) {

@@ -1,0 +1,135 @@
+package engine
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/sandboxctl/sandboxctl/internal/rawjson"
+	"github.com/sandboxctl/sandboxctl/internal/suggest"
+)
+
+// A FieldDef describes one field of a pack's request.
+type FieldDef struct {
+	Name     string
+	Type     string // one of [FieldTypes]
+	Optional bool
+	Min, Max Optional[float64] // of a number or an integer; a value beyond them is a [BadRequest]
+}
+
+// FieldTypes returns the types that a [FieldDef] may have.
+func FieldTypes() []string {
+	return []string{"string", "number", "integer", "boolean", "position", "list", "object", "table", "any"}
+}
+
+// The names that never reach a handler as fields.
+var envelopeNames = []string{"type", "repeat", "expect", "request_id"}
+
+func checkFieldDefs(fields []FieldDef, report reporter) {
+	seen := map[string]bool{}
+	for _, field := range fields {
+		report, folded := report.at(field.Name), strings.ToLower(field.Name)
+		switch numeric := field.Type == "number" || field.Type == "integer"; {
+		case slices.Contains(envelopeNames, folded):
+			report.errorf("a request cannot have a field of its own called %q", field.Name)
+		case seen[folded]:
+			report.errorf("the field %q is listed twice, in some letter case", field.Name)
+		case !slices.Contains(FieldTypes(), field.Type):
+			report.errorf("unknown type %q for the field %q%s", field.Type, field.Name, suggest.Choices(field.Type, FieldTypes()))
+		case !numeric && (field.Min.given || field.Max.given):
+			report.errorf("min and max are only for a number or an integer")
+		}
+		seen[folded] = true
+	}
+}
+
+// blankCustom is what decodes a pack's request. It never leaves ParseRequest.
+type blankCustom struct {
+	Custom
+	def *RequestDef
+}
+
+func (r blankCustom) fields(c *codec) Request {
+	declared, checked := r.def.Fields.Get()
+	if !checked {
+		r.Fields = c.takeRest()
+		return r.Custom
+	}
+	if !slices.ContainsFunc(declared, func(field FieldDef) bool { return strings.EqualFold(field.Name, "actor") }) {
+		declared = append(slices.Clip(declared), FieldDef{Name: "actor", Type: "string", Optional: true})
+	}
+	for _, field := range declared {
+		var value Optional[Value]
+		if f := (format[Value]{decode: field.decode}); field.Optional {
+			optional(c, field.Name, &value, f)
+		} else {
+			required(c, field.Name, &value.value, f)
+		}
+		r.Fields = r.Fields.With(field.Name, value.value)
+	}
+	return r.Custom
+}
+
+func (f FieldDef) decode(c *codec, name string, raw rawjson.Value) Value {
+	switch f.Type {
+	case "string":
+		return String(c.decodeText(name, raw))
+	case "number":
+		return f.bounded(c, c.decodeNumber(name, raw))
+	case "integer":
+		return f.bounded(c, float64(c.decodeWhole(name, raw)))
+	case "position":
+		return c.decodePosition(name, raw).value()
+	case "boolean":
+		c.expect(name, raw, rawjson.Bool, "true or false")
+	case "list":
+		c.expect(name, raw, rawjson.List, "a list")
+	case "object", "table":
+		// An empty Lua table is [] in JSON, whatever it was meant to be.
+		if raw.Kind() != rawjson.List || (f.Type == "object" && string(raw) != "[]") {
+			c.expect(name, raw, rawjson.Object, "an object")
+		}
+	}
+	return c.decodeAny(name, raw)
+}
+
+func (f FieldDef) bounded(c *codec, n float64) Value {
+	if least := f.Min.Or(math.Inf(-1)); n < least {
+		c.refuse("%s is %s; it must be at least %s", f.Name, numberText(n), numberText(least))
+	} else if most := f.Max.Or(math.Inf(1)); n > most {
+		c.refuse("%s is %s; it must be at most %s", f.Name, numberText(n), numberText(most))
+	}
+	return Number(n)
+}
+
+// takeRest returns the members of the open object that nobody has taken, under the names that they have.
+func (c *codec) takeRest() (rest Table) {
+	seen := map[string]bool{}
+	for i := c.object.members; i < len(c.members); i++ {
+		m := &c.members[i]
+		if m.taken {
+			continue
+		}
+		name := string(m.name)
+		if seen[strings.ToLower(name)] {
+			c.fail(m.key, "the field %q is repeated", name)
+		}
+		seen[strings.ToLower(name)], m.taken = true, true
+		rest = rest.With(name, c.decodeAny(name, m.value))
+	}
+	return rest
+}
+
+// decodeAny reads free-form JSON. A number written as a whole one is never rounded.
+func (c *codec) decodeAny(name string, raw rawjson.Value) Value {
+	value, err := valueFromJSON(raw, func(number rawjson.Value) (float64, error) {
+		if strings.ContainsAny(string(number), ".eE") {
+			return c.decodeNumber(name, number), nil
+		}
+		return float64(c.decodeWhole(name, number)), nil
+	})
+	if err != nil {
+		c.fail(raw, "in %q, %v", name, err)
+	}
+	return value
+}

@@ -1,0 +1,62 @@
+package engine
+
+// Tick advances time by one. First every entity ticks; see [Entity.Tick]. Then, entity by entity in
+// order of arrival, come the OnTick hooks of the effects that acted, the OnExpire hooks of those that
+// ran out, and a mob's own OnTick. Last, the timers that are due become follow-ups.
+type Tick struct{}
+
+// Type returns "tick".
+func (Tick) Type() string { return "tick" }
+
+func (r Tick) fields(*codec) Request { return r }
+
+func (Tick) handle(tx *Tx) (Value, error) {
+	w := &tx.world
+	if w.tick >= MaxWhole {
+		return nil, reject(BadRequest, "2^53 ticks have passed, which is the limit")
+	}
+	start, scripted := w.entities.byArrival, w.entities.scripted
+	w.tick++
+	for due := range w.entities.takeDue(w.tick).Keys() {
+		e := w.entities.copyAt(due, w.tick-1)
+		expired, failures := e.tick()
+		for _, modifier := range expired {
+			tx.emit(Event{Name: EventEffectExpired, Target: e.ID(), Effect: modifier.Effect.ID()})
+			if modifier.Effect.def.OnExpire.exists() {
+				scripted = scripted.Set(due, struct{}{})
+			}
+		}
+		tx.reportFailures(e.ID(), failures...)
+		tx.store(e)
+	}
+	for a := range scripted.Keys() {
+		before, _ := start.Get(a)
+		tx.runTickHooks(before)
+	}
+	tx.fireTimers()
+	return nil, nil
+}
+
+// runTickHooks takes an entity as it was when the tick began. Its hooks stop once it is dead.
+func (tx *Tx) runTickHooks(before *Entity) {
+	w := &tx.world
+	run := func(hook Hook, value float64) {
+		if !hook.exists() {
+			return
+		}
+		if stored, _ := w.entities.byArrival.Get(before.entry.arrival); !stored.frozen() {
+			tx.callGuarded(hook, Call{Entity: stored.asOf(w.tick), Value: value})
+		}
+	}
+	for modifier := range before.modifiers() {
+		run(modifier.Effect.def.OnTick, modifier.Value)
+	}
+	for _, own := range before.effects {
+		if own.at(w.tick).Duration <= 0 {
+			run(own.Effect.def.OnExpire, own.Value)
+		}
+	}
+	if !before.isPlayer() {
+		run(before.profile.template.def.OnTick, 0)
+	}
+}

@@ -1,0 +1,97 @@
+package engine
+
+// A deferredCall is a hook that waits for the handler or hook that set it off to return. So hooks
+// never run inside one another, and each sees its pack's data as the last one left it.
+type deferredCall struct {
+	hook Hook
+	call Call
+}
+
+func (tx *Tx) later(hook Hook, call Call) {
+	if hook.exists() {
+		tx.deferred = append(tx.deferred, deferredCall{hook, call})
+	}
+}
+
+// call runs one hook, within a request's budget and what its account has left.
+func (tx *Tx) call(hook Hook, call Call) (Value, error) {
+	tx.spent().Steps += hookSteps
+	left := tx.left()
+	granted := Budget{min(left.Steps, tx.limit.Steps), min(left.Memory, tx.limit.Memory)}
+	if call.Request != nil {
+		call.Request = ownCopy(call.Request)
+	}
+	tx.inHook, tx.pack, tx.budget = true, hook.Pack, granted
+	output, err := hook.Run(tx, call)
+	tx.inHook = false
+	spent := tx.spent()
+	spent.Steps += granted.Steps - min(max(tx.budget.Steps, 0), granted.Steps)
+	spent.Memory += granted.Memory - min(max(tx.budget.Memory, 0), granted.Memory)
+	if err == nil && left.Steps == 0 {
+		err = reject(ScriptLimit, "the hooks of %s used up the budget of steps", hook.Pack)
+	}
+	return output, err
+}
+
+func (tx *Tx) callDeferred() error {
+	for len(tx.deferred) > 0 {
+		next := tx.deferred[0]
+		tx.deferred = tx.deferred[1:]
+		if e := next.call.Entity; e.profile != nil {
+			next.call.Entity = *tx.world.entities.copyAt(e.entry.arrival, tx.world.tick)
+		}
+		if _, err := tx.call(next.hook, next.call); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// callWhole runs a hook and those that it sets off.
+func (tx *Tx) callWhole(hook Hook, call Call) error {
+	if _, err := tx.call(hook, call); err != nil {
+		return err
+	}
+	return tx.callDeferred()
+}
+
+// callAll runs the hooks of a request, and stops at the first that fails unless the request is unstoppable.
+func (tx *Tx) callAll(hooks []Hook, call Call) error {
+	for _, hook := range hooks {
+		if tx.unstoppable {
+			tx.callGuarded(hook, call)
+		} else if err := tx.callWhole(hook, call); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// callGuarded runs a hook on its own pack's account. If it fails, it alone is rolled back, and reported.
+func (tx *Tx) callGuarded(hook Hook, call Call) {
+	outer := tx.account
+	defer func() { tx.account = outer }()
+	tx.account = hook.Pack
+	if tx.starved[hook.Pack] {
+		return
+	}
+	before := tx.savepoint
+	err := tx.callWhole(hook, call)
+	if err == nil {
+		return
+	}
+	tx.savepoint = before
+	tx.spent().Steps += rollbackSteps
+	target := ""
+	if call.Entity.profile != nil {
+		target = call.Entity.ID()
+	}
+	tx.reportFailures(target, err)
+	if left := tx.left(); left.Steps == 0 || left.Memory == 0 {
+		if tx.starved == nil {
+			tx.starved = map[string]bool{}
+		}
+		tx.starved[hook.Pack] = true
+		tx.reportFailures("", reject(ScriptLimit, "the pack %s has used up its budget, so its other hooks on this request are skipped", hook.Pack))
+	}
+}

@@ -1,0 +1,128 @@
+package scripting
+
+import (
+	"errors"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/suggest"
+	"github.com/sandboxctl/sandboxctl/scripting/internal/vm"
+)
+
+// A context is one call of a hook: its host, and what stands behind its ctx table.
+type context struct {
+	host
+	tx     *engine.Tx
+	thread *vm.Thread
+	handle *lua.LTable
+	data   *draft // nil until ctx.data is used
+}
+
+// A method is a function of ctx, with its price in steps and in bytes that the state may keep.
+type method struct {
+	name         string
+	steps, bytes int64
+	run          func(*context) int
+}
+
+// rejectionSteps is the price of an error from the engine, which may search the rules for a suggestion.
+const rejectionSteps = 5000
+
+var (
+	contextFields    = []string{"data", "height", "settings", "tick", "width"}
+	contextNames     []string // of fields and methods, in order
+	contextFunctions = map[string]*lua.LFunction{}
+)
+
+func init() {
+	contextNames = slices.Clone(contextFields)
+	for _, m := range slices.Concat(readingMethods, writingMethods, flowMethods) {
+		contextNames, contextFunctions[m.name] = append(contextNames, m.name), vm.NewFunction(m.name, m.call)
+	}
+	slices.Sort(contextNames)
+}
+
+// call finds the context through the thread, so that every hook can share the same functions.
+func (m method) call(t *vm.Thread) int {
+	c := t.Host().(*context) // only a context hands these functions out, and no script can keep them
+	if t.Get(1) == c.handle {
+		t.Remove(1) // ctx:give(…) is ctx.give(…)
+	}
+	t.Charge(m.steps, m.bytes)
+	results := m.run(c)
+	t.Charge(0, 0) // the transaction has deducted its own work
+	return results
+}
+
+// Random makes math.random draw from the world's generator.
+func (c *context) Random() (float64, error) { return c.tx.Random(), nil }
+
+func (c *context) Get(key lua.LValue) lua.LValue {
+	name, _ := key.(lua.LString)
+	switch name {
+	case "data":
+		if c.data == nil {
+			c.data = newDraft(c.thread, c.tx.Data(), dataManner)
+		}
+		return c.data.handle
+	case "settings":
+		return c.lend(c.tx.World().Settings(), settingsManner)
+	case "tick":
+		return lua.LNumber(c.tx.World().Ticks())
+	case "width":
+		return lua.LNumber(c.tx.World().Width())
+	case "height":
+		return lua.LNumber(c.tx.World().Height())
+	}
+	if function := contextFunctions[string(name)]; function != nil {
+		return function
+	}
+	c.thread.Charge(200, 0)
+	if hint := suggest.Hint(string(name), slices.Values(contextNames)); hint != "" {
+		c.thread.Raise("ctx has no %q%s", string(name), hint)
+	}
+	return lua.LNil
+}
+
+func (c *context) Set(key, value lua.LValue) {
+	if key != lua.LString("data") {
+		c.thread.Raise("cannot set ctx.%.64s; keep your own values in ctx.data", c.thread.Text(key))
+	}
+	table, ok := value.(*lua.LTable)
+	if !ok {
+		c.thread.Raise("ctx.data must be a table, not %s", describe(value))
+	}
+	c.data = adopt(copier{thread: c.thread, what: dataManner.name, stored: true}, table, dataManner)
+}
+
+func (*context) Len() int { return 0 }
+
+func (c *context) Next(key lua.LValue) (k, v lua.LValue) {
+	name, _ := key.(lua.LString)
+	i := slices.Index(contextNames, string(name)) + 1
+	if i == len(contextNames) {
+		return lua.LNil, lua.LNil
+	}
+	return lua.LString(contextNames[i]), c.Get(lua.LString(contextNames[i]))
+}
+
+// check turns the engine's refusal into a Lua error at the calling line. A limit stays one, and so
+// does not yield to pcall.
+func (c *context) check(call string, err error) {
+	if err == nil {
+		return
+	}
+	t := c.thread
+	t.Charge(rejectionSteps, 0)
+	rejection, isRejection := errors.AsType[*engine.Rejection](err)
+	switch {
+	case !isRejection || rejection.Code == engine.ScriptError:
+		t.Raise("%s: %v", call, err)
+	case rejection.Code == engine.ScriptLimit:
+		t.Limit("%s: %v", call, err)
+	default:
+		t.Raise("%s: %v [%s]", call, err, rejection.Code)
+	}
+}

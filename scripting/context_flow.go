@@ -1,0 +1,83 @@
+package scripting
+
+import (
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+)
+
+var flowMethods = []method{
+	{"after", 150, 400, (*context).after},
+	{"emit", 20, 200, (*context).emit},
+	{"enqueue", 150, 400, (*context).enqueue},
+	{"refuse", 0, 0, (*context).refuse},
+}
+
+const (
+	maxCodeBytes    = 64
+	maxMessageBytes = 1 << 16
+	maxRequestBytes = 1 << 20
+)
+
+func (c *context) refuse() int {
+	t := c.thread
+	rejection := &engine.Rejection{Code: engine.Refused, Message: t.OptString(1, "the request was refused")}
+	if t.Get(2) != lua.LNil {
+		if rejection.Code = engine.Code(checkText(t, 2)); rejection.Code == "" || len(rejection.Code) > maxCodeBytes {
+			t.ArgError(2, `a code is a short word such as "no_gold"`)
+		}
+	}
+	if len(rejection.Message) > maxMessageBytes {
+		rejection.Message = strings.ToValidUTF8(rejection.Message[:maxMessageBytes], "") + "..."
+	}
+	t.Abort(rejection)
+	return 0
+}
+
+// emit takes a table with its name as "event", or the name and then perhaps a table.
+func (c *context) emit() int {
+	t, event := c.thread, engine.Table{}
+	name, named := t.Get(1).(lua.LString)
+	if !named {
+		event = c.tableArgument(1, "the event")
+	} else if t.Get(2) != lua.LNil {
+		event = c.tableArgument(2, "the event")
+	}
+	if named {
+		t.Charge(0, int64(len(name)))
+		event = event.With("event", engine.String(name))
+	}
+	c.tx.Emit(event)
+	return 0
+}
+
+func (c *context) enqueue() int {
+	c.check("ctx.enqueue", c.tx.Enqueue(c.requestArgument(1, "ctx.enqueue")))
+	return 0
+}
+
+func (c *context) after() int {
+	c.check("ctx.after", c.tx.After(checkWhole(c.thread, 1), c.requestArgument(2, "ctx.after")))
+	return 0
+}
+
+func (c *context) tableArgument(n int, what string) engine.Table {
+	return toValue(c.thread, what, c.thread.CheckTable(n)).(engine.Table)
+}
+
+// requestArgument checks a request now, so that a mistake in it is named at the line that made it.
+func (c *context) requestArgument(n int, call string) engine.Request {
+	table := c.tableArgument(n, "the request")
+	if table.Bytes() > maxRequestBytes {
+		c.thread.Limit("%s: the request is larger than the limit of 1 MiB", call)
+	}
+	c.thread.Charge(table.Bytes(), 0)
+	request, err := c.tx.World().Rules().RequestFromTable(table)
+	c.check(call, err)
+	if _, reads := request.(engine.Inspect); reads {
+		c.thread.Raise("%s: inspect changes nothing, and no script sees its result; use ctx.entity", call)
+	}
+	return request
+}

@@ -1,0 +1,86 @@
+package scripting
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/scripting/internal/vm"
+)
+
+var readingMethods = []method{
+	{"block", 10, 0, (*context).block},
+	{"count", 20, 0, (*context).count},
+	{"entity", 20, 0, (*context).entity},
+	{"ground", 20, 0, (*context).ground},
+	{"mobs", 10, 0, (*context).mobs},
+	{"near", 20, 0, (*context).near},
+	{"players", 10, 0, (*context).players},
+	{"random", 2, 0, func(c *context) int { return vm.Random(c.thread) }},
+}
+
+// listedSteps is the price of each ID in a list, which pays for sorting it too.
+const listedSteps = 10
+
+func (c *context) block() int {
+	if block, filled := c.tx.World().BlockAt(checkPosition(c.thread, 1)); filled {
+		return c.thread.Return(lua.LString(block.ID()))
+	}
+	return c.thread.Return(lua.LNil)
+}
+
+func (c *context) count() int {
+	count, err := c.tx.Count(checkID(c.thread, 1), checkText(c.thread, 2))
+	c.check("ctx.count", err)
+	return c.thread.Return(lua.LNumber(count))
+}
+
+func (c *context) entity() int {
+	id, world := checkID(c.thread, 1), c.tx.World()
+	if e, ok := world.Entity(id); ok {
+		return c.thread.Return(c.describe(e.Describe()))
+	}
+	if chest, ok := world.Chest(id); ok {
+		return c.thread.Return(c.describe(chest.Describe()))
+	}
+	return c.thread.Return(lua.LNil)
+}
+
+func (c *context) ground() int {
+	cell := checkPosition(c.thread, 1).Cell()
+	pile := engine.Pile{Cell: cell, Stacks: c.tx.World().Ground(cell)}
+	return c.thread.Return(c.describe(pile.Describe().Field("stacks").(engine.Table)))
+}
+
+func (c *context) mobs() int {
+	var ids []string
+	for e := range c.tx.World().Entities() {
+		c.thread.Charge(1, 0)
+		if _, isMob := e.AsMob(); isMob {
+			ids = append(ids, e.ID())
+		}
+	}
+	slices.Sort(ids)
+	return c.returnIDs(ids)
+}
+
+func (c *context) near() int {
+	at := checkPosition(c.thread, 1)
+	radius, ok := c.thread.Get(2).(lua.LNumber)
+	if !ok {
+		c.thread.ArgTypeError(2, "number")
+	}
+	return c.returnIDs(c.tx.Near(at, float64(radius)))
+}
+
+func (c *context) players() int { return c.returnIDs(slices.Collect(c.tx.World().PlayerIDs())) }
+
+func (c *context) returnIDs(ids []string) int {
+	c.thread.Charge(int64(listedSteps*len(ids)), 0)
+	list := c.thread.NewTable(len(ids), 0)
+	for _, id := range ids {
+		list.Append(lua.LString(id))
+	}
+	return c.thread.Return(list)
+}

@@ -1,0 +1,234 @@
+package scripting
+
+import (
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/scripting/internal/vm"
+)
+
+// The prices of a draft's work, besides entrySteps for a write.
+const (
+	lookupSteps = 4
+	draftBytes  = 200
+
+	// maxDraftBytes stops a table that holds another many times over long before its size overflows.
+	maxDraftBytes = 1 << 44
+)
+
+// A draft is an engine.Table as a script sees it during one hook: an ordinary Lua table, at a cost that
+// does not depend on its size. Inner tables get drafts of their own when they are first read, and a Lua
+// table that is stored in a draft becomes one. So drafts have identity, as Lua's tables do: one held in
+// a local stays live wherever it is moved.
+type draft struct {
+	thread *vm.Thread
+	manner *manner
+	handle *lua.LTable  // what the script holds
+	table  engine.Table // but at the keys of children, what they hold now is what counts
+
+	children []child // in the order found, so that their work is charged in a fixed order
+	index    map[engine.Value]int
+}
+
+type child struct {
+	key   engine.Value
+	draft *draft // nil once the key has been given another value
+}
+
+// A manner is how a draft and those within it behave.
+type manner struct {
+	name      string // for messages
+	readOnly  bool
+	hideNulls bool // a field that is null reads as nil
+	foldKeys  bool // a missing field of the outermost table is looked for in any letter case
+}
+
+var (
+	dataManner     = &manner{name: "ctx.data"}
+	settingsManner = &manner{name: "ctx.settings", readOnly: true}
+	requestManner  = &manner{name: "the request", foldKeys: true}
+	innerManner    = &manner{name: "the request"}
+	copyManner     = &manner{name: "the description", hideNulls: true}
+)
+
+func newDraft(t *vm.Thread, table engine.Table, m *manner) *draft {
+	t.Charge(lookupSteps, draftBytes)
+	d := &draft{thread: t, manner: m, table: table}
+	d.handle = t.NewVirtual(d)
+	return d
+}
+
+func draftOf(t *vm.Thread, table *lua.LTable) *draft {
+	virtual, _ := t.VirtualOf(table)
+	d, _ := virtual.(*draft)
+	return d
+}
+
+func (d *draft) Get(luaKey lua.LValue) lua.LValue {
+	d.thread.Charge(lookupSteps, 0)
+	key := toKey(d.thread, luaKey)
+	value := d.table.Get(key)
+	if name, isName := key.(engine.String); isName && value == nil && d.manner.foldKeys {
+		key, value = d.fold(string(name))
+	}
+	return d.present(key, value)
+}
+
+func (d *draft) fold(name string) (key, value engine.Value) {
+	d.thread.Charge(int64(d.table.Size()*(1+len(name)/8)), 0)
+	for key, value := range d.table.All() {
+		if other, _ := key.(engine.String); strings.EqualFold(string(other), name) {
+			return key, value
+		}
+	}
+	return nil, nil
+}
+
+// present returns an entry's value as the script sees it.
+func (d *draft) present(key, value engine.Value) lua.LValue {
+	switch value := value.(type) {
+	case engine.Table:
+		found := d.child(key)
+		if found == nil {
+			found = newDraft(d.thread, value, d.manner.within())
+			d.setChild(key, found)
+		}
+		return found.handle
+	case engine.Null:
+		if _, isField := key.(engine.String); isField && d.manner.hideNulls {
+			return lua.LNil
+		}
+	}
+	return fromScalar(value)
+}
+
+func (m *manner) within() *manner {
+	if m == requestManner {
+		return innerManner
+	}
+	return m
+}
+
+func (d *draft) Len() int {
+	d.thread.Charge(4*lookupSteps, 0)
+	return d.table.Len()
+}
+
+func (d *draft) Next(after lua.LValue) (k, v lua.LValue) {
+	d.thread.Charge(2*lookupSteps, 0)
+	for key, value := range d.table.After(toKey(d.thread, after)) {
+		if v = d.present(key, value); v != lua.LNil {
+			return fromScalar(key), v
+		}
+	}
+	return lua.LNil, lua.LNil
+}
+
+func (d *draft) Set(luaKey, luaValue lua.LValue) {
+	d.checkWritable()
+	d.thread.Charge(entrySteps, entryBytes)
+	c := copier{thread: d.thread, what: d.manner.name, stored: true}
+	key := c.key(luaKey)
+	table, isTable := luaValue.(*lua.LTable)
+	if !isTable {
+		d.table = d.table.Set(key, c.copy(luaValue, 1))
+		d.setChild(key, nil)
+		return
+	}
+	adopted := adopt(c, table, d.manner.within())
+	if adopted == d.child(key) {
+		return
+	}
+	if adopted.holds(d, 1) {
+		d.thread.Raise("%s cannot hold a table that holds itself", d.manner.name)
+	}
+	d.table = d.table.Set(key, adopted.table)
+	d.setChild(key, adopted)
+}
+
+func (d *draft) checkWritable() {
+	if d.manner.readOnly {
+		d.thread.Raise("%s is read-only; keep what changes in ctx.data", d.manner.name)
+	}
+}
+
+// adopt returns a writable draft for a table that is being stored. The table is checked as a whole
+// before any of it is touched. One that is read-only is copied.
+func adopt(c copier, table *lua.LTable, m *manner) *draft {
+	if d := draftOf(c.thread, table); d != nil && !d.manner.readOnly {
+		return d
+	}
+	return attach(c.thread, table, c.copyTable(table, 1), m)
+}
+
+// attach turns a table, and those within it, into drafts of their copy.
+func attach(t *vm.Thread, table *lua.LTable, copied engine.Table, m *manner) *draft {
+	if d := draftOf(t, table); d != nil && !d.manner.readOnly {
+		return d
+	}
+	if _, virtual := t.VirtualOf(table); virtual || t.Frozen(table) {
+		return newDraft(t, copied, m)
+	}
+	t.Charge(lookupSteps, draftBytes)
+	d := &draft{thread: t, manner: m, handle: table, table: copied}
+	t.Each(table, func(luaKey, value lua.LValue) {
+		if inner, ok := value.(*lua.LTable); ok {
+			key := toKey(t, luaKey)
+			d.setChild(key, attach(t, inner, copied.Get(key).(engine.Table), m))
+		}
+	})
+	t.Virtualize(table, d)
+	return d
+}
+
+func (d *draft) child(key engine.Value) *draft {
+	if i, ok := d.index[key]; ok {
+		return d.children[i].draft
+	}
+	return nil
+}
+
+func (d *draft) setChild(key engine.Value, inner *draft) {
+	if i, ok := d.index[key]; ok {
+		d.children[i].draft = inner
+	} else if inner != nil {
+		if d.index == nil {
+			d.index = map[engine.Value]int{}
+		}
+		d.thread.Charge(lookupSteps, entryBytes)
+		d.index[key], d.children = len(d.children), append(d.children, child{key, inner})
+	}
+}
+
+// holds reports whether other is this draft or lies within it.
+func (d *draft) holds(other *draft, depth int) bool {
+	copier{thread: d.thread, what: d.manner.name}.checkDepth(depth)
+	d.thread.Charge(int64(1+len(d.children)), 0)
+	for _, c := range d.children {
+		if c.draft != nil && c.draft.holds(other, depth+1) {
+			return true
+		}
+	}
+	return d == other
+}
+
+// value returns what the draft holds now. Inner tables that did not change stay shared with the state.
+func (d *draft) value(depth int) engine.Table {
+	copier{thread: d.thread, what: d.manner.name}.checkDepth(depth)
+	d.thread.Charge(int64(1+lookupSteps*len(d.children)), 0)
+	for _, c := range d.children {
+		if c.draft == nil {
+			continue
+		}
+		if inner := c.draft.value(depth + 1); d.table.Get(c.key) != engine.Value(inner) {
+			d.thread.Charge(entrySteps, 0)
+			d.table = d.table.Set(c.key, inner)
+		}
+	}
+	if d.table.Bytes() > maxDraftBytes {
+		d.thread.Limit("script used up its budget of memory")
+	}
+	return d.table
+}
