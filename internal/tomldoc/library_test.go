@@ -102,8 +102,8 @@ func BenchmarkParse(b *testing.B) {
 		run  func()
 	}{
 		{"library", func() { _, _ = toml.Decode(text, new(any)) }},
-		{"tomldoc", func() { tomldoc.Parse("f", text) }},
-		{"tomldoc_5000_errors", func() { tomldoc.Parse("f", broken) }},
+		{"tomldoc", func() { _, _ = tomldoc.Parse("f", text) }},
+		{"tomldoc_5000_errors", func() { _, _ = tomldoc.Parse("f", broken) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			b.ReportAllocs()

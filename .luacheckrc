@@ -1,0 +1,11 @@
+-- Packs get Lua 5.1 without the libraries that reach outside the sandbox.
+std = "lua51"
+read_globals = { "sandbox" }
+not_globals = {
+  "collectgarbage", "coroutine", "debug", "dofile", "gcinfo", "getfenv", "io",
+  "load", "loadfile", "loadstring", "module", "newproxy", "os", "package", "setfenv",
+}
+max_line_length = 120
+
+-- Test inputs that break the rules on purpose.
+exclude_files = { "**/testdata/runaway/*.lua", "**/testdata/lua51/*.lua" }
