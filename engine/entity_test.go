@@ -104,7 +104,7 @@ func TestFailingEffects(t *testing.T) {
 			"type":"tick" ~ CAUSE
 			"type":"inspect","target":"ada" ~ "defense":0
 			"type":"leave","actor":"ada"
-			"type":"join","actor":"ada" ~ script_failed`,
+			"type":"join","actor":"ada" ~ "event":"script_error"`,
 		"on death": strong + "\n" + fragile + `
 			"type":"die","target":"ada" ~ CAUSE
 			"type":"inspect","target":"ada" ~ "hp":10`,

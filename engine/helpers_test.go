@@ -48,6 +48,12 @@ func fragile(stats engine.RawStats, value float64) (engine.RawStats, int64, erro
 	return stats, 0, nil
 }
 
+// sparkle heals whoever uses the item.
+func sparkle(tx *engine.Tx, call engine.Call) (engine.Value, error) {
+	healed, err := tx.Heal(call.Request.(engine.Use).Actor, 1)
+	return engine.Number(healed), err
+}
+
 func content() engine.Content {
 	adds := func(id, stat string) engine.EffectDef {
 		return engine.EffectDef{ID: id, Apply: engine.AddThenMultiply(amounts{stat: 1}, nil)}
@@ -60,7 +66,7 @@ func content() engine.Content {
 		},
 		Items: []engine.ItemDef{
 			{ID: "wood", Kind: engine.KindPlaceable, MaxStack: engine.Some(16)},
-			{ID: "gem", Kind: engine.KindMaterial, MaxStack: engine.Some(32)},
+			{ID: "gem", Kind: engine.KindMaterial, MaxStack: engine.Some(32), OnUse: engine.Hook{Run: sparkle}},
 			{ID: "crate", Kind: engine.KindChest, Capacity: 3},
 			{ID: "potion", Kind: engine.KindConsumable, Heal: 5, Effects: []engine.EffectSpec{{Effect: "vigor", Duration: engine.Some[engine.Duration](3)}}},
 			{ID: "sword", Kind: engine.KindWeapon, Damage: 5},
@@ -124,7 +130,7 @@ func play(t testing.TB, w engine.WorldState, script string) engine.WorldState {
 		request, fragment, _ := strings.Cut(strings.TrimSpace(line), " ~ ")
 		request, code, _ := strings.Cut(request, " => ")
 		var results []engine.Result
-		w, results = submit(w, parse("{"+request+"}"))
+		w, results = submit(w, must(w.Rules().ParseRequest([]byte("{"+request+"}"))))
 		require.NotEmpty(t, results, line)
 		text := string(must(json.Marshal(results)))
 		require.Equal(t, engine.Code(code), results[0].Code(), "%s gave %s", line, text)

@@ -29,7 +29,7 @@ type step struct {
 func randomGame(seed uint64) (start engine.WorldState, steps []step) {
 	start = yard(fmt.Sprintf(`{"strict_movement":%t,"pause_when_empty":%t}`, seed&1 == 0, seed&2 == 0))
 	w, generator := start, randomplay.New(seed)
-	for i := range 300 {
+	for i := range 400 {
 		s := step{name: fmt.Sprintf("seed %d, step %d", seed, i)}
 		if !w.HasRequests() || w.Paused() {
 			for range 1 + int(seed&4)*(i%3) {
@@ -129,9 +129,13 @@ func TestRejectionsAndInspectionsChangeOnlyTheQueue(t *testing.T) {
 
 func addContents(total counts, chest engine.Chest) {
 	for _, stack := range chest.Stacks() {
-		total[stack.Item().ID()] += stack.Count()
-		addContents(total, stack.Contents())
+		addStack(total, stack)
 	}
+}
+
+func addStack(total counts, stack engine.ItemStack) {
+	total[stack.Item().ID()] += stack.Count()
+	addContents(total, stack.Contents())
 }
 
 // census counts every item in the world but those of one player.
@@ -142,6 +146,11 @@ func census(w engine.WorldState, except string) counts {
 	}
 	for chest := range w.Chests() {
 		addContents(total, chest.Contents)
+	}
+	for pile := range w.Piles() {
+		for _, stack := range pile.Stacks {
+			addStack(total, stack)
+		}
 	}
 	for _, p := range append(w.Players(), w.AbsentPlayers()...) {
 		for item, count := range p.ItemCounts() {
@@ -278,6 +287,9 @@ func brokenInvariants(w engine.WorldState) (broken []string) {
 		unique("ID " + chest.ID)
 		holds(found(w.Block(chest.Cell)) == chest.Item, "a chest fills its cell")
 		fits(chest.Contents, 1)
+	}
+	for pile := range w.Piles() {
+		holds(len(pile.Stacks) > 0 && !slices.ContainsFunc(pile.Stacks, engine.ItemStack.IsEmpty), "a pile has no gaps")
 	}
 	return broken
 }

@@ -101,7 +101,9 @@ func TestAWorldsSettingsOverrideThoseOfItsRules(t *testing.T) {
 	c := content()
 	c.Settings = table(`{"pause_when_empty":false,"gravity":1}`)
 	w := must(engine.NewWorld(must(engine.NewGameRules(c)), layout(`{"gravity":2}`)))
-	assert.JSONEq(t, `{"gravity":2,"pause_when_empty":false,"strict_movement":false}`, w.Settings().String())
+	want := engine.DefaultSettings().With("gravity", engine.Number(2)).With("pause_when_empty", engine.Bool(false))
+	assert.JSONEq(t, want.String(), w.Settings().String())
+	assert.Equal(t, engine.Bool(false), w.Settings().Field("strict_movement"))
 	assert.False(t, w.Paused())
 	assert.True(t, reloaded(w, rules).Paused())
 }

@@ -30,6 +30,7 @@ func TestUnknownThingsAreKeptInertAndWorkAgain(t *testing.T) {
 		Items:   counts{"crate": 2, "gem": 31, "ring": 1, "sword": 1, "wood": 29},
 		Mobs:    counts{"zombie": 1},
 		Effects: counts{"fury": 1, "might": 1, "regen": 1},
+		Packs:   counts{},
 	}, w.Unknown())
 	assert.Equal(t, saved(busyYard(t)), saved(w))
 	w = play(t, w, `
@@ -116,7 +117,8 @@ func TestDamagedSavesAreRefusedWithTheCause(t *testing.T) {
 		{`"ticks":1`, `"ticks":0`, "duration is 0"},
 		{`"carry":-750000`, `"carry":-1000000`, "carry"},
 		{`{"type":"tick"}`, `{"type":"tock"}`, "queue[0]"},
-		{`{"type":"tick"}`, `{"type":"die","target":"z"},"cause":"engine"`, "follow-up"},
+		{`{"type":"tick"}}]`, `{"type":"die","fields":{"target":"z"}},"cause":"engine","ledger":1}],"ledgers":[[]]`, "follow-up"},
+		{`{"type":"tick"}`, `{"type":"tick"},"cause":"script"`, "ledger is wrong"},
 	} {
 		require.Contains(t, good, c.old)
 		_, err := engine.LoadWorld(rules, []byte(strings.Replace(good, c.old, c.damaged, 1)))

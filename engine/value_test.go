@@ -47,7 +47,7 @@ func TestSavesTellApartValuesThatJSONWouldNot(t *testing.T) {
 	one := engine.Number(1)
 	values := []engine.Value{
 		engine.Null{}, engine.String("\xff"), engine.String("\ufffd"), engine.Number(math.Copysign(0, -1)), engine.Table{}, table(`{}`),
-		table(`[1]`), table(`[1]`).AsObject(), table(`{"1":1}`), engine.Table{}.With("1", one),
+		table(`[1]`), table(`[1]`).AsObject(), table(`{"1":1}`).AsObject(), engine.Table{}.With("1", one),
 		engine.Table{}.With("$bytes", engine.String("/w==")), engine.Table{}.With("\xff", one), engine.Table{}.Set(engine.Number(0.5), one),
 	}
 	hashes := map[string]bool{}

@@ -17,10 +17,13 @@ type Generator struct{ random *rand.Rand }
 // New returns the generator for a seed.
 func New(seed uint64) *Generator { return &Generator{rand.New(rand.NewPCG(seed, 0))} }
 
-// Request returns a request of a built-in type that mostly makes sense in w. Some have a bad value,
+// Request returns a request, of a built-in type or a pack's, that mostly makes sense in w. Some have a bad value,
 // but JSON can carry every one. Its cost grows with the world, so it suits small ones.
 func (g *Generator) Request(w engine.WorldState) engine.Request {
 	t := turn{Generator: g, world: w, rules: w.Rules()}
+	if defs := t.packRequests(); len(defs) > 0 && !w.Paused() && g.oneIn(3) {
+		return t.custom(pick(g, defs))
+	}
 	players := w.Players()
 	if len(players) == 0 {
 		if g.oneIn(2) {
@@ -104,7 +107,10 @@ func (t turn) anyones() engine.Request {
 }
 
 func (t turn) emptyHanded(p engine.Player) engine.Request {
-	switch t.random.IntN(6) {
+	switch t.random.IntN(7) {
+	case 2:
+		at := pick(t.Generator, slices.Collect(t.world.Piles())).Cell.Position()
+		return engine.PickUp{Actor: p.ID(), At: maybe(t.Generator, 3, at)}
 	case 0:
 		return engine.Craft{Actor: p.ID(), Recipe: idOf(t.Generator, t.rules.Recipes())}
 	case 1:
@@ -131,7 +137,11 @@ func (t turn) holding(p engine.Player) engine.Request {
 	}
 	container, slots := t.container(p)
 	switch {
-	case t.oneIn(2):
+	case t.oneIn(6):
+		return engine.Drop{Actor: p.ID(), At: maybe(t.Generator, 3, t.near(p.Position(), p.Stats().Reach))}
+	case t.oneIn(6) || (kind == engine.KindMaterial && t.oneIn(2)):
+		return engine.Use{Actor: p.ID(), Target: maybe(t.Generator, 2, t.entityID()), At: maybe(t.Generator, 2, t.near(p.Position(), 3))}
+	case t.oneIn(3):
 	case kind.IsPlaceable():
 		return engine.Place{Actor: p.ID(), At: t.near(p.Position(), p.Stats().Reach), ID: maybe(t.Generator, 2, t.label("chest", 6))}
 	case kind == engine.KindConsumable:
