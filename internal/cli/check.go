@@ -9,22 +9,19 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/internal/doc"
 	"github.com/sandboxctl/sandboxctl/internal/pack"
+	"github.com/sandboxctl/sandboxctl/internal/packtest"
 	"github.com/sandboxctl/sandboxctl/internal/render"
 	"github.com/sandboxctl/sandboxctl/internal/session"
 )
 
-type checkFlags struct {
-	worldFlags
-	json bool
-}
-
 func (a *app) checkCommand() *cobra.Command {
-	var f checkFlags
+	var f reportFlags
 	command := &cobra.Command{
 		Use:   "check [PACK...]",
 		Short: "Report every mistake in packs and their world",
-		Long: `Load packs and the world that they would start in, and report every problem in one go, as
-file:line: cause. The exit status is 1 if there are errors; warnings alone leave it at 0.`,
+		Long: `Load packs and the world that they would start in, read their tests without running them, and
+report every problem in one go, as file:line: cause. The exit status is 1 if there are errors;
+warnings alone leave it at 0.`,
 		Example: `  sandboxctl check                  # ./content, or else the built-in pack
   sandboxctl check mypack
   sandboxctl check --json mypack --world arena.toml`,
@@ -32,11 +29,10 @@ file:line: cause. The exit status is 1 if there are errors; warnings alone leave
 		RunE:              func(_ *cobra.Command, args []string) error { return a.check(&f, args) },
 	}
 	f.register(command, "check the save in `FILE`, under its own packs or those named")
-	command.Flags().BoolVar(&f.json, "json", false, "print one JSON object")
 	return command
 }
 
-func (a *app) check(f *checkFlags, packs []string) error {
+func (a *app) check(f *reportFlags, packs []string) error {
 	options, err := a.forReading(&f.worldFlags, nil)
 	if err != nil {
 		return err
@@ -46,6 +42,18 @@ func (a *app) check(f *checkFlags, packs []string) error {
 	if err != nil {
 		return err
 	}
+	known := map[doc.Problem]bool{}
+	for _, problem := range problems {
+		known[problem] = true
+	}
+	for _, source := range s.Named {
+		for _, problem := range packtest.Check(s.Packs, source) {
+			if !known[problem] { // a "create" hook fails alike in every world
+				problems = append(problems, problem)
+			}
+		}
+	}
+	problems.Sort()
 	report := newCheckReport(s.Packs, problems)
 	if f.json {
 		a.printJSON(report)
@@ -83,15 +91,25 @@ type checkedPack struct {
 	Path    string `json:"path"`
 }
 
-func newCheckReport(set *pack.Set, problems doc.Problems) *checkReport {
-	r := &checkReport{OK: !problems.HasErrors()}
+func checkedProblems(problems doc.Problems) (checked []checkedProblem) {
 	for _, problem := range problems {
-		severity, count := "error", &r.Errors
+		severity := "error"
 		if problem.Warning {
-			severity, count = "warning", &r.Warnings
+			severity = "warning"
 		}
-		*count++
-		r.Problems = append(r.Problems, checkedProblem{problem.Pos.File, problem.Pos.Line, severity, problem.Message})
+		checked = append(checked, checkedProblem{problem.Pos.File, problem.Pos.Line, severity, problem.Message})
+	}
+	return checked
+}
+
+func newCheckReport(set *pack.Set, problems doc.Problems) *checkReport {
+	r := &checkReport{OK: !problems.HasErrors(), Problems: checkedProblems(problems)}
+	for _, problem := range problems {
+		if problem.Warning {
+			r.Warnings++
+		} else {
+			r.Errors++
+		}
 	}
 	for _, source := range set.Sources {
 		r.Packs = append(r.Packs, checkedPack{source.Name, source.Version.String(), source.Dir})

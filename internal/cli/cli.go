@@ -22,7 +22,7 @@ const Version = "0.1.0"
 // The exit statuses.
 const (
 	statusDone       = 0 // rule rejections included
-	statusFound      = 1 // check found problems, or --strict met a rejection
+	statusFound      = 1 // check or test found problems, or --strict met a rejection
 	statusUnreadable = 2
 )
 
@@ -73,8 +73,8 @@ func (a *app) rootCommand() *cobra.Command {
 		Short: "Run game worlds whose content is TOML and Lua files",
 		Long: `sandboxctl runs game worlds whose content is TOML and Lua files.
 
-Exit status: 0 when done, rule rejections included; 1 when check found problems or
---strict met a rejection; 2 for input that cannot be read.`,
+Exit status: 0 when done, rule rejections included; 1 when check or test found problems
+or --strict met a rejection; 2 for input that cannot be read.`,
 		Example: `  sandboxctl example | sandboxctl run --save world.json -
   sandboxctl stats --save world.json
   sandboxctl show --save world.json --png map.png
@@ -92,7 +92,7 @@ Exit status: 0 when done, rule rejections included; 1 when check found problems 
 	root.SetOut(a.out)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(a.runCommand(), a.statsCommand(), a.showCommand(), a.checkCommand(), a.exampleCommand())
+	root.AddCommand(a.runCommand(), a.statsCommand(), a.showCommand(), a.checkCommand(), a.testCommand(), a.exampleCommand())
 	tightenBuiltInCommands(root)
 	return root
 }
@@ -108,6 +108,12 @@ func (a *app) flush() error {
 func (a *app) notef(format string, args ...any) {
 	_ = a.flush() // the writer remembers an error, and Run reports it
 	fmt.Fprintln(a.stderr, a.errStyle.Plain(fmt.Sprintf(format, args...)))
+}
+
+// noteProblems is notef for problems.
+func (a *app) noteProblems(problems doc.Problems) {
+	_ = a.flush()
+	writeProblems(a.stderr, a.errStyle, problems)
 }
 
 func (a *app) logPrint(entry scripting.LogEntry) {

@@ -30,6 +30,17 @@ func (f *worldFlags) register(command *cobra.Command, saveUsage string) {
 	completeFlag(command, "seed", cobra.NoFileCompletions)
 }
 
+// reportFlags are those of a command that only reads, and reports as text or as JSON.
+type reportFlags struct {
+	worldFlags
+	json bool
+}
+
+func (f *reportFlags) register(command *cobra.Command, saveUsage string) {
+	f.worldFlags.register(command, saveUsage)
+	command.Flags().BoolVar(&f.json, "json", false, "print one JSON object")
+}
+
 func (f *worldFlags) registerPacks(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringArrayVar(&f.Packs, "pack", nil,
@@ -104,7 +115,7 @@ func (a *app) open(options session.Options) (*session.Session, error) {
 	case problems.HasErrors():
 		return nil, problems
 	}
-	writeProblems(a.stderr, a.errStyle, problems)
+	a.noteProblems(problems)
 	return s, nil
 }
 

@@ -34,6 +34,7 @@ type Options struct {
 	PackPaths []string
 	World     string // a starting world or a save
 	IsSave    bool   // World must be a save, whatever it is called
+	PackWorld string // without World: a file of the first pack named that is the world, if the pack has it
 	Seed      engine.Optional[uint64]
 	Log       func(scripting.LogEntry)
 }
@@ -41,6 +42,7 @@ type Options struct {
 // A Session is a world with the packs that it runs under.
 type Session struct {
 	Packs *pack.Set
+	Named []*pack.Source    // those asked for, in that order: no dependencies, and none from a save
 	World engine.WorldState // usable only if Open found no errors
 }
 
@@ -60,7 +62,7 @@ func Open(options Options) (*Session, doc.Problems, error) {
 	}
 	set, problems := pack.Build(sources, o.Log)
 	o.add(problems)
-	s := &Session{Packs: set}
+	s := &Session{Packs: set, Named: o.named}
 	if o.saved == nil {
 		s.World = o.startWorld(set)
 	} else if set.Rules != nil {
@@ -85,6 +87,7 @@ type opener struct {
 	Options
 	worldText string
 	saved     *save.Save
+	named     []*pack.Source
 	problems  doc.Problems
 }
 
@@ -134,6 +137,11 @@ func (o *opener) findPacks() (sources []*pack.Source, err error) {
 	finder := pack.Finder{BuiltIn: map[string]fs.FS{content.Name: content.FS}, Paths: o.PackPaths}
 	sources, problems, err := finder.Find(refs)
 	o.add(problems)
+	for _, source := range sources {
+		if slices.ContainsFunc(refs, func(ref string) bool { return filepath.Clean(ref) == source.Dir }) {
+			o.named = append(o.named, source)
+		}
+	}
 	return sources, err
 }
 
@@ -141,7 +149,7 @@ func (o *opener) startWorld(set *pack.Set) engine.WorldState {
 	name, text := o.World, o.worldText
 	if name == "" {
 		var problems doc.Problems
-		if name, text, problems = StartingWorld(set); len(problems) > 0 {
+		if name, text, problems = o.packWorld(set); len(problems) > 0 {
 			o.add(problems)
 			return engine.WorldState{}
 		}
@@ -149,6 +157,14 @@ func (o *opener) startWorld(set *pack.Set) engine.WorldState {
 	world, problems := set.ParseWorld(name, text, o.Seed)
 	o.add(problems)
 	return world
+}
+
+func (o *opener) packWorld(set *pack.Set) (name, text string, problems doc.Problems) {
+	if o.PackWorld == "" || !o.named[0].Has(o.PackWorld) {
+		return StartingWorld(set)
+	}
+	text, problems = o.named[0].ReadText(o.PackWorld)
+	return o.named[0].Path(o.PackWorld), text, problems
 }
 
 // StartingWorld returns the name and the text of the world that some packs start in unless told otherwise.
