@@ -8,4 +8,4 @@ not_globals = {
 max_line_length = 120
 
 -- Test inputs that break the rules on purpose.
-exclude_files = { "**/testdata/runaway/*.lua", "**/testdata/lua51/*.lua" }
+exclude_files = { "**/testdata/runaway/*.lua", "**/testdata/lua51/*.lua", "**/testdata/mistakes/**" }
