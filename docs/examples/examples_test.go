@@ -83,12 +83,17 @@ func TestEachPackPassesCheckAndItsOwnTests(t *testing.T) {
 }
 
 func TestAllPacksLoadTogetherInAnyOrder(t *testing.T) {
+	enter(t, nil)
 	checked := testkit.Run("", "check "+strings.Join(examples, " "))
 	assert.NotContains(t, checked.OK(t)+checked.Stderr, "warning")
 
 	reversed := slices.Clone(examples)
 	slices.Reverse(reversed)
-	assert.Equal(t, open(t, session.Options{Packs: examples}).Hash(), open(t, session.Options{Packs: reversed}).Hash())
+	saved := func(name string, packs []string) string {
+		testkit.Run(furnish, "run - --world arena.toml --save "+name+packFlags(packs)).OK(t)
+		return testkit.ReadFile(t, name)
+	}
+	assert.Equal(t, saved("forward.json", examples), saved("reversed.json", reversed))
 }
 
 func TestAnotherPackBuildsOnTheExamples(t *testing.T) {
@@ -123,9 +128,10 @@ func TestExperienceMigratesOnce(t *testing.T) {
 }
 
 func TestTerrainDiffersBySeedAndKeepsItsPromises(t *testing.T) {
+	enter(t, testkit.Files{"narrow.toml": "width = 48\nheight = 64\nspawn = [24, 16]\nsettings.terrain_spawn = [24, 16]"})
 	maps := map[string]bool{}
 	for seed := range uint64(3) {
-		world := open(t, session.Options{Packs: []string{"terrain"}, Seed: engine.Some(seed)})
+		world := open(t, session.Options{Packs: []string{"terrain"}, World: "narrow.toml", Seed: engine.Some(seed)})
 		var drawn strings.Builder
 		count, sumOfY := map[string]int{}, map[string]int{}
 		for cell, block := range world.Blocks() {
