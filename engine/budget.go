@@ -23,6 +23,9 @@ const (
 	hookSteps     = 50
 	rollbackSteps = 2000
 
+	// messageFactor is the memory charged for each byte of a failure's text, which JSON may make six times as long.
+	messageFactor = 16
+
 	effectSteps = 2  // for applying any effect, over what its script takes
 	stackBytes  = 24 // for a slot of a pile that a hook makes
 
@@ -51,7 +54,7 @@ type ledger struct {
 // begin returns a transaction for a request that has left the queue.
 func (w *WorldState) begin(entry queued) *Tx {
 	tx := &Tx{savepoint: savepoint{world: *w}, origin: entry.origin, limit: w.config.perRequest, ledger: entry.ledger, account: entry.account}
-	if entry.ledger == 0 {
+	if tx.world.work = 0; entry.ledger == 0 {
 		tx.ledger = ledgerID(w.queue.tickets + 1) // unique, if the request enqueues anything
 	} else {
 		l, _ := w.queue.ledgers.Get(entry.ledger)

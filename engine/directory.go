@@ -88,10 +88,12 @@ func (w *WorldState) player(id string) (*Entity, error) {
 	return e, err
 }
 
+// idSample is how many IDs idsLike takes from each of three places.
+const idSample = 48
+
 // idsLike yields a bounded sample of the IDs in use, so that a suggestion costs the same in any
 // world: some from the start, and some that share a beginning with id.
 func (w *WorldState) idsLike(id string, wanted func(holderKind) bool) iter.Seq[string] {
-	const sample = 48
 	return func(yield func(string) bool) {
 		for _, start := range []string{"", id[:len(id)/2], id[:max(len(id)-1, 0)]} {
 			seen := 0
@@ -99,7 +101,7 @@ func (w *WorldState) idsLike(id string, wanted func(holderKind) bool) iter.Seq[s
 				if wanted(h.kind) && !yield(candidate) {
 					return
 				}
-				if seen++; seen == sample {
+				if seen++; seen == idSample {
 					break
 				}
 			}

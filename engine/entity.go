@@ -12,8 +12,9 @@ type Entity struct {
 	effects []ownEffect
 
 	// Functions of the other fields, kept by restat.
-	stats    *EntityStats // with effects
-	scripted bool         // some hook runs for the entity on each tick
+	stats     *EntityStats // with effects
+	scripted  bool         // some hook runs for the entity on each tick
+	statSteps int32        // what working out stats cost
 
 	// Only players use these.
 	cursor    ItemStack

@@ -122,15 +122,22 @@ func stopAtFailure(_ int64, failure error) error { return failure }
 func (e *Entity) restat(judge effectJudge) error {
 	stats := e.BaseStats()
 	e.scripted = !e.isPlayer() && e.profile.template.def.OnTick.exists()
+	var total int64
 	for modifier := range e.modifiers() {
 		e.scripted = e.scripted || modifier.Effect.def.OnTick.exists()
+		if total > MaxEffectSteps {
+			continue
+		}
 		changed, steps, failure := stats.step(modifier)
+		if total += effectSteps + steps; total > MaxEffectSteps && failure == nil {
+			changed, failure = stats, reject(ScriptLimit, "the effects on %s take more than the limit of %d steps together", e.ID(), MaxEffectSteps)
+		}
 		if err := judge(steps, failure); err != nil {
 			return err
 		}
 		stats = changed
 	}
-	e.stats = new(stats.floored())
+	e.stats, e.statSteps = new(stats.floored()), int32(min(total, 2*MaxEffectSteps))
 	e.setHP(e.hp)
 	return nil
 }

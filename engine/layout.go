@@ -155,8 +155,9 @@ func (w *WorldState) layMob(spec Spawn, report reporter) {
 // generateID returns a free ID such as "crate@3,1". It needs no counter, so it leaves no trace in the state.
 func (w *WorldState) generateID(what string, c Cell) string {
 	id := fmt.Sprintf("%s@%d,%d", what, c.X, c.Y)
-	for base, n := id, w.ids.Len(); w.ids.Has(id); n++ {
+	for base, n, stride := id, w.ids.Len(), 1; w.ids.Has(id); n, stride = n+stride, min(2*stride, 1<<20) {
 		id = fmt.Sprintf("%s#%d", base, n)
+		w.work += probeSteps
 	}
 	return id
 }

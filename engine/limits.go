@@ -12,6 +12,7 @@ const (
 	MaxWhole       = rawjson.MaxWhole // size of a whole number in a request
 	MaxStat        = 1_000_000_000    // size of a stat
 	MaxEffects     = 256              // effects on one entity or one item
+	MaxEffectSteps = 2_000_000        // script steps to apply all the effects on one entity; later ones are passed over
 	MaxDrops       = 256              // drops of one block or one mob
 	MaxWaiting     = 1_000_000        // requests in the queue
 	MaxValueDepth  = 64               // tables within tables, in a request or any other Value

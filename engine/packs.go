@@ -156,13 +156,14 @@ func (w WorldState) setUp(hooksOf func(PackDef) []HookFunc) (WorldState, error) 
 		}
 	}
 	for _, pack := range w.config.rules.packs {
+		var spent []account // by all of the pack's hooks
 		for _, run := range hooksOf(pack) {
 			tx := w.begin(queued{})
-			tx.limit = w.config.perLoad
+			tx.limit, tx.accounts = w.config.perLoad, spent
 			if err := tx.callWhole(Hook{pack.Name, run}, Call{}); err != nil {
 				return WorldState{}, asRejection(err)
 			}
-			tx.accounts = nil // its follow-ups start afresh, on the budget of a request
+			spent, tx.accounts = tx.accounts, nil // its follow-ups start afresh, on the budget of a request
 			tx.world.queue.settle(tx, tx.world.Waiting()-w.Waiting())
 			w = tx.world
 		}

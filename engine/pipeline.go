@@ -48,7 +48,14 @@ func (w *WorldState) process(entry queued) Result {
 	result := Result{Request: ownCopy(entry.request), Origin: entry.origin, FollowUp: entry.cause != byCaller}
 	tx := w.begin(entry)
 	waiting := w.Waiting()
-	output, err := tx.run(entry.request)
+	output, err := Value(nil), tx.checkAffordable(entry)
+	if err == nil {
+		output, err = tx.run(entry.request)
+	}
+	if err != nil && entry.cause == byScript {
+		tx.world.work += w.config.rules.RejectionSteps(asRejection(err).Code)
+	}
+	tx.payWork()
 	if _, readOnly := entry.request.(Inspect); err != nil {
 		result.Rejection = asRejection(err)
 	} else if result.Output, result.Events = output, tx.events; !readOnly {

@@ -80,7 +80,7 @@ func (r Join) handle(tx *Tx) (Value, error) {
 	}
 	if returning && !r.Weapon.given && !r.Armor.given && !r.Equipment.given {
 		// An effect whose script has come to fail must not lock its bearer out.
-		tx.reportFailures(r.Actor, player.restatLeniently()...)
+		tx.restatLeniently(&player)
 	} else if err := tx.restat(&player); err != nil {
 		return nil, err
 	}

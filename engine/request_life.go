@@ -66,7 +66,7 @@ func (r Die) handle(tx *Tx) (Value, error) {
 	}
 	tx.doomed = "" // from here on, losing the last HP is another death
 	e.removeEffects(func(effect TimedEffect) bool { return effect.Duration != Permanent })
-	tx.reportFailures(r.Target, e.restatLeniently()...)
+	tx.restatLeniently(e)
 	e.hp, e.carry = (e.stats.MaxHP+1)/2, 0
 	// There is always an empty cell: the one that the player stands in.
 	if e.at, err = w.landing(e.profile.respawn); err != nil {
@@ -87,6 +87,7 @@ func (tx *Tx) bury(mob *Entity) {
 	tx.doomed = "" // its ID is free for another
 	for _, found := range tx.roll(template.drops) {
 		pile, left := w.pile(mob.at.Cell()).give(found)
+		w.work += int64(len(pile.slots))
 		if w.putPile(mob.at.Cell(), pile); left < found.Count {
 			tx.emit(Event{Name: EventDropped, Actor: mob.ID(), Item: found.Item.ID(), Amount: found.Count - left})
 		}

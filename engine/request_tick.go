@@ -26,6 +26,9 @@ func (Tick) handle(tx *Tx) (Value, error) {
 				scripted = scripted.Set(due, struct{}{})
 			}
 		}
+		if len(expired) > 0 {
+			w.work += int64(e.statSteps)
+		}
 		tx.reportFailures(e.ID(), failures...)
 		tx.store(e)
 	}
@@ -40,8 +43,9 @@ func (Tick) handle(tx *Tx) (Value, error) {
 // runTickHooks takes an entity as it was when the tick began. Its hooks stop once it is dead.
 func (tx *Tx) runTickHooks(before *Entity) {
 	w := &tx.world
+	w.work += visitSteps
 	run := func(hook Hook, value float64) {
-		if !hook.exists() {
+		if w.work++; !hook.exists() {
 			return
 		}
 		if stored, _ := w.entities.byArrival.Get(before.entry.arrival); !stored.frozen() {

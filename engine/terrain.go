@@ -39,6 +39,7 @@ func (w *WorldState) landing(at Position) (Position, error) {
 	reachX, reachY := max(from.X, w.config.width-1-from.X), max(from.Y, w.config.height-1-from.Y)
 	for radius := 1; radius <= max(reachX, reachY) && radius*radius <= bestSquare; radius++ {
 		for side := 0; side <= min(radius, reachX, reachY); side++ {
+			w.work += searchSteps
 			square := radius*radius + side*side
 			if square > bestSquare {
 				break

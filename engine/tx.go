@@ -38,7 +38,7 @@ func (tx *Tx) push(request Request, cause cause, account string) {
 // store puts back a changed copy of an entity, and sends for its death if its last HP has just gone.
 func (tx *Tx) store(e *Entity) {
 	if e.hp == 0 && !e.entry.dead && e.ID() != tx.doomed {
-		tx.push(Die{Target: e.ID()}, byEngine, requestAccount)
+		tx.push(Die{Target: e.ID()}, byEngine, tx.account)
 	}
 	tx.world.entities.store(e)
 }
@@ -51,6 +51,12 @@ func (tx *Tx) restat(e *Entity) error {
 		}
 		return failure
 	})
+}
+
+// restatLeniently is restat for what no effect may stop. Failures become events.
+func (tx *Tx) restatLeniently(e *Entity) {
+	tx.reportFailures(e.ID(), e.restatLeniently()...)
+	tx.world.work += int64(e.statSteps)
 }
 
 // reportFailures turns script failures that reject nothing into events.

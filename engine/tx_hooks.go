@@ -15,6 +15,7 @@ func (tx *Tx) later(hook Hook, call Call) {
 
 // call runs one hook, within a request's budget and what its account has left.
 func (tx *Tx) call(hook Hook, call Call) (Value, error) {
+	tx.payWork()
 	tx.spent().Steps += hookSteps
 	left := tx.left()
 	granted := Budget{min(left.Steps, tx.limit.Steps), min(left.Memory, tx.limit.Memory)}
@@ -27,6 +28,10 @@ func (tx *Tx) call(hook Hook, call Call) (Value, error) {
 	spent := tx.spent()
 	spent.Steps += granted.Steps - min(max(tx.budget.Steps, 0), granted.Steps)
 	spent.Memory += granted.Memory - min(max(tx.budget.Memory, 0), granted.Memory)
+	if err != nil {
+		failure := asRejection(err)
+		spent.Memory += messageFactor * int64(len(failure.Message)+len(failure.Traceback))
+	}
 	if err == nil && left.Steps == 0 {
 		err = reject(ScriptLimit, "the hooks of %s used up the budget of steps", hook.Pack)
 	}
@@ -69,12 +74,14 @@ func (tx *Tx) callAll(hooks []Hook, call Call) error {
 
 // callGuarded runs a hook on its own pack's account. If it fails, it alone is rolled back, and reported.
 func (tx *Tx) callGuarded(hook Hook, call Call) {
+	if tx.starved[hook.Pack] {
+		tx.world.work += 2
+		return
+	}
+	tx.payWork()
 	outer := tx.account
 	defer func() { tx.account = outer }()
 	tx.account = hook.Pack
-	if tx.starved[hook.Pack] {
-		return
-	}
 	before := tx.savepoint
 	err := tx.callWhole(hook, call)
 	if err == nil {

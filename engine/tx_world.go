@@ -181,6 +181,7 @@ func (tx *Tx) Teleport(id string, at Position) error {
 func (tx *Tx) Spawn(mob, id string, at Position) (string, error) {
 	if id == "" {
 		id = tx.world.generateID(mob, at.Cell())
+		tx.payWork()
 	}
 	_, err := Spawn{mob, id, at}.handle(tx)
 	return id, err
@@ -210,6 +211,7 @@ func (tx *Tx) SetBlock(at Position, item string) (chestID string, err error) {
 		}
 	}
 	tx.world = w
+	tx.payWork()
 	return chestID, nil
 }
 

@@ -100,8 +100,8 @@ func (t Table) Len() int {
 	if t.numbers.Has(float64(absent - 1)) {
 		present = absent - 1
 	}
-	for t.numbers.Has(float64(absent)) {
-		present, absent = absent, 2*absent
+	for absent <= MaxWhole && t.numbers.Has(float64(absent)) {
+		present, absent = absent, min(2*absent, MaxWhole+1)
 	}
 	for absent-present > 1 {
 		if middle := (present + absent) / 2; t.numbers.Has(float64(middle)) {
