@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/doc"
 	"github.com/sandboxctl/sandboxctl/internal/pack"
 	"github.com/sandboxctl/sandboxctl/internal/packtest"
@@ -118,9 +119,19 @@ func newCheckReport(set *pack.Set, problems doc.Problems) *checkReport {
 		r.contents = strings.Join([]string{
 			render.Count(len(rules.Items(nil)), "item"), render.Count(len(rules.Recipes()), "recipe"),
 			render.Count(len(rules.MobTemplates()), "mob"), render.Count(len(rules.Effects()), "effect"),
+			render.Count(countPackRequests(rules), "request type"),
 		}, ", ")
 	}
 	return r
+}
+
+func countPackRequests(rules *engine.GameRules) (count int) {
+	for _, name := range rules.RequestTypes() {
+		if _, ok := rules.Request(name); ok {
+			count++
+		}
+	}
+	return count
 }
 
 func (r *checkReport) verdict(style render.Style) string {

@@ -78,7 +78,7 @@ or --strict met a rejection; 2 for input that cannot be read.`,
 		Example: `  sandboxctl example | sandboxctl run --save world.json -
   sandboxctl stats --save world.json
   sandboxctl show --save world.json --png map.png
-  sandboxctl check mypack`,
+  sandboxctl new mypack && sandboxctl test mypack`,
 		Version:       Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -92,7 +92,8 @@ or --strict met a rejection; 2 for input that cannot be read.`,
 	root.SetOut(a.out)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(a.runCommand(), a.statsCommand(), a.showCommand(), a.checkCommand(), a.testCommand(), a.exampleCommand())
+	root.AddCommand(a.runCommand(), a.statsCommand(), a.showCommand(), a.checkCommand(), a.testCommand(),
+		a.newCommand(), a.requestsCommand(), a.exampleCommand())
 	tightenBuiltInCommands(root)
 	return root
 }

@@ -13,13 +13,14 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/doc"
 	"github.com/sandboxctl/sandboxctl/internal/pack"
+	"github.com/sandboxctl/sandboxctl/internal/session"
 )
 
 const stdinName = "<stdin>"
 
 type runFlags struct {
 	worldFlags
-	json, quiet, strict, force, stats bool
+	json, quiet, strict, force, stats, profile bool
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -31,13 +32,17 @@ func (a *app) runCommand() *cobra.Command {
 
 A batch holds JSON objects: one a line, pretty-printed, or in an array. "-" is standard input.
 A request that breaks a rule is rejected and the run goes on. A batch that cannot be read
-stops the run with status 2, and the save is left as it was.`,
+stops the run with status 2, and the save is left as it was.
+
+With --save, --pack and --purge-unknown need no batch.`,
 		Example: `  sandboxctl run --stats day1.jsonl
   sandboxctl run --save world.json day1.jsonl      # the first time, starts a world
   sandboxctl run --save world.json day2.jsonl      # after that, resumes it
-  echo '{"type": "join", "actor": "ada"}' | sandboxctl run --json --pack mypack -`,
+  echo '{"type": "join", "actor": "ada"}' | sandboxctl run --json --pack mypack -
+  sandboxctl run --save world.json --pack mypack   # moves the save to other packs
+  sandboxctl run --save world.json --purge-unknown # drops what its packs no longer define`,
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
+			if changesSave := f.save != "" && (f.PurgeUnknown || len(f.Packs) > 0); len(args) == 0 && !changesSave {
 				return errors.New(`name a batch to run, or "-" for standard input`)
 			}
 			return nil
@@ -52,6 +57,8 @@ stops the run with status 2, and the save is left as it was.`,
 	flags.BoolVar(&f.strict, "strict", false, "exit with status 1 if any request was rejected")
 	flags.BoolVar(&f.force, "force", false, "let another --world replace an existing --save")
 	flags.BoolVar(&f.stats, "stats", false, "end with the players' inventories, as the stats command shows them")
+	flags.BoolVar(&f.profile, "profile", false, "end with the steps and memory that each pack's hooks spent, on standard error")
+	flags.BoolVar(&f.PurgeUnknown, "purge-unknown", false, "first drop the items, mobs, effects and data that no loaded pack defines")
 	return command
 }
 
@@ -59,6 +66,9 @@ func (a *app) run(f *runFlags, batches []string) error {
 	size, err := totalSize(batches)
 	if err != nil {
 		return err
+	}
+	if len(batches) == 0 && f.World == "" && isMissing(f.save) {
+		return fmt.Errorf("%s: there is no such save to change; name a batch to start one", f.save)
 	}
 	if f.save != "" {
 		if isAmong(f.save, batches...) {
@@ -78,6 +88,9 @@ func (a *app) run(f *runFlags, batches []string) error {
 	if err != nil {
 		return err
 	}
+	if !s.Purged.IsEmpty() {
+		a.notef("%s: dropped %s, which no loaded pack defines", options.World, session.DescribeUnknown(s.Purged))
+	}
 
 	r := &runner{app: a, world: s.World, report: a.newReporter(f), nameFiles: len(batches) > 1}
 	r.progress = a.startProgress(size, f.quiet)
@@ -95,7 +108,24 @@ func (a *app) run(f *runFlags, batches []string) error {
 			return err
 		}
 	}
-	return r.report.finish(s.World)
+	if err = r.report.finish(s.World); f.profile {
+		a.noteProfile(s.Packs, f.json)
+	}
+	return err
+}
+
+func (a *app) noteProfile(packs *pack.Set, asJSON bool) {
+	_ = a.flush() // the writer remembers an error, and Run reports it
+	if asJSON {
+		writeJSON(a.stderr, map[string]any{"profile": packs.Profile()})
+	} else {
+		fmt.Fprint(a.stderr, a.errStyle.Profile(packs.Profile()))
+	}
+}
+
+func isMissing(file string) bool {
+	_, err := os.Stat(file)
+	return errors.Is(err, os.ErrNotExist)
 }
 
 // totalSize finds a missing batch before any work is done. The size is -1 if a batch is a stream.

@@ -35,7 +35,7 @@ func (a *app) showCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "show [WORLD]",
 		Short: "Show the map with its entities, as text, JSON or a picture",
-		Long: `Show the map with its players and mobs.
+		Long: `Show the map with its players, its mobs and the items on the ground.
 
 As text, a large map is cut to the part around the first player; --area chooses another.
 JSON and pictures cover the whole map unless --area is given.`,

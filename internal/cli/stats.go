@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"maps"
 	"math"
 	"slices"
@@ -76,10 +77,12 @@ func (a *app) printStatistics(stats engine.Statistics, radius float64, asJSON bo
 }
 
 // printJSON prints one of our own types on one line, with the keys of maps in order.
-func (a *app) printJSON(value any) {
+func (a *app) printJSON(value any) { writeJSON(a.out, value) }
+
+func writeJSON(w io.Writer, value any) {
 	text, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		panic(err) // each of those types is plain data
 	}
-	fmt.Fprintf(a.out, "%s\n", text)
+	fmt.Fprintf(w, "%s\n", text)
 }

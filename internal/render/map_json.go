@@ -10,8 +10,8 @@ import (
 )
 
 // MapJSON writes an area of the map as one JSON object, streaming: the world's size, and the blocks,
-// chests, players and mobs in the area, the last three as inspect shows them. Write errors are left
-// for out to remember, as a bufio.Writer does.
+// chests, piles on the ground, players and mobs in the area, as inspect shows them. Write errors are
+// left for out to remember, as a bufio.Writer does.
 func MapJSON(out io.Writer, w engine.WorldState, area image.Rectangle) {
 	fmt.Fprintf(out, `{"width":%d,"height":%d,"tick":%d,"spawn":%s`, w.Width(), w.Height(), w.Ticks(),
 		engine.NewList(engine.Number(w.Spawn().X), engine.Number(w.Spawn().Y)))
@@ -27,6 +27,12 @@ func MapJSON(out io.Writer, w engine.WorldState, area image.Rectangle) {
 	for chest := range w.Chests() {
 		if image.Point(chest.Cell).In(area) {
 			list.add("%s", chest.Describe())
+		}
+	}
+	list.open("ground")
+	for pile := range w.Piles() {
+		if image.Point(pile.Cell).In(area) {
+			list.add("%s", pile.Describe())
 		}
 	}
 	list.open("players")

@@ -21,8 +21,8 @@ const (
 
 var background = color.RGBA{0x16, 0x1a, 0x22, 0xff}
 
-// Picture draws an area of the map: blocks as squares and entities as discs, with their glyphs if
-// there is room. A large area is scaled down to fit 4,096 pixels a side.
+// Picture draws an area of the map: blocks as squares, piles as diamonds and entities as discs, with
+// glyphs if there is room. A large area is scaled down to fit 4,096 pixels a side.
 func Picture(w engine.WorldState, area image.Rectangle) image.Image {
 	side := max(area.Dx(), area.Dy())
 	tile := min(max(maxPictureSide/side, 1), fullTile)
@@ -51,6 +51,7 @@ func sprite(f *figure, tile int) *image.RGBA {
 		for x := range tile {
 			dx, dy := 2*x+1-tile, 2*y+1-tile
 			switch {
+			case f.role == pileRole && max(dx, -dx)+max(dy, -dy) > tile*3/4:
 			case f.role != blockRole && dx*dx+dy*dy > tile*tile:
 			case f.role == blockRole && tile >= minDetailTile && (x == tile-1 || y == tile-1):
 				s.SetRGBA(x, y, mix(f.color, color.RGBA{}, 25))
@@ -59,7 +60,7 @@ func sprite(f *figure, tile int) *image.RGBA {
 			}
 		}
 	}
-	if tile >= minDetailTile {
+	if tile >= minDetailTile && f.role != pileRole {
 		drawGlyph(s, f)
 	}
 	return s

@@ -11,7 +11,10 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 )
 
-var playerColor = color.RGBA{0xff, 0xd7, 0x40, 0xff}
+var (
+	playerColor = color.RGBA{0xff, 0xd7, 0x40, 0xff}
+	pileColor   = color.RGBA{0xe8, 0xc8, 0x98, 0xff}
+)
 
 // A figure is how one sort of thing appears on the map.
 type figure struct {
@@ -25,6 +28,7 @@ type role uint8
 
 const (
 	blockRole role = iota
+	pileRole
 	mobRole
 	playerRole
 )
@@ -40,12 +44,13 @@ func newFigure(id string, look engine.Look, r role) *figure {
 	return &figure{id, cmp.Or(look.Glyph, initial), colorOf(look.Color, id), r}
 }
 
-// scene yields what is in an area of the map in drawing order: blocks, then mobs, then players.
+// scene yields what is in an area of the map in drawing order: blocks, piles, mobs, players.
 // Things of one sort share one figure.
 func scene(w engine.WorldState, area image.Rectangle) iter.Seq2[image.Point, *figure] {
 	return func(yield func(image.Point, *figure) bool) {
 		blocks, mobs := map[engine.Item]*figure{}, map[string]*figure{}
 		player := &figure{"player", "@", playerColor, playerRole}
+		pile := &figure{"dropped items", ",", pileColor, pileRole}
 		for cell, block := range w.Blocks() {
 			if cell.Y >= area.Max.Y {
 				break
@@ -57,6 +62,11 @@ func scene(w engine.WorldState, area image.Rectangle) iter.Seq2[image.Point, *fi
 				if !yield(at, blocks[block]) {
 					return
 				}
+			}
+		}
+		for p := range w.Piles() {
+			if at := image.Point(p.Cell); at.In(area) && !yield(at, pile) {
+				return
 			}
 		}
 		for e := range w.Entities() {

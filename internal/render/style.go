@@ -64,8 +64,8 @@ func Count(n int, noun string) string {
 }
 
 // Number writes a count with commas between its thousands.
-func Number(n int) string {
-	text := strconv.Itoa(n)
+func Number[N int | int64](n N) string {
+	text := strconv.FormatInt(int64(n), 10)
 	for i := len(text) - 3; i > 0; i -= 3 {
 		text = text[:i] + "," + text[i:]
 	}

@@ -28,8 +28,12 @@ func (o *opener) resume(set *pack.Set) (engine.WorldState, error) {
 	if _, given := o.Seed.Get(); given {
 		o.problems.Warnf(at, "--seed is ignored: it is for a starting world, and this is a save")
 	}
-	if unknown := world.Unknown(); !unknown.IsEmpty() {
-		o.problems.Warnf(at, "no loaded pack defines %s; they are kept, inert, until one does", DescribeUnknown(unknown))
+	switch unknown := world.Unknown(); {
+	case unknown.IsEmpty():
+	case o.PurgeUnknown:
+		world, o.purged = world.PurgeUnknown(), unknown
+	default:
+		o.problems.Warnf(at, "no loaded pack defines %s; they are kept, inert, until one does (run --purge-unknown drops them)", DescribeUnknown(unknown))
 	}
 	return world, nil
 }

@@ -30,20 +30,22 @@ const emptyWorld = "width = 64\nheight = 64\n"
 
 // Options say what to open.
 type Options struct {
-	Packs     []string // folders or built-in names; see Open for what none means
-	PackPaths []string
-	World     string // a starting world or a save
-	IsSave    bool   // World must be a save, whatever it is called
-	PackWorld string // without World: a file of the first pack named that is the world, if the pack has it
-	Seed      engine.Optional[uint64]
-	Log       func(scripting.LogEntry)
+	Packs        []string // folders or built-in names; see Open for what none means
+	PackPaths    []string
+	World        string // a starting world or a save
+	IsSave       bool   // World must be a save, whatever it is called
+	PackWorld    string // without World: a file of the first pack named that is the world, if the pack has it
+	Seed         engine.Optional[uint64]
+	PurgeUnknown bool // drop from a save what the packs do not define
+	Log          func(scripting.LogEntry)
 }
 
 // A Session is a world with the packs that it runs under.
 type Session struct {
-	Packs *pack.Set
-	Named []*pack.Source    // those asked for, in that order: no dependencies, and none from a save
-	World engine.WorldState // usable only if Open found no errors
+	Packs  *pack.Set
+	Named  []*pack.Source    // those asked for, in that order: no dependencies, and none from a save
+	World  engine.WorldState // usable only if Open found no errors
+	Purged engine.Unknown    // what PurgeUnknown dropped
 }
 
 // Open loads packs and a world. With no packs named they are a save's own, or else ./content if it
@@ -69,6 +71,7 @@ func Open(options Options) (*Session, doc.Problems, error) {
 		if s.World, err = o.resume(set); err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", o.World, err)
 		}
+		s.Purged = o.purged
 	}
 	o.problems.Sort()
 	return s, o.problems, nil
@@ -88,6 +91,7 @@ type opener struct {
 	worldText string
 	saved     *save.Save
 	named     []*pack.Source
+	purged    engine.Unknown
 	problems  doc.Problems
 }
 
