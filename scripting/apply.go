@@ -3,6 +3,7 @@ package scripting
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -24,7 +25,11 @@ var statNames = engine.StatNames()
 // The label names it in the profile.
 func (f Function) AsApply(label string) engine.ApplyFunc {
 	loader, meter := f.pack.loader, f.pack.newMeter(label)
+	var last atomic.Pointer[runaway]
 	return func(stats engine.RawStats, value float64) (engine.RawStats, int64, error) {
+		if r := last.Load(); r != nil && r.stats == stats && r.value == value {
+			return stats, r.steps, r.failure
+		}
 		granted := vm.Budget{Steps: applySteps, Memory: applyMemory}
 		budget, draft := granted, &statsTable{stats: stats}
 		err := loader.runtime.Do(&budget, host{loader}, func(t *vm.Thread) {
@@ -35,10 +40,23 @@ func (f Function) AsApply(label string) engine.ApplyFunc {
 			}
 		})
 		if meter.record(granted, budget); err != nil {
-			return stats, applySteps - budget.Steps, f.rejection(err)
+			r := &runaway{stats, value, applySteps - budget.Steps, f.rejection(err)}
+			if r.failure.Code == engine.ScriptLimit {
+				last.Store(r)
+			}
+			return stats, r.steps, r.failure
 		}
 		return draft.stats, applySteps - budget.Steps, nil
 	}
+}
+
+// A runaway is a call of apply that passed a limit. It is remembered, since a whole crowd may
+// come to the same stats on one tick.
+type runaway struct {
+	stats   engine.RawStats
+	value   float64
+	steps   int64
+	failure *engine.Rejection
 }
 
 // A statsTable stands behind apply's stats, so that a wrong name or value is caught on its own line.

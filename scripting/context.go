@@ -27,8 +27,11 @@ type method struct {
 	run          func(*context) int
 }
 
-// rejectionSteps is the price of an error from the engine, which may search the rules for a suggestion.
+// rejectionSteps is the price of an error from the engine, besides its search for a suggestion.
 const rejectionSteps = 5000
+
+// maxNameBytes is longer than any name in ctx, and spares hashing a huge key.
+const maxNameBytes = 64
 
 var (
 	contextFields    = []string{"data", "height", "settings", "tick", "width"}
@@ -61,6 +64,9 @@ func (c *context) Random() (float64, error) { return c.tx.Random(), nil }
 
 func (c *context) Get(key lua.LValue) lua.LValue {
 	name, _ := key.(lua.LString)
+	if len(name) > maxNameBytes {
+		return lua.LNil
+	}
 	switch name {
 	case "data":
 		if c.data == nil {
@@ -79,7 +85,7 @@ func (c *context) Get(key lua.LValue) lua.LValue {
 	if function := contextFunctions[string(name)]; function != nil {
 		return function
 	}
-	c.thread.Charge(200, 0)
+	c.thread.Charge(1000, 0)
 	if hint := suggest.Hint(string(name), slices.Values(contextNames)); hint != "" {
 		c.thread.Raise("ctx has no %q%s", string(name), hint)
 	}
@@ -115,8 +121,12 @@ func (c *context) check(call string, err error) {
 		return
 	}
 	t := c.thread
-	t.Charge(rejectionSteps, 0)
 	rejection, isRejection := errors.AsType[*engine.Rejection](err)
+	code := engine.UnknownRequest // a request that does not parse may have a misspelt type
+	if isRejection {
+		code = rejection.Code
+	}
+	t.Charge(rejectionSteps+c.tx.World().Rules().RejectionSteps(code), 0)
 	switch {
 	case !isRejection || rejection.Code == engine.ScriptError:
 		t.Raise("%s: %v", call, err)

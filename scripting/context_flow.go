@@ -10,7 +10,7 @@ import (
 
 var flowMethods = []method{
 	{"after", 150, 400, (*context).after},
-	{"emit", 20, 200, (*context).emit},
+	{"emit", 80, 900, (*context).emit},
 	{"enqueue", 150, 400, (*context).enqueue},
 	{"refuse", 0, 0, (*context).refuse},
 }
@@ -45,8 +45,8 @@ func (c *context) emit() int {
 	} else if t.Get(2) != lua.LNil {
 		event = c.tableArgument(2, "the event")
 	}
-	if named {
-		t.Charge(0, int64(len(name)))
+	if chargeOutput(t, event); named {
+		chargeOutput(t, engine.String(name))
 		event = event.With("event", engine.String(name))
 	}
 	c.tx.Emit(event)
@@ -74,6 +74,7 @@ func (c *context) requestArgument(n int, call string) engine.Request {
 		c.thread.Limit("%s: the request is larger than the limit of 1 MiB", call)
 	}
 	c.thread.Charge(table.Bytes(), 0)
+	chargeOutput(c.thread, table)
 	request, err := c.tx.World().Rules().RequestFromTable(table)
 	c.check(call, err)
 	if _, reads := request.(engine.Inspect); reads {

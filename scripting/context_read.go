@@ -80,6 +80,7 @@ func (c *context) returnIDs(ids []string) int {
 	c.thread.Charge(int64(listedSteps*len(ids)), 0)
 	list := c.thread.NewTable(len(ids), 0)
 	for _, id := range ids {
+		c.thread.Charge(int64(len(id)/8), 0)
 		list.Append(lua.LString(id))
 	}
 	return c.thread.Return(list)

@@ -11,10 +11,10 @@ var writingMethods = []method{
 	{"give", 60, 64, (*context).give},
 	{"heal", 60, 200, (*context).heal},
 	{"remove_effect", 100, 0, (*context).removeEffect},
-	{"set_block", 20, 16, (*context).setBlock},
+	{"set_block", 36, 48, (*context).setBlock},
 	{"spawn", 300, 1000, (*context).spawn},
 	{"take", 60, 0, (*context).take},
-	{"teleport", 120, 0, (*context).teleport},
+	{"teleport", 160, 0, (*context).teleport},
 }
 
 // chestBytes is the price of a chest that set_block makes.

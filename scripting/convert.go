@@ -11,7 +11,7 @@ import (
 
 // The price of one entry that is written to an engine.Table.
 const (
-	entrySteps = 24
+	entrySteps = 36
 	entryBytes = 64
 )
 
@@ -51,6 +51,29 @@ func toValue(t *vm.Thread, what string, value lua.LValue) engine.Value {
 		t.Charge(0, table.Bytes())
 	}
 	return copied
+}
+
+// chargeOutput pays for the text in a value from toValue that is to be written as JSON: for the
+// escapes, and for the buffers that it passes through.
+func chargeOutput(t *vm.Thread, value engine.Value) {
+	const copies, escapeBytes = 4, 6
+	switch value := value.(type) {
+	case engine.String:
+		size := len(value)
+		t.Charge(int64(size/16), 0)
+		for _, b := range []byte(value) {
+			if b < ' ' || b > '~' {
+				size += escapeBytes - 1
+			}
+		}
+		t.Charge(0, copies*int64(size))
+	case engine.Table:
+		t.Charge(int64(2*value.Size()), 0)
+		for key, item := range value.All() {
+			chargeOutput(t, key)
+			chargeOutput(t, item)
+		}
+	}
 }
 
 // A copier turns Lua values into the engine's.
@@ -119,11 +142,11 @@ func (c copier) key(key lua.LValue) engine.Value {
 	return converted
 }
 
-// toKey returns nil for what no engine.Table has as a key. It charges for comparing a long one.
+// toKey returns nil for what no engine.Table has as a key.
 func toKey(t *vm.Thread, key lua.LValue) engine.Value {
 	switch key := key.(type) {
 	case lua.LString:
-		t.Charge(int64(len(key)/16), 0)
+		chargeKey(t, engine.String(key))
 		return engine.String(key)
 	case lua.LNumber:
 		if isFinite(key) {
@@ -131,6 +154,13 @@ func toKey(t *vm.Thread, key lua.LValue) engine.Value {
 		}
 	}
 	return nil
+}
+
+// chargeKey pays for comparing and hashing a long key.
+func chargeKey(t *vm.Thread, key engine.Value) {
+	if name, ok := key.(engine.String); ok {
+		t.Charge(int64(len(name)/16), 0)
+	}
 }
 
 // fromScalar converts any value but a table.

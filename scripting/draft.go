@@ -1,6 +1,7 @@
 package scripting
 
 import (
+	"math/bits"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -15,7 +16,7 @@ const (
 	draftBytes  = 200
 
 	// maxDraftBytes stops a table that holds another many times over long before its size overflows.
-	maxDraftBytes = 1 << 44
+	maxDraftBytes = 1 << 38
 )
 
 // A draft is an engine.Table as a script sees it during one hook: an ordinary Lua table, at a cost that
@@ -112,13 +113,17 @@ func (m *manner) within() *manner {
 }
 
 func (d *draft) Len() int {
-	d.thread.Charge(4*lookupSteps, 0)
-	return d.table.Len()
+	length, size := d.table.Len(), d.table.Size()
+	if d.thread.Charge(4*lookupSteps, 0); length != size { // it took a search
+		d.thread.Charge(int64(lookupSteps*bits.Len(uint(max(length, size)))), 0)
+	}
+	return length
 }
 
 func (d *draft) Next(after lua.LValue) (k, v lua.LValue) {
 	d.thread.Charge(2*lookupSteps, 0)
 	for key, value := range d.table.After(toKey(d.thread, after)) {
+		chargeKey(d.thread, key)
 		if v = d.present(key, value); v != lua.LNil {
 			return fromScalar(key), v
 		}
@@ -222,6 +227,7 @@ func (d *draft) value(depth int) engine.Table {
 		if c.draft == nil {
 			continue
 		}
+		chargeKey(d.thread, c.key)
 		if inner := c.draft.value(depth + 1); d.table.Get(c.key) != engine.Value(inner) {
 			d.thread.Charge(entrySteps, 0)
 			d.table = d.table.Set(c.key, inner)

@@ -50,6 +50,7 @@ func (c *context) run(t *vm.Thread, fn *lua.LFunction, signature Signature, call
 	}
 	if returned := t.Invoke(fn, args...); signature == Handler || signature == ViewHook {
 		output = toValue(t, "the output", returned)
+		chargeOutput(t, output)
 	}
 	c.commit()
 	return output
@@ -74,6 +75,7 @@ func (c *context) lend(table engine.Table, m *manner) lua.LValue {
 
 // describe lends a description that the engine has just made, and charges for the making.
 func (c *context) describe(table engine.Table) lua.LValue {
-	c.thread.Charge(table.Bytes()/16, table.Bytes())
+	const overhead = 3 // a small table takes that many times its Bytes in memory
+	c.thread.Charge(table.Bytes()/6, overhead*table.Bytes())
 	return c.lend(table, copyManner)
 }

@@ -9,7 +9,9 @@ import (
 // A host is the world outside a script that has no ctx: it can print, and no more.
 type host struct{ loader *Loader }
 
-func (h host) Print(file string, line int, text string) { h.loader.options.Log(LogEntry{file, line, text}) }
+func (h host) Print(file string, line int, text string) {
+	h.loader.options.Log(LogEntry{file, line, text})
+}
 
 func (host) Random() (float64, error) {
 	return 0, errors.New("math.random needs a world, so it works only in hooks that get ctx")

@@ -80,6 +80,7 @@ type PackLoader struct {
 	pack    Pack
 	globals *lua.LTable
 	modules map[string]lua.LValue // by path; nil while one is running
+	chunks  map[string]*vm.Chunk  // of the modules that failed, which may be required again
 	closed  bool
 
 	budget    vm.Budget
@@ -92,6 +93,7 @@ type PackLoader struct {
 // Open starts to load a pack. The one before it must have been closed.
 func (l *Loader) Open(pack Pack) *PackLoader {
 	p := &PackLoader{loader: l, pack: pack, globals: l.runtime.NewGlobals(), modules: map[string]lua.LValue{}, budget: vm.Budget(l.options.Budget)}
+	p.chunks = map[string]*vm.Chunk{}
 	p.meter, l.packs[pack.Name] = p.newMeter("loading"), p
 	p.globals.RawSetString("sandbox", p.sandboxTable())
 	p.globals.RawSetString("require", vm.NewFunction("require", p.require))
@@ -135,6 +137,9 @@ func (p *PackLoader) Check(path string) error {
 }
 
 func (p *PackLoader) compile(path string) (*vm.Chunk, error) {
+	if chunk := p.chunks[path]; chunk != nil {
+		return chunk, nil
+	}
 	return vm.Compile(p.pack.Name+"/"+path, p.pack.Files[path])
 }
 

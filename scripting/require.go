@@ -37,6 +37,7 @@ func (p *PackLoader) require(t *vm.Thread) int {
 	defer func() {
 		if owner.modules[path] == nil { // it failed
 			delete(owner.modules, path)
+			owner.chunks[path] = chunk
 		}
 	}()
 	if value = t.Run(chunk, owner.globals, lua.LString(name)); value == lua.LNil {

@@ -10,7 +10,7 @@ import (
 //go:embed testdata
 var testdata embed.FS
 
-// Files returns the folders "cases" and "pack", and the world "yard.toml".
+// Files returns the folders "cases" and "pack", the scripts in "runaway" and "hostile", and the world "yard.toml".
 func Files() fs.FS { return folder("testdata") }
 
 // Pack returns the pack alone.
