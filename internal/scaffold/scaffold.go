@@ -79,7 +79,7 @@ func starterFiles(name string) (map[string]string, error) {
 		return err
 	})
 	if _, problems := pack.FromFiles(name, files); problems.HasErrors() {
-		return nil, errors.New(`a name cannot start or end with a space, or hold a control character or any of / \ : < > = !`)
+		return nil, errors.New(`a name cannot hold any of / \ : < > = ! or a control character, nor start or end with a space`)
 	}
 	return files, err
 }

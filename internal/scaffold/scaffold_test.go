@@ -57,7 +57,7 @@ func TestNoStarterCanClashWithBase(t *testing.T) {
 func TestNewRefusesAndWritesNothing(t *testing.T) {
 	testkit.Enter(t, testkit.Files{"full/notes.txt": "mine", "file": "mine"})
 	for folder, want := range map[string]string{
-		"full": "is not empty", "file": "file: ", "file/below": "file", "base": "built-in", "a=b": "cannot", " a": "space", "a\x1b": `\x1b`,
+		"full": "is not empty", "file": "file: ", "file/below": "file", "base": "built-in", "a=b": "cannot", "./ a": "space", "a\x1b": `\x1b`,
 	} {
 		got := run("new", folder)
 		got.Refused(t, want)
