@@ -23,8 +23,9 @@ const (
 	hookSteps     = 50
 	rollbackSteps = 2000
 
-	// messageFactor is the memory charged for each byte of a failure's text, which JSON may make six times as long.
-	messageFactor = 16
+	// messageFactor is the memory charged for each byte of a failure's text, which JSON may make
+	// six times as long, in buffers that grow.
+	messageFactor = 48
 
 	effectSteps = 2  // for applying any effect, over what its script takes
 	stackBytes  = 24 // for a slot of a pile that a hook makes

@@ -133,7 +133,9 @@ func (tx *Tx) Damage(id string, amount int) (killed bool, err error) {
 		if amount > 0 {
 			tx.damage(e, amount)
 		}
-		killed = e.hp == 0
+		if killed = e.hp == 0; killed {
+			tx.budget.Steps -= deathSteps
+		}
 		return nil
 	})
 	return killed, err

@@ -4,10 +4,11 @@ package engine
 // follow-ups and deaths. So whatever grows with the world is counted in WorldState.work, in steps, and
 // goes on the account of the script that set it off.
 const (
-	visitSteps     = 10 // for finding the hooks of one entity on a tick
-	probeSteps     = 10 // for trying one generated ID
-	searchSteps    = 8  // for looking at up to eight cells
-	candidateSteps = 50 // for comparing one name with a misspelt one
+	visitSteps     = 10  // for finding the hooks of one entity on a tick
+	deathSteps     = 300 // for a death that a hook brings about
+	probeSteps     = 40  // for trying one generated ID
+	searchSteps    = 8   // for looking at up to eight cells
+	candidateSteps = 50  // for comparing one name with a misspelt one
 
 	maxSuggestionSteps = 2_000_000 // so that one slip among many names is still an error, and no limit
 	sampledIDs         = 3 * idSample

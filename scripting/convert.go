@@ -56,7 +56,7 @@ func toValue(t *vm.Thread, what string, value lua.LValue) engine.Value {
 // chargeOutput pays for the text in a value from toValue that is to be written as JSON: for the
 // escapes, and for the buffers that it passes through.
 func chargeOutput(t *vm.Thread, value engine.Value) {
-	const copies, escapeBytes = 4, 6
+	const copies, escapeBytes = 8, 6
 	switch value := value.(type) {
 	case engine.String:
 		size := len(value)
