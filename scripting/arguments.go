@@ -20,8 +20,9 @@ func checkText(t *vm.Thread, n int) string {
 	return string(text)
 }
 
-// checkID also takes an entity or a chest as ctx.entity describes it.
-func checkID(t *vm.Thread, n int) string {
+// checkID reads the first argument, which may also be an entity or a chest as ctx.entity describes it.
+func checkID(t *vm.Thread) string {
+	const n = 1
 	if table, ok := t.Get(n).(*lua.LTable); ok {
 		if id, ok := t.Field(table, lua.LString("id")).(lua.LString); ok {
 			t.Replace(n, id)

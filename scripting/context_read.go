@@ -31,13 +31,13 @@ func (c *context) block() int {
 }
 
 func (c *context) count() int {
-	count, err := c.tx.Count(checkID(c.thread, 1), checkText(c.thread, 2))
+	count, err := c.tx.Count(checkID(c.thread), checkText(c.thread, 2))
 	c.check("ctx.count", err)
 	return c.thread.Return(lua.LNumber(count))
 }
 
 func (c *context) entity() int {
-	id, world := checkID(c.thread, 1), c.tx.World()
+	id, world := checkID(c.thread), c.tx.World()
 	if e, ok := world.Entity(id); ok {
 		return c.thread.Return(c.describe(e.Describe()))
 	}

@@ -22,39 +22,39 @@ const chestBytes = 500
 
 func (c *context) addEffect() int {
 	t := c.thread
-	c.check("ctx.add_effect", c.tx.AddEffect(checkID(t, 1), checkText(t, 2), checkDuration(t, 3), optionalNumber(t, 4).Or(1)))
+	c.check("ctx.add_effect", c.tx.AddEffect(checkID(t), checkText(t, 2), checkDuration(t, 3), optionalNumber(t, 4).Or(1)))
 	return 0
 }
 
 func (c *context) removeEffect() int {
 	t := c.thread
-	removed, err := c.tx.RemoveEffect(checkID(t, 1), checkText(t, 2), optionalNumber(t, 3))
+	removed, err := c.tx.RemoveEffect(checkID(t), checkText(t, 2), optionalNumber(t, 3))
 	c.check("ctx.remove_effect", err)
 	return t.Return(lua.LBool(removed))
 }
 
 func (c *context) damage() int {
-	killed, err := c.tx.Damage(checkID(c.thread, 1), checkHP(c.thread, 2))
+	killed, err := c.tx.Damage(checkID(c.thread), checkHP(c.thread, 2))
 	c.check("ctx.damage", err)
 	return c.thread.Return(lua.LBool(killed))
 }
 
 func (c *context) heal() int {
-	healed, err := c.tx.Heal(checkID(c.thread, 1), checkHP(c.thread, 2))
+	healed, err := c.tx.Heal(checkID(c.thread), checkHP(c.thread, 2))
 	c.check("ctx.heal", err)
 	return c.thread.Return(lua.LNumber(healed))
 }
 
 func (c *context) give() int {
 	t := c.thread
-	left, err := c.tx.Give(checkID(t, 1), checkText(t, 2), checkCount(t, 3))
+	left, err := c.tx.Give(checkID(t), checkText(t, 2), checkCount(t, 3))
 	c.check("ctx.give", err)
 	return t.Return(lua.LNumber(left))
 }
 
 func (c *context) take() int {
 	t := c.thread
-	taken, err := c.tx.Take(checkID(t, 1), checkText(t, 2), checkCount(t, 3))
+	taken, err := c.tx.Take(checkID(t), checkText(t, 2), checkCount(t, 3))
 	c.check("ctx.take", err)
 	return t.Return(lua.LBool(taken))
 }
@@ -67,7 +67,7 @@ func (c *context) drop() int {
 }
 
 func (c *context) teleport() int {
-	c.check("ctx.teleport", c.tx.Teleport(checkID(c.thread, 1), checkPosition(c.thread, 2)))
+	c.check("ctx.teleport", c.tx.Teleport(checkID(c.thread), checkPosition(c.thread, 2)))
 	return 0
 }
 

@@ -79,6 +79,16 @@ func TestRequestTypes(t *testing.T) {
 		"type":"inspect","view":"ada" ~ {"a":["ada",0]}`)
 }
 
+func TestAMigrationRunsOnce(t *testing.T) {
+	g := start(t, script(`sandbox.on("create", function(ctx) ctx.data.gold = 3 end)`))
+	later := script(`sandbox.migrate("2", function(ctx) ctx.data.gold = ctx.data.gold * 10 end)`)
+	later["pack.toml"] = `version = "2"`
+	g.set = start(t, later).set
+	g.reload()
+	g.reload()
+	assert.Equal(t, `{"gold":30}`, g.world.Data("a").String())
+}
+
 func TestModulesDataAndRules(t *testing.T) {
 	start(t, files{
 		"lib/dice/six.lua": `return { sides = 6 }`,
