@@ -89,7 +89,7 @@ func (a *app) run(f *runFlags, batches []string) error {
 		return err
 	}
 	if !s.Purged.IsEmpty() {
-		a.notef("%s: dropped %s, which no loaded pack defines", options.World, session.DescribeUnknown(s.Purged))
+		a.notef("%s: dropped what no loaded pack defines: %s", options.World, session.DescribeUnknown(s.Purged))
 	}
 
 	r := &runner{app: a, world: s.World, report: a.newReporter(f), nameFiles: len(batches) > 1}
@@ -175,6 +175,7 @@ func (r *runner) catchUp() {
 		r.world, result = r.world.ProcessNextRequest()
 		r.report.add(result)
 	}
+	r.report.endAlike()
 }
 
 func (r *runner) runFile(name string) error {
@@ -207,6 +208,7 @@ func (r *runner) runFile(name string) error {
 			r.world = r.world.Submit(origin, entry.Request, report)
 			r.progress.requests.Add(1)
 		}
+		r.report.endAlike()
 	}
 }
 

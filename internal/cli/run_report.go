@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -19,6 +20,10 @@ type reporter struct {
 	flags  *runFlags
 	file   string // the batch being read
 	buffer []byte
+
+	// In text, a result that reads like the one before it is only counted.
+	previous []byte
+	alike    int
 
 	summary        summary
 	firstRejection string
@@ -49,9 +54,22 @@ func (r *reporter) add(result engine.Result) {
 	case r.flags.json:
 		r.buffer = append(result.AppendJSON(r.buffer[:0]), '\n')
 	default:
-		r.buffer = r.style.AppendResult(r.buffer[:0], result)
+		if r.buffer = r.style.AppendResult(r.buffer[:0], result); bytes.Equal(r.buffer, r.previous) {
+			r.alike++
+			return
+		}
+		r.endAlike()
+		r.previous = append(r.previous, r.buffer...)
 	}
 	_, _ = r.out.Write(r.buffer) // the writer remembers an error, and the next flush reports it
+}
+
+// endAlike says how often the last line came again, if it did.
+func (r *reporter) endAlike() {
+	if r.alike > 0 {
+		_, _ = r.out.Write(r.style.AppendAgain(r.previous[:0], r.alike))
+	}
+	r.previous, r.alike = r.previous[:0], 0
 }
 
 func (r *reporter) count(result *engine.Result) {

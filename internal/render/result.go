@@ -30,6 +30,11 @@ func (s Style) AppendResult(b []byte, r engine.Result) []byte {
 	return b
 }
 
+// AppendAgain appends the line that stands for a result's repetitions.
+func (s Style) AppendAgain(b []byte, times int) []byte {
+	return fmt.Appendf(b, "%19s%s\n", "", s.Dim("and "+Count(times, "more time")))
+}
+
 func (s Style) appendTraceback(b []byte, failure *engine.Rejection) []byte {
 	if failure != nil {
 		for line := range strings.Lines(failure.Traceback) {
@@ -48,7 +53,9 @@ func story(r engine.Result) string {
 	for _, event := range r.Events {
 		parts = append(parts, tell(event, r.Request))
 	}
-	if r.Output != nil {
+	if _, placed := r.Request.(engine.Place); placed && r.Output != nil {
+		parts = append(parts, fmt.Sprintf("its ID is %s", r.Output.(engine.Table).Field("id")))
+	} else if r.Output != nil {
 		parts = append(parts, string(engine.AppendJSON(nil, r.Output)))
 	}
 	if len(parts) == 0 {
@@ -99,7 +106,7 @@ func tell(e engine.Event, request engine.Request) string {
 	case engine.EventDeath:
 		return e.Target + " died"
 	case engine.EventEffectExpired:
-		return e.Effect + " wore off " + e.Target
+		return e.Target + "'s " + e.Effect + " wore off"
 	case engine.EventScriptFailed:
 		return fmt.Sprintf("a script failed and was passed over (%s): %s", e.Failure.Code, e.Failure.Message)
 	case engine.EventMined, engine.EventPlaced, engine.EventConsumed, engine.EventUsed:

@@ -33,12 +33,12 @@ func (o *opener) resume(set *pack.Set) (engine.WorldState, error) {
 	case o.PurgeUnknown:
 		world, o.purged = world.PurgeUnknown(), unknown
 	default:
-		o.problems.Warnf(at, "no loaded pack defines %s; they are kept, inert, until one does (run --purge-unknown drops them)", DescribeUnknown(unknown))
+		o.problems.Warnf(at, "no loaded pack defines these, so they are kept, inert, until one does (run --purge-unknown drops them): %s", DescribeUnknown(unknown))
 	}
 	return world, nil
 }
 
-// DescribeUnknown lists things without definitions, as in `the items ore (12), bar (1) and the mobs bat (2)`.
+// DescribeUnknown lists things without definitions, as in `items: bar (1), ore (12); mobs: bat (2)`.
 func DescribeUnknown(unknown engine.Unknown) string {
 	var parts []string
 	add := func(noun string, counts map[string]int) {
@@ -47,12 +47,12 @@ func DescribeUnknown(unknown engine.Unknown) string {
 			names = append(names, fmt.Sprintf("%s (%d)", id, counts[id]))
 		}
 		if len(names) > 0 {
-			parts = append(parts, "the "+noun+" "+strings.Join(names, ", "))
+			parts = append(parts, noun+": "+strings.Join(names, ", "))
 		}
 	}
 	add("items", unknown.Items)
 	add("mobs", unknown.Mobs)
 	add("effects", unknown.Effects)
-	add("data and timers of the packs", unknown.Packs)
-	return strings.Join(parts, " and ")
+	add("packs' data and timers", unknown.Packs)
+	return strings.Join(parts, "; ")
 }

@@ -180,7 +180,7 @@ func StartingWorld(set *pack.Set) (name, text string, problems doc.Problems) {
 		}
 	}
 	if slices.ContainsFunc(set.Sources, func(source *pack.Source) bool { return source.Name == content.Name }) {
-		return "worlds/default.toml", worlds.Default, nil
+		return "the built-in worlds/default.toml", worlds.Default, nil
 	}
 	return "the empty world", emptyWorld, nil
 }
