@@ -50,7 +50,7 @@ func scene(w engine.WorldState, area image.Rectangle) iter.Seq2[image.Point, *fi
 	return func(yield func(image.Point, *figure) bool) {
 		blocks, mobs := map[engine.Item]*figure{}, map[string]*figure{}
 		player := &figure{"player", "@", playerColor, playerRole}
-		pile := &figure{"dropped items", "&", pileColor, pileRole}
+		pile := &figure{"dropped items", "_", pileColor, pileRole}
 		for cell, block := range w.Blocks() {
 			if cell.Y >= area.Max.Y {
 				break
