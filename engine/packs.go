@@ -37,14 +37,36 @@ func (w WorldState) View(playerID string) (Table, error) {
 	views := Table{object: true}
 	for _, pack := range w.config.rules.packs {
 		if pack.View != nil {
-			view, err := w.begin(queued{}).call(Hook{pack.Name, pack.View}, Call{PlayerID: playerID})
+			view, err := w.PackView(pack.Name, playerID)
 			if err != nil {
-				return Table{}, asRejection(err)
+				return Table{}, err
 			}
 			views = views.With(pack.Name, view)
 		}
 	}
 	return views, nil
+}
+
+// PackView is one pack's part of [WorldState.View], which is nil if it has no View hook.
+func (w WorldState) PackView(pack, playerID string) (Value, error) {
+	for _, def := range w.config.rules.packs {
+		if def.Name == pack && def.View != nil {
+			return w.Consult(Hook{pack, def.View}, Call{PlayerID: playerID}, w.config.perRequest.Budget)
+		}
+	}
+	return nil, nil
+}
+
+// Consult runs a hook for its output alone, on a budget of its own: whatever it writes is dropped.
+// The error is a [*Rejection].
+func (w WorldState) Consult(hook Hook, call Call, budget Budget) (Value, error) {
+	tx := w.begin(queued{})
+	tx.limit.Budget = budget
+	output, err := tx.call(hook, call)
+	if err != nil {
+		return nil, asRejection(err)
+	}
+	return output, nil
 }
 
 // Data returns the table of the running hook's pack.

@@ -33,6 +33,23 @@ func (w WorldState) Submit(origin Origin, request Request, report func(Result)) 
 	return w
 }
 
+// SubmitNow is [WorldState.Submit] for a live world, where nothing should wait: while the world is
+// paused, all but a Join or an Inspect is rejected with [Paused]. The first result is the request's own.
+func (w WorldState) SubmitNow(origin Origin, request Request, report func(Result)) WorldState {
+	entry := queued{request: accepted(request), origin: origin}
+	if w.Paused() && !entry.jumpsPause() {
+		report(Result{Request: entry.request, Origin: origin, Rejection: &Rejection{Code: Paused, Message: "the world is paused until a player joins"}})
+		return w
+	}
+	report(w.process(entry))
+	w.drain(report)
+	return w
+}
+
+// Same reports whether a state is the very one that other is, as after requests that wrote nothing.
+// It costs nothing, but may be false for states that are equal; [WorldState.Hash] tells those.
+func (w WorldState) Same(other WorldState) bool { return w == other }
+
 func (w *WorldState) drain(report func(Result)) {
 	for w.HasRequests() {
 		entry := w.queue.pop(w.Paused())

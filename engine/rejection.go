@@ -27,6 +27,7 @@ const (
 	Occupied           Code = "occupied"
 	OutOfBounds        Code = "out_of_bounds"
 	OutOfReach         Code = "out_of_reach"
+	Paused             Code = "paused"
 	QueueFull          Code = "queue_full"
 	Refused            Code = "refused"
 	ScriptError        Code = "script_error"

@@ -122,11 +122,11 @@ func (c *codec) takeRest() (rest Table) {
 
 // decodeAny reads free-form JSON. A number written as a whole one is never rounded.
 func (c *codec) decodeAny(name string, raw rawjson.Value) Value {
-	value, err := valueFromJSON(raw, func(number rawjson.Value) (float64, error) {
+	value, err := valueFromJSON(raw, func(number rawjson.Value) (Value, error) {
 		if strings.ContainsAny(string(number), ".eE") {
-			return c.decodeNumber(name, number), nil
+			return Number(c.decodeNumber(name, number)), nil
 		}
-		return float64(c.decodeWhole(name, number)), nil
+		return Number(c.decodeWhole(name, number)), nil
 	})
 	if err != nil {
 		c.fail(raw, "in %q, %v", name, err)

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -30,11 +29,7 @@ type EnvelopeField struct {
 func (r *GameRules) ParseRequest(text []byte, envelope ...*EnvelopeField) (Request, error) {
 	raw, err := checkJSON(text)
 	if err != nil {
-		failure := &ParseError{Message: err.Error()}
-		if syntax, ok := errors.AsType[*rawjson.SyntaxError](err); ok {
-			failure.Offset = syntax.Offset
-		}
-		return nil, failure
+		return nil, err
 	}
 	c := newDecoder(text)
 	defer c.release()

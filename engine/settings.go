@@ -84,13 +84,16 @@ func newConfig(rules *GameRules, width, height int, spawn Position, own Table) *
 	for name, value := range own.strings.All() {
 		c.settings, c.ownSettings = c.settings.With(name, value), c.ownSettings.With(name, value)
 	}
-	c.perRequest = allowance{budgetIn(c.settings, "script_"), wholeSetting(c.settings, "script_follow_ups")}
+	c.perRequest = allowance{RequestBudget(c.settings), wholeSetting(c.settings, "script_follow_ups")}
 	c.perLoad = allowance{LoadBudget(c.settings), MaxWaiting}
 	c.maxDataBytes = wholeSetting(c.settings, "script_data")
 	c.pauseWhenEmpty = c.settings.Field("pause_when_empty") == Bool(true)
 	c.strictMovement = c.settings.Field("strict_movement") == Bool(true)
 	return c
 }
+
+// RequestBudget returns what the scripts of one request may spend, under settings that have been checked.
+func RequestBudget(settings Table) Budget { return budgetIn(settings, "script_") }
 
 // LoadBudget returns what a pack's scripts may spend on loading, under settings that have been checked.
 func LoadBudget(settings Table) Budget { return budgetIn(settings, "script_load_") }

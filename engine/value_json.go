@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -17,12 +19,25 @@ func AppendJSON(b []byte, v Value) []byte {
 }
 
 // ParseJSON reads one JSON value, nested at most [MaxValueDepth] deep. An empty object comes back marked.
+// A whole number beyond ±[MaxWhole] comes back as a String, so that no digit is lost.
+// The error is a [*ParseError].
 func ParseJSON(text []byte) (Value, error) {
 	raw, err := checkJSON(text)
 	if err != nil {
 		return nil, err
 	}
-	return valueFromJSON(raw, rawjson.Value.Float)
+	value, err := valueFromJSON(raw, func(number rawjson.Value) (Value, error) {
+		if !bytes.ContainsAny(number, ".eE") {
+			if _, err := number.Whole(); err != nil {
+				return String(number), nil
+			}
+		}
+		return nearestNumber(number)
+	})
+	if fault, ok := errors.AsType[*valueError](err); ok {
+		return nil, &ParseError{fault.at.OffsetIn(text), fault.message}
+	}
+	return value, nil
 }
 
 // MarshalJSON implements json.Marshaler.
@@ -79,14 +94,33 @@ func closeJSON(b []byte, bracket byte) []byte {
 
 func checkJSON(text []byte) (rawjson.Value, error) {
 	raw, err := rawjson.Check(text)
-	if err == nil && len(raw) > 2*MaxValueDepth && raw.Depth() > MaxValueDepth {
-		return nil, fmt.Errorf("JSON is nested deeper than the limit of %d", MaxValueDepth)
+	if syntax, ok := errors.AsType[*rawjson.SyntaxError](err); ok {
+		return nil, &ParseError{syntax.Offset, syntax.Message}
 	}
-	return raw, err
+	if len(raw) > 2*MaxValueDepth && raw.Depth() > MaxValueDepth {
+		return nil, &ParseError{Message: fmt.Sprintf("JSON is nested deeper than the limit of %d", MaxValueDepth)}
+	}
+	return raw, nil
 }
 
+// A valueError is a part of valid JSON that no Value can hold.
+type valueError struct {
+	at      rawjson.Value
+	message string
+}
+
+func (e *valueError) Error() string { return e.message }
+
 // A numberReader decides what becomes of each number in free-form JSON.
-type numberReader func(rawjson.Value) (float64, error)
+type numberReader func(rawjson.Value) (Value, error)
+
+func nearestNumber(raw rawjson.Value) (Value, error) {
+	f, err := raw.Float()
+	if err != nil {
+		return nil, &valueError{raw, fmt.Sprintf("the number %s is %v", raw.Describe(), err)}
+	}
+	return Number(f), nil
+}
 
 func valueFromJSON(raw rawjson.Value, number numberReader) (Value, error) {
 	switch raw.Kind() {
@@ -95,11 +129,7 @@ func valueFromJSON(raw rawjson.Value, number numberReader) (Value, error) {
 	case rawjson.String:
 		return String(raw.Text()), nil
 	case rawjson.Number:
-		f, err := number(raw)
-		if err != nil {
-			return nil, fmt.Errorf("the number %s is %w", raw.Describe(), err)
-		}
-		return Number(f), nil
+		return number(raw)
 	case rawjson.List:
 		var items []Value
 		for element := range raw.Elements() {
@@ -121,7 +151,7 @@ func objectFromJSON(raw rawjson.Value, number numberReader) (Value, error) {
 	for key, member := range raw.Members() {
 		name := string(key.Text())
 		if t.strings.Has(name) {
-			return nil, fmt.Errorf("field %q is repeated", name)
+			return nil, &valueError{key, fmt.Sprintf("field %q is repeated", name)}
 		}
 		value, err := valueFromJSON(member, number)
 		if err != nil {

@@ -78,7 +78,7 @@ func (t Table) hasPlainNames() bool {
 func valueFromSaved(raw rawjson.Value, depth int) (Value, error) {
 	switch kind := raw.Kind(); {
 	case kind != rawjson.List && kind != rawjson.Object:
-		return valueFromJSON(raw, rawjson.Value.Float)
+		return valueFromJSON(raw, nearestNumber)
 	case depth > 2*MaxValueDepth:
 		return nil, errors.New("tables are nested too deep")
 	case kind == rawjson.List:

@@ -80,6 +80,14 @@ func (w WorldState) Chest(id string) (PlacedChest, bool) {
 	return PlacedChest{}, false
 }
 
+// ChestAt returns the placed chest in a cell, and whether there is one.
+func (w WorldState) ChestAt(c Cell) (PlacedChest, bool) {
+	if chest, ok := w.chests.Get(c.key()); ok && chest.Cell == c {
+		return *chest, true
+	}
+	return PlacedChest{}, false
+}
+
 // Chests yields the placed chests in reading order.
 func (w WorldState) Chests() iter.Seq[PlacedChest] {
 	return func(yield func(PlacedChest) bool) {

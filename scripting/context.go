@@ -18,6 +18,8 @@ type context struct {
 	thread *vm.Thread
 	handle *lua.LTable
 	data   *draft // nil until ctx.data is used
+
+	console *consoleCall // nil unless a console's function is running, which may only read
 }
 
 // A method is a function of ctx, with its price in steps and in bytes that the state may keep.
@@ -41,7 +43,10 @@ var (
 
 func init() {
 	contextNames = slices.Clone(contextFields)
-	for _, m := range slices.Concat(readingMethods, writingMethods, flowMethods) {
+	for i, m := range slices.Concat(readingMethods, writingMethods, flowMethods) {
+		if i >= len(readingMethods) {
+			m.run = notInConsole(m)
+		}
 		contextNames, contextFunctions[m.name] = append(contextNames, m.name), vm.NewFunction(m.name, m.call)
 	}
 	slices.Sort(contextNames)
@@ -50,7 +55,7 @@ func init() {
 // call finds the context through the thread, so that every hook can share the same functions.
 func (m method) call(t *vm.Thread) int {
 	c := t.Host().(*context) // only a context hands these functions out, and no script can keep them
-	if t.Get(1) == c.handle {
+	if t.Get(1) == c.handle || (c.console != nil && t.Get(1) == c.console.handle) {
 		t.Remove(1) // ctx:give(…) is ctx.give(…)
 	}
 	t.Charge(m.steps, m.bytes)
@@ -60,15 +65,20 @@ func (m method) call(t *vm.Thread) int {
 }
 
 // Random makes math.random draw from the world's generator.
-func (c *context) Random() (float64, error) { return c.tx.Random(), nil }
+func (c *context) Random() (float64, error) {
+	if c.console != nil {
+		return 0, errors.New("a console cannot draw random numbers; do that in a request")
+	}
+	return c.tx.Random(), nil
+}
 
 func (c *context) Get(key lua.LValue) lua.LValue {
 	name, _ := key.(lua.LString)
-	if len(name) > maxNameBytes {
-		return lua.LNil
-	}
 	switch name {
 	case "data":
+		if c.console != nil {
+			c.thread.Raise("a console cannot read ctx.data; show it with sandbox.view, and read that with ui.view()")
+		}
 		if c.data == nil {
 			c.data = newDraft(c.thread, c.tx.Data(), dataManner)
 		}
@@ -82,36 +92,51 @@ func (c *context) Get(key lua.LValue) lua.LValue {
 	case "height":
 		return lua.LNumber(c.tx.World().Height())
 	}
-	if function := contextFunctions[string(name)]; function != nil {
-		return function
-	}
-	c.thread.Charge(1000, 0)
-	if hint := suggest.Hint(string(name), slices.Values(contextNames)); hint != "" {
-		c.thread.Raise("ctx has no %q%s", string(name), hint)
-	}
-	return lua.LNil
+	return findMethod(c.thread, "ctx", string(name), contextFunctions, contextNames)
 }
 
 func (c *context) Set(key, value lua.LValue) {
+	if c.console != nil {
+		c.thread.Raise("a console cannot set ctx.%.64s; keep its own values in ui.state", c.thread.Text(key))
+	}
 	if key != lua.LString("data") {
 		c.thread.Raise("cannot set ctx.%.64s; keep your own values in ctx.data", c.thread.Text(key))
 	}
-	table, ok := value.(*lua.LTable)
-	if !ok {
-		c.thread.Raise("ctx.data must be a table, not %s", describe(value))
-	}
-	c.data = adopt(copier{thread: c.thread, what: dataManner.name, stored: true}, table, dataManner)
+	c.data = replacement(c.thread, value, dataManner)
 }
 
 func (*context) Len() int { return 0 }
 
 func (c *context) Next(key lua.LValue) (k, v lua.LValue) {
+	if c.console != nil {
+		return nextNamed(c, slices.DeleteFunc(slices.Clone(contextNames), func(name string) bool { return name == "data" }), key)
+	}
+	return nextNamed(c, contextNames, key)
+}
+
+// nextNamed is Next for a table with a fixed list of names.
+func nextNamed(table vm.Virtual, names []string, key lua.LValue) (k, v lua.LValue) {
 	name, _ := key.(lua.LString)
-	i := slices.Index(contextNames, string(name)) + 1
-	if i == len(contextNames) {
+	i := slices.Index(names, string(name)) + 1
+	if i == len(names) {
 		return lua.LNil, lua.LNil
 	}
-	return lua.LString(contextNames[i]), c.Get(lua.LString(contextNames[i]))
+	return lua.LString(names[i]), table.Get(lua.LString(names[i]))
+}
+
+// findMethod returns a method of ctx or ui. A name that is nearly one of theirs is an error, and any other nil.
+func findMethod(t *vm.Thread, owner, name string, functions map[string]*lua.LFunction, names []string) lua.LValue {
+	if len(name) > maxNameBytes {
+		return lua.LNil
+	}
+	if function := functions[name]; function != nil {
+		return function
+	}
+	t.Charge(1000, 0)
+	if hint := suggest.Hint(name, slices.Values(names)); hint != "" {
+		t.Raise("%s has no %q%s", owner, name, hint)
+	}
+	return lua.LNil
 }
 
 // check turns the engine's refusal into a Lua error at the calling line. A limit stays one, and so

@@ -23,17 +23,21 @@ const (
 
 func (c *context) refuse() int {
 	t := c.thread
-	rejection := &engine.Rejection{Code: engine.Refused, Message: t.OptString(1, "the request was refused")}
+	rejection := &engine.Rejection{Code: engine.Refused, Message: clipped(t.OptString(1, "the request was refused"))}
 	if t.Get(2) != lua.LNil {
 		if rejection.Code = engine.Code(checkText(t, 2)); rejection.Code == "" || len(rejection.Code) > maxCodeBytes {
 			t.ArgError(2, `a code is a short word such as "no_gold"`)
 		}
 	}
-	if len(rejection.Message) > maxMessageBytes {
-		rejection.Message = strings.ToValidUTF8(rejection.Message[:maxMessageBytes], "") + "..."
-	}
 	t.Abort(rejection)
 	return 0
+}
+
+func clipped(message string) string {
+	if len(message) > maxMessageBytes {
+		return strings.ToValidUTF8(message[:maxMessageBytes], "") + "..."
+	}
+	return message
 }
 
 // emit takes a table with its name as "event", or the name and then perhaps a table.
@@ -69,7 +73,14 @@ func (c *context) tableArgument(n int, what string) engine.Table {
 
 // requestArgument checks a request now, so that a mistake in it is named at the line that made it.
 func (c *context) requestArgument(n int, call string) engine.Request {
-	table := c.tableArgument(n, "the request")
+	request := c.checkRequest(c.tableArgument(n, "the request"), call)
+	if _, reads := request.(engine.Inspect); reads {
+		c.thread.Raise("%s: inspect changes nothing, and no script sees its result; use ctx.entity", call)
+	}
+	return request
+}
+
+func (c *context) checkRequest(table engine.Table, call string) engine.Request {
 	if table.Bytes() > maxRequestBytes {
 		c.thread.Limit("%s: the request is larger than the limit of 1 MiB", call)
 	}
@@ -77,8 +88,5 @@ func (c *context) requestArgument(n int, call string) engine.Request {
 	chargeOutput(c.thread, table)
 	request, err := c.tx.World().Rules().RequestFromTable(table)
 	c.check(call, err)
-	if _, reads := request.(engine.Inspect); reads {
-		c.thread.Raise("%s: inspect changes nothing, and no script sees its result; use ctx.entity", call)
-	}
 	return request
 }

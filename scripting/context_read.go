@@ -24,14 +24,21 @@ var readingMethods = []method{
 const listedSteps = 10
 
 func (c *context) block() int {
-	if block, filled := c.tx.World().BlockAt(checkPosition(c.thread, 1)); filled {
-		return c.thread.Return(lua.LString(block.ID()))
+	at, world := checkPosition(c.thread, 1), c.tx.World()
+	block, filled := world.BlockAt(at)
+	if !filled {
+		return c.thread.Return(lua.LNil)
 	}
-	return c.thread.Return(lua.LNil)
+	if chest, ok := world.ChestAt(at.Cell()); ok {
+		return c.thread.Return(lua.LString(block.ID()), lua.LString(chest.ID))
+	}
+	return c.thread.Return(lua.LString(block.ID()))
 }
 
 func (c *context) count() int {
-	count, err := c.tx.Count(checkID(c.thread), checkText(c.thread, 2))
+	id := checkID(c.thread)
+	c.console.checkOwn(id, "ctx.count")
+	count, err := c.tx.Count(id, checkText(c.thread, 2))
 	c.check("ctx.count", err)
 	return c.thread.Return(lua.LNumber(count))
 }
@@ -39,10 +46,10 @@ func (c *context) count() int {
 func (c *context) entity() int {
 	id, world := checkID(c.thread), c.tx.World()
 	if e, ok := world.Entity(id); ok {
-		return c.thread.Return(c.describe(e.Describe()))
+		return c.thread.Return(c.describe(c.console.censored(e.Describe())))
 	}
 	if chest, ok := world.Chest(id); ok {
-		return c.thread.Return(c.describe(chest.Describe()))
+		return c.thread.Return(c.describe(c.console.censored(chest.Describe())))
 	}
 	return c.thread.Return(lua.LNil)
 }
@@ -50,7 +57,7 @@ func (c *context) entity() int {
 func (c *context) ground() int {
 	cell := checkPosition(c.thread, 1).Cell()
 	pile := engine.Pile{Cell: cell, Stacks: c.tx.World().Ground(cell)}
-	return c.thread.Return(c.describe(pile.Describe().Field("stacks").(engine.Table)))
+	return c.thread.Return(c.describe(c.console.censored(pile.Describe()).Field("stacks").(engine.Table)))
 }
 
 func (c *context) mobs() int {

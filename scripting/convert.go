@@ -178,25 +178,27 @@ func fromScalar(value engine.Value) lua.LValue {
 	return lua.LNil
 }
 
+// toPlain copies a value into ordinary Lua tables.
+func toPlain(t *vm.Thread, value engine.Value) lua.LValue {
+	source, isTable := value.(engine.Table)
+	if !isTable {
+		return fromScalar(value)
+	}
+	t.Charge(int64(lookupSteps*source.Size()), 0)
+	table := t.NewTable(min(source.Len(), source.Size()), max(source.Size()-source.Len(), 0))
+	for key, item := range source.All() {
+		t.SetField(table, fromScalar(key), toPlain(t, item))
+	}
+	if source.IsObject() {
+		t.SetMetatable(table, objectMark)
+	}
+	return table
+}
+
 // constant returns a read-only copy of a value that outlives any one call. No script pays for it.
 func constant(runtime *vm.Runtime, value engine.Value) (copied lua.LValue) {
-	var copyIn func(*vm.Thread, engine.Value) lua.LValue
-	copyIn = func(t *vm.Thread, value engine.Value) lua.LValue {
-		source, isTable := value.(engine.Table)
-		if !isTable {
-			return fromScalar(value)
-		}
-		table := t.NewTable(source.Len(), source.Size()-source.Len())
-		for key, item := range source.All() {
-			t.SetField(table, fromScalar(key), copyIn(t, item))
-		}
-		if source.IsObject() {
-			t.SetMetatable(table, objectMark)
-		}
-		return table
-	}
 	unlimited := vm.Budget{Steps: math.MaxInt64, Memory: math.MaxInt64}
-	if err := runtime.Do(&unlimited, host{}, func(t *vm.Thread) { copied = copyIn(t, value) }); err != nil {
+	if err := runtime.Do(&unlimited, host{}, func(t *vm.Thread) { copied = toPlain(t, value) }); err != nil {
 		panic(err) // no script runs, and no budget can be passed
 	}
 	runtime.Freeze(copied)

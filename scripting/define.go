@@ -1,6 +1,7 @@
 package scripting
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -13,11 +14,11 @@ import (
 
 // A Definition is one call of a sandbox function that defines something, unchecked.
 //
-// An item, recipe, mob, effect or request has its table as it was at the call. A call that takes a
+// An item, recipe, mob, effect, request, console or key has its table as it was at the call. A call that takes a
 // function (before, on, view, migrate, and request in its short form) has it as [HandleField].
 type Definition struct {
 	Kind      string // the name of the call, such as "effect"
-	ID        string // its first argument: an ID, a request type or a version; empty for view
+	ID        string // its first argument: an ID, a request type or a version; empty for view, console and key
 	File      string // the pack's name, a slash, and the path within the pack
 	Line      int
 	Fields    engine.Table
@@ -49,8 +50,14 @@ func (p *PackLoader) sandboxTable() *lua.LTable {
 		add(kind, func(t *vm.Thread) int { return defineFunction(t, kind, checkText(t, 1), 2) })
 	}
 	add("view", func(t *vm.Thread) int { return defineFunction(t, "view", "", 1) })
+	for _, kind := range []string{"console", "key"} {
+		add(kind, func(t *vm.Thread) int { return defineFields(t, kind, "", 1) })
+	}
 	add("data", p.dataFunction())
 	add("object", markObject)
+	add("copy", copyData)
+	add("parse_json", parseJSON)
+	sandbox.RawSetString("int", intLibrary())
 	sandbox.RawSetString("null", null)
 	sandbox.RawSetString("rules", p.loader.rules.root)
 	p.loader.runtime.Freeze(sandbox)
@@ -62,8 +69,13 @@ func defineTable(t *vm.Thread, kind string) int {
 	if kind == "request" && t.Get(2).Type() != lua.LTTable {
 		return defineFunction(t, kind, id, 2)
 	}
+	return defineFields(t, kind, id, 2)
+}
+
+func defineFields(t *vm.Thread, kind, id string, argument int) int {
 	p, def := newDefinition(t, kind, id)
-	t.Each(t.CheckTable(2), func(key, value lua.LValue) {
+	id = cmp.Or(id, kind)
+	t.Each(t.CheckTable(argument), func(key, value lua.LValue) {
 		name, ok := key.(lua.LString)
 		if !ok {
 			t.Raise("%s: the table of sandbox.%s takes named fields, not a list", id, kind)

@@ -51,6 +51,9 @@ var (
 	settingsManner = &manner{name: "ctx.settings", readOnly: true}
 	requestManner  = &manner{name: "the request", foldKeys: true}
 	innerManner    = &manner{name: "the request"}
+	jsonManner     = &manner{name: "the parsed JSON"}
+	stateManner    = &manner{name: "ui.state"}
+	viewManner     = &manner{name: "the view"}
 	copyManner     = &manner{name: "the description", hideNulls: true}
 )
 
@@ -166,6 +169,15 @@ func adopt(c copier, table *lua.LTable, m *manner) *draft {
 		return d
 	}
 	return attach(c.thread, table, c.copyTable(table, 1), m)
+}
+
+// replacement returns the draft of a value that a script puts in the place of a whole one, such as ctx.data.
+func replacement(t *vm.Thread, value lua.LValue, m *manner) *draft {
+	table, ok := value.(*lua.LTable)
+	if !ok {
+		t.Raise("%s must be a table, not %s", m.name, describe(value))
+	}
+	return adopt(copier{thread: t, what: m.name, stored: true}, table, m)
 }
 
 // attach turns a table, and those within it, into drafts of their copy.

@@ -73,6 +73,14 @@ func (c *context) lend(table engine.Table, m *manner) lua.LValue {
 	return newDraft(c.thread, table, m).handle
 }
 
+// lendValue is lend for any value.
+func lendValue(t *vm.Thread, value engine.Value, m *manner) lua.LValue {
+	if table, ok := value.(engine.Table); ok {
+		return newDraft(t, table, m).handle
+	}
+	return fromScalar(value)
+}
+
 // describe lends a description that the engine has just made, and charges for the making.
 func (c *context) describe(table engine.Table) lua.LValue {
 	const overhead = 3 // a small table takes that many times its Bytes in memory

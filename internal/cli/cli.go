@@ -93,7 +93,7 @@ or --strict met a rejection; 2 for input that cannot be read.`,
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(a.runCommand(), a.statsCommand(), a.showCommand(), a.checkCommand(), a.testCommand(),
-		a.newCommand(), a.requestsCommand(), a.exampleCommand())
+		a.playCommand(), a.newCommand(), a.requestsCommand(), a.exampleCommand())
 	tightenBuiltInCommands(root)
 	return root
 }

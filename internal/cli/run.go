@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -55,7 +56,7 @@ With --save, --pack and --purge-unknown need no batch.`,
 	flags.BoolVar(&f.json, "json", false, "print one JSON object for each request")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print the summary alone")
 	flags.BoolVar(&f.strict, "strict", false, "exit with status 1 if any request was rejected")
-	flags.BoolVar(&f.force, "force", false, "let another --world replace an existing --save")
+	flags.BoolVar(&f.force, "force", false, "let another --world or --game replace an existing --save")
 	flags.BoolVar(&f.stats, "stats", false, "end with the players' inventories, as the stats command shows them")
 	flags.BoolVar(&f.profile, "profile", false, "end with the steps and memory that each pack's hooks spent, on standard error")
 	flags.BoolVar(&f.PurgeUnknown, "purge-unknown", false, "first drop the items, mobs, effects and data that no loaded pack defines")
@@ -70,29 +71,19 @@ func (a *app) run(f *runFlags, batches []string) error {
 	if len(batches) == 0 && f.World == "" && isMissing(f.save) {
 		return fmt.Errorf("%s: there is no such save to change; name a batch to start one", f.save)
 	}
-	if f.save != "" {
-		if isAmong(f.save, batches...) {
-			return fmt.Errorf("%s: is a batch of this run, and the save would replace it", f.save)
-		}
-		unlock, err := reserve(f.save)
-		if err != nil {
-			return err
-		}
-		defer unlock()
+	if isAmong(f.save, batches...) {
+		return fmt.Errorf("%s: is a batch of this run, and the save would replace it", f.save)
 	}
-	options, err := f.forWriting(f.force)
+	s, release, err := a.openForWriting(&f.worldFlags, f.force)
 	if err != nil {
 		return err
 	}
-	s, err := a.open(options)
-	if err != nil {
-		return err
-	}
+	defer release()
 	if !s.Purged.IsEmpty() {
-		a.notef("%s: dropped what no loaded pack defines: %s", options.World, session.DescribeUnknown(s.Purged))
+		a.notef("%s: dropped what no loaded pack defines: %s", cmp.Or(f.World, f.save), session.DescribeUnknown(s.Purged))
 	}
 
-	r := &runner{app: a, world: s.World, report: a.newReporter(f), nameFiles: len(batches) > 1}
+	r := &runner{app: a, world: s.World, report: a.newReporter(f, s.World.Rules()), nameFiles: len(batches) > 1}
 	r.progress = a.startProgress(size, f.quiet)
 	r.catchUp()
 	for i := 0; i < len(batches) && err == nil; i++ {
@@ -149,14 +140,6 @@ func totalSize(batches []string) (total int64, err error) {
 		return -1, nil
 	}
 	return total, nil
-}
-
-// reserve makes sure that the save can be written, and that no other run writes it meanwhile.
-func reserve(path string) (unlock func(), err error) {
-	if err := atomicfile.CheckWritable(path); err != nil {
-		return nil, err
-	}
-	return atomicfile.Lock(path)
 }
 
 // A runner feeds batches to a world.

@@ -6,10 +6,13 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/games"
+	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
 	"github.com/sandboxctl/sandboxctl/internal/session"
 )
 
@@ -46,6 +49,8 @@ func (f *worldFlags) registerPacks(command *cobra.Command) {
 	flags.StringArrayVar(&f.Packs, "pack", nil,
 		"load the pack in `DIR` and what it depends on; repeatable; \"base\" is built in\n(default: a save's own packs, else ./content, else base)")
 	flags.StringArrayVar(&f.PackPaths, "pack-path", nil, "also look for dependencies in `DIR`; repeatable")
+	flags.StringVar(&f.Game, "game", "", "load the built-in game `NAME` in place of base: "+strings.Join(games.Names(), ", "))
+	completeFlag(command, "game", cobra.FixedCompletions(games.Names(), cobra.ShellCompDirectiveNoFileComp))
 	completeFlag(command, "pack", completeFolders)
 	completeFlag(command, "pack-path", completeFolders)
 }
@@ -82,18 +87,44 @@ func (a *app) forReading(f *worldFlags, args []string) (session.Options, error) 
 	return options, nil
 }
 
-// forWriting returns what a command opens that ends by replacing the save.
-func (f *worldFlags) forWriting(force bool) (session.Options, error) {
-	options := f.Options
+// openForWriting opens the world of a command that ends by replacing the save, and keeps other
+// commands off that save until release is called. With force, the save may be of another world.
+func (a *app) openForWriting(f *worldFlags, force bool) (s *session.Session, release func(), err error) {
+	release = func() {}
+	if f.save != "" {
+		if err := atomicfile.CheckWritable(f.save); err != nil {
+			return nil, nil, err
+		}
+		if release, err = atomicfile.Lock(f.save); err != nil {
+			return nil, nil, err
+		}
+	}
+	if s, err = a.resumeOrStart(f, force); err != nil {
+		release()
+	}
+	return s, release, err
+}
+
+func (a *app) resumeOrStart(f *worldFlags, force bool) (*session.Session, error) {
 	if _, err := os.Stat(f.save); err != nil {
-		return options, nil
+		return a.open(f.Options)
 	}
-	if f.World == "" || isAmong(f.save, f.World) {
-		options.World, options.IsSave = f.save, true
-	} else if !force {
-		return options, fmt.Errorf("%s: exists already; leave out --world to resume it, or add --force to replace it", f.save)
+	if f.World != "" && !isAmong(f.save, f.World) {
+		if !force {
+			return nil, fmt.Errorf("%s: exists already; leave out --world to resume it, or add --force to replace it", f.save)
+		}
+		return a.open(f.Options)
 	}
-	return options, nil
+	options := f.Options
+	options.World, options.IsSave = f.save, true
+	s, err := a.open(options)
+	switch {
+	case !errors.Is(err, session.ErrOtherGame) || f.World != "":
+		return s, err
+	case force:
+		return a.open(f.Options)
+	}
+	return nil, fmt.Errorf("%w; leave out --game to resume it, or add --force to replace it", err)
 }
 
 // isAmong reports whether a file exists and is one of the others, under whatever name.

@@ -16,6 +16,7 @@ import (
 type Set struct {
 	Sources []*Source         // in load order
 	Rules   *engine.GameRules // nil if there were errors
+	Console Console
 
 	lua     *scripting.Loader
 	outline *engine.GameRules // after errors, enough of the rules to check a world's references
@@ -159,6 +160,8 @@ func (b *builder) runLua(p *loadedPack, lua *scripting.PackLoader, file string) 
 		pos := b.scriptPos(def.File, def.Line, p.Path(file))
 		if r := b.registry(def.Kind); r != nil {
 			r.enter(p, def.ID, pos, definitionNode(def, pos))
+		} else if def.Kind == "console" || def.Kind == "key" {
+			b.readConsole(p, def.Kind, definitionNode(def, pos))
 		} else {
 			p.hooks = append(p.hooks, placedHook{def, p, pos})
 		}

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/image/colornames"
-
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/colors"
 	"github.com/sandboxctl/sandboxctl/internal/doc"
 	"github.com/sandboxctl/sandboxctl/internal/suggest"
 	"github.com/sandboxctl/sandboxctl/scripting"
@@ -185,20 +184,13 @@ func (f *fields) asDuration(n *doc.Node, what string) (engine.Duration, bool) {
 	return duration, ok
 }
 
-// asColor turns "#f80" and the colour names of CSS into the engine's "#ff8800".
 func (f *fields) asColor(n *doc.Node, what string) (string, bool) {
 	if !f.is(n, what, doc.String) {
 		return "", false
 	}
-	text := strings.ToLower(n.Text)
-	switch named, ok := colornames.Map[text]; {
-	case ok:
-		return fmt.Sprintf("#%02x%02x%02x", named.R, named.G, named.B), true
-	case !strings.HasPrefix(text, "#"):
-		f.reject(n, `color is %q; it must look like "#80c0ff", or be a name such as "teal"%s`, n.Text, suggest.Hint(text, slices.Values(colornames.Names)))
-		return "", false
-	case len(text) == 4 && strings.Trim(text[1:], "0123456789abcdef") == "":
-		return string([]byte{'#', text[1], text[1], text[2], text[2], text[3], text[3]}), true
+	color, err := colors.Parse(n.Text)
+	if err != nil {
+		f.reject(n, "color is %v", err)
 	}
-	return text, true
+	return color, err == nil
 }

@@ -17,6 +17,7 @@ import (
 // A Finder reads packs and what they depend on.
 type Finder struct {
 	BuiltIn map[string]fs.FS // by name
+	Games   map[string]fs.FS // built in too, but a folder of that name comes first
 	Paths   []string         // folders that hold packs, searched after those beside the dependent pack
 }
 
@@ -31,7 +32,11 @@ func (f Finder) Find(refs []string) ([]*Source, doc.Problems, error) {
 	s := search{Finder: f, shelves: map[string]map[string]string{}}
 	var folders []fs.FileInfo
 	for i, ref := range refs {
-		if builtIn := f.BuiltIn[ref]; builtIn != nil {
+		builtIn := f.BuiltIn[ref]
+		if builtIn == nil && checkFolder(ref, "") != nil {
+			builtIn = f.Games[ref]
+		}
+		if builtIn != nil {
 			if !slices.Contains(refs[:i], ref) {
 				s.add(Read(builtIn, ref, ref))
 			}
@@ -109,6 +114,10 @@ func (s *search) findDependency(of *Source, name string) {
 		}
 		of.neighbours = append(of.neighbours, slices.Sorted(maps.Keys(shelf))...)
 	}
+	if game := s.Games[name]; game != nil {
+		s.add(Read(game, name, name))
+	}
+	of.neighbours = append(of.neighbours, slices.Sorted(maps.Keys(s.Games))...)
 }
 
 // shelf lists the packs in a folder by name. Of several with one name, the folder of that name wins,

@@ -4,48 +4,89 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 )
 
-// AppendResult appends one line that says what came of a request, and any traceback below it.
-func (s Style) AppendResult(b []byte, r engine.Result) []byte {
-	place := strconv.Itoa(r.Origin.Line)
+const (
+	followUpMark = "+ "
+	gap          = "  "
+
+	minPlaceWidth = 5
+	maxTypeWidth  = 32 // a longer type sticks out, and widens no other line
+)
+
+// Results lays out a run's results in three columns: the place, the request's type, and what came of it.
+// Lines are written as they come, so a column widens for an entry that does not fit, and stays so.
+type Results struct {
+	style                 Style
+	placeWidth, typeWidth int
+}
+
+// Results returns columns with room for every request type of the rules, and for a pack's as a follow-up.
+func (s Style) Results(rules *engine.GameRules) *Results {
+	c := &Results{style: s, placeWidth: minPlaceWidth}
+	for _, kind := range rules.RequestTypes() {
+		if _, ofPack := rules.Request(kind); ofPack {
+			kind = followUpMark + kind
+		}
+		c.fitType(s.Plain(kind))
+	}
+	return c
+}
+
+func (c *Results) fitType(kind string) {
+	if width := utf8.RuneCountInString(kind); width <= maxTypeWidth {
+		c.typeWidth = max(c.typeWidth, width)
+	}
+}
+
+// Append appends one line that says what came of a request, and any traceback below it.
+func (c *Results) Append(b []byte, r engine.Result) []byte {
+	s, place := c.style, strconv.Itoa(r.Origin.Line)
 	if r.Origin.File != "" {
-		place = r.Origin.File + ":" + place
+		place = s.Plain(r.Origin.File) + ":" + place
 	}
-	kind := r.Request.Type()
+	kind := s.Plain(r.Request.Type())
 	if r.FollowUp {
-		kind = "+ " + kind
+		kind = followUpMark + kind
 	}
-	b = fmt.Appendf(b, "%s  %-10s  ", s.Dim(fmt.Sprintf("%5s", place)), s.Plain(kind))
+	c.placeWidth = max(c.placeWidth, utf8.RuneCountInString(place))
+	c.fitType(kind)
+	b = fmt.Appendf(b, "%s"+gap+"%-*s"+gap, s.Dim(fmt.Sprintf("%*s", c.placeWidth, place)), c.typeWidth, kind)
 	if r.Rejection != nil {
 		b = append(b, s.Bad(fmt.Sprintf("rejected (%s): %s", r.Rejection.Code, r.Rejection.Message))...)
-		return s.appendTraceback(append(b, '\n'), r.Rejection)
+		return c.appendTraceback(append(b, '\n'), r.Rejection)
 	}
-	b = append(append(b, s.Plain(story(r))...), '\n')
+	b = append(append(b, s.Plain(Story(r))...), '\n')
 	for _, event := range r.Events {
-		b = s.appendTraceback(b, event.Failure)
+		b = c.appendTraceback(b, event.Failure)
 	}
 	return b
 }
 
 // AppendAgain appends the line that stands for a result's repetitions.
-func (s Style) AppendAgain(b []byte, times int) []byte {
-	return fmt.Appendf(b, "%19s%s\n", "", s.Dim("and "+Count(times, "more time")))
+func (c *Results) AppendAgain(b []byte, times int) []byte {
+	return c.appendNote(b, "and "+Count(times, "more time"))
 }
 
-func (s Style) appendTraceback(b []byte, failure *engine.Rejection) []byte {
+func (c *Results) appendTraceback(b []byte, failure *engine.Rejection) []byte {
 	if failure != nil {
 		for line := range strings.Lines(failure.Traceback) {
-			b = fmt.Appendf(b, "%21s%s\n", "", s.Dim(strings.TrimSpace(line)))
+			b = c.appendNote(b, gap+strings.TrimSpace(line))
 		}
 	}
 	return b
 }
 
-// story tells a successful request in words.
-func story(r engine.Result) string {
+// appendNote appends a line that has only the last column.
+func (c *Results) appendNote(b []byte, text string) []byte {
+	return fmt.Appendf(b, "%*s%s\n", c.placeWidth+c.typeWidth+2*len(gap), "", c.style.Dim(text))
+}
+
+// Story tells a successful request in words.
+func Story(r engine.Result) string {
 	var parts []string
 	if opening := opening(r.Request); opening != "" {
 		parts = append(parts, opening)
@@ -53,8 +94,8 @@ func story(r engine.Result) string {
 	for _, event := range r.Events {
 		parts = append(parts, tell(event, r.Request))
 	}
-	if _, placed := r.Request.(engine.Place); placed && r.Output != nil {
-		parts = append(parts, fmt.Sprintf("its ID is %s", r.Output.(engine.Table).Field("id")))
+	if id, ok := placedChest(r); ok {
+		parts = append(parts, "its ID is "+id)
 	} else if r.Output != nil {
 		parts = append(parts, string(engine.AppendJSON(nil, r.Output)))
 	}
@@ -62,6 +103,14 @@ func story(r engine.Result) string {
 		return "ok"
 	}
 	return strings.Join(parts, "; ")
+}
+
+// placedChest returns the ID of the chest that a request placed, if it did.
+func placedChest(r engine.Result) (id string, ok bool) {
+	_, placed := r.Request.(engine.Place)
+	output, _ := r.Output.(engine.Table)
+	text, named := output.Field("id").(engine.String)
+	return string(text), placed && named
 }
 
 // opening says what a request did that its events do not.

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/colors"
 )
 
 var (
@@ -51,26 +52,24 @@ func scene(w engine.WorldState, area image.Rectangle) iter.Seq2[image.Point, *fi
 		blocks, mobs := map[engine.Item]*figure{}, map[string]*figure{}
 		player := &figure{"player", "@", playerColor, playerRole}
 		pile := &figure{"dropped items", "_", pileColor, pileRole}
-		for cell, block := range w.Blocks() {
-			if cell.Y >= area.Max.Y {
-				break
+		for cell, block := range w.BlocksIn(Area(area)) {
+			if blocks[block] == nil {
+				blocks[block] = newFigure(block.ID(), block.Look(), blockRole)
 			}
-			if at := image.Point(cell); at.In(area) {
-				if blocks[block] == nil {
-					blocks[block] = newFigure(block.ID(), block.Look(), blockRole)
-				}
-				if !yield(at, blocks[block]) {
-					return
-				}
-			}
-		}
-		for p := range w.Piles() {
-			if at := image.Point(p.Cell); at.In(area) && !yield(at, pile) {
+			if !yield(image.Point(cell), blocks[block]) {
 				return
 			}
 		}
-		for e := range w.Entities() {
-			if mob, ok := e.AsMob(); ok && pointOf(e).In(area) {
+		for p := range w.PilesIn(Area(area)) {
+			if !yield(image.Point(p.Cell), pile) {
+				return
+			}
+		}
+		var players []image.Point
+		for e := range w.EntitiesIn(Area(area)) {
+			if mob, ok := e.AsMob(); !ok {
+				players = append(players, pointOf(e))
+			} else {
 				if mobs[e.Name()] == nil {
 					mobs[e.Name()] = newFigure(e.Name(), mob.Template().Look(), mobRole)
 				}
@@ -79,12 +78,39 @@ func scene(w engine.WorldState, area image.Rectangle) iter.Seq2[image.Point, *fi
 				}
 			}
 		}
-		for _, p := range w.Players() {
-			if at := pointOf(p.Entity); at.In(area) && !yield(at, player) {
+		for _, at := range players {
+			if !yield(at, player) {
 				return
 			}
 		}
 	}
+}
+
+// A Glyph is how a cell looks with one character to a cell.
+type Glyph struct {
+	Text   string
+	Color  string // "#rrggbb"
+	Entity bool
+}
+
+// Glyphs yields the cells of an area that are not empty. Of several in one place, the last is on top.
+func Glyphs(w engine.WorldState, area image.Rectangle) iter.Seq2[image.Point, Glyph] {
+	return func(yield func(image.Point, Glyph) bool) {
+		glyphs := map[*figure]Glyph{}
+		for at, f := range scene(w, area) {
+			if _, known := glyphs[f]; !known {
+				glyphs[f] = Glyph{narrowGlyph(f), colors.Hex(f.color), f.role >= mobRole}
+			}
+			if !yield(at, glyphs[f]) {
+				return
+			}
+		}
+	}
+}
+
+// Area returns a rectangle as the engine takes it.
+func Area(r image.Rectangle) engine.Area {
+	return engine.Area{X: r.Min.X, Y: r.Min.Y, Width: r.Dx(), Height: r.Dy()}
 }
 
 func pointOf(e engine.Entity) image.Point { return image.Point(e.Position().Cell()) }
@@ -98,7 +124,12 @@ func Window(w engine.WorldState, width, height int) image.Rectangle {
 	if players := w.Players(); len(players) > 0 {
 		centre = pointOf(players[0].Entity)
 	}
-	width, height = min(width, w.Width()), min(height, w.Height())
-	x, y := min(max(centre.X-width/2, 0), w.Width()-width), min(max(centre.Y-height/2, 0), w.Height()-height)
+	return Around(centre, image.Pt(width, height), Bounds(w).Max)
+}
+
+// Around returns the rectangle of at most some size that lies within the whole and is nearest to centred.
+func Around(centre, size, whole image.Point) image.Rectangle {
+	width, height := min(size.X, whole.X), min(size.Y, whole.Y)
+	x, y := min(max(centre.X-width/2, 0), whole.X-width), min(max(centre.Y-height/2, 0), whole.Y-height)
 	return image.Rect(x, y, x+width, y+height)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,9 +14,11 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/content"
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/games"
 	"github.com/sandboxctl/sandboxctl/internal/doc"
 	"github.com/sandboxctl/sandboxctl/internal/pack"
 	"github.com/sandboxctl/sandboxctl/internal/save"
+	"github.com/sandboxctl/sandboxctl/internal/suggest"
 	"github.com/sandboxctl/sandboxctl/internal/textfile"
 	"github.com/sandboxctl/sandboxctl/internal/tomldoc"
 	"github.com/sandboxctl/sandboxctl/scripting"
@@ -28,10 +31,14 @@ const localContent = "content"
 // emptyWorld is where packs start that bring no world and do not load the built-in one.
 const emptyWorld = "width = 64\nheight = 64\n"
 
+// ErrOtherGame is the error for a save that does not hold the game asked for.
+var ErrOtherGame = errors.New("the save is of another game")
+
 // Options say what to open.
 type Options struct {
 	Packs        []string // folders or built-in names; see Open for what none means
 	PackPaths    []string
+	Game         string // a built-in game, which is loaded before Packs
 	World        string // a starting world or a save
 	IsSave       bool   // World must be a save, whatever it is called
 	PackWorld    string // without World: a file of the first pack named that is the world, if the pack has it
@@ -121,8 +128,15 @@ func (o *opener) readWorld() error {
 }
 
 func (o *opener) findPacks() (sources []*pack.Source, err error) {
+	finder := pack.Finder{BuiltIn: map[string]fs.FS{content.Name: content.FS}, Games: games.All(), Paths: o.PackPaths}
 	refs := o.Packs
-	if len(refs) == 0 && o.saved != nil {
+	if o.Game != "" {
+		if err := o.checkGame(finder.Games); err != nil {
+			return nil, err
+		}
+		finder.BuiltIn[o.Game], refs = finder.Games[o.Game], slices.Concat([]string{o.Game}, refs)
+	}
+	if len(o.Packs) == 0 && o.saved != nil {
 		for _, saved := range o.saved.Packs {
 			source, problems := pack.FromFiles(saved.Name, saved.Files)
 			sources = append(sources, source)
@@ -138,7 +152,6 @@ func (o *opener) findPacks() (sources []*pack.Source, err error) {
 			return nil, err
 		}
 	}
-	finder := pack.Finder{BuiltIn: map[string]fs.FS{content.Name: content.FS}, Paths: o.PackPaths}
 	sources, problems, err := finder.Find(refs)
 	o.add(problems)
 	for _, source := range sources {
@@ -147,6 +160,17 @@ func (o *opener) findPacks() (sources []*pack.Source, err error) {
 		}
 	}
 	return sources, err
+}
+
+// checkGame refuses a game that is not built in, or is not the one that the save holds.
+func (o *opener) checkGame(games map[string]fs.FS) error {
+	if games[o.Game] == nil {
+		return fmt.Errorf("unknown game %q%s", o.Game, suggest.Choices(o.Game, slices.Sorted(maps.Keys(games))))
+	}
+	if o.saved != nil && !slices.ContainsFunc(o.saved.Packs, func(p save.Pack) bool { return p.Name == o.Game }) {
+		return fmt.Errorf("%s: %w: it holds %s, not %s", o.World, ErrOtherGame, o.saved.Packs[0].Name, o.Game)
+	}
+	return nil
 }
 
 func (o *opener) startWorld(set *pack.Set) engine.WorldState {

@@ -72,9 +72,16 @@ func readAll(f fs.File, limit int64) (string, error) {
 	case info.Size() > limit:
 		return "", tooLarge(limit)
 	}
-	data := bytes.NewBuffer(make([]byte, 0, max(info.Size(), 0)+bytes.MinRead))
-	// The size is only a hint: a pipe has none, and a file can grow.
-	if _, err := data.ReadFrom(io.LimitReader(f, max(limit+1, limit))); err != nil {
+	return readSized(f, info.Size(), limit)
+}
+
+// ReadAll is [ReadPath] for a stream.
+func ReadAll(r io.Reader, limit int64) (string, error) { return readSized(r, 0, limit) }
+
+// readSized takes the size only as a hint: a pipe has none, and a file can grow.
+func readSized(r io.Reader, size, limit int64) (string, error) {
+	data := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(r, max(limit+1, limit))); err != nil {
 		return "", err
 	}
 	if int64(data.Len()) > limit {

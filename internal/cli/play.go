@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
+	"github.com/sandboxctl/sandboxctl/internal/console"
+	"github.com/sandboxctl/sandboxctl/internal/doc"
+	"github.com/sandboxctl/sandboxctl/internal/pack"
+	"github.com/sandboxctl/sandboxctl/internal/play"
+	"github.com/sandboxctl/sandboxctl/internal/textfile"
+)
+
+// maxPlayFile is the longest string that a script can hold.
+const maxPlayFile = 16 << 20
+
+type playFlags struct {
+	worldFlags
+	player       string
+	plain, force bool
+}
+
+func (a *app) playCommand() *cobra.Command {
+	var f playFlags
+	command := &cobra.Command{
+		Use:   "play [FILE]",
+		Short: "Play a game in the terminal",
+		Long: `Play the block game, a built-in game, or any pack that has a console. What FILE is depends on the
+game: a level, say. "-" is standard input.
+
+F1 shows the help, Ctrl+Z undoes a move and Ctrl+C quits. Piped, play reads lines and prints plain text.`,
+		Example: `  sandboxctl play --save world.json
+  sandboxctl play --game NAME
+  sandboxctl play --pack mygame level.txt`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error { return a.play(&f, args) },
+	}
+	f.register(command, "resume from `FILE` if it exists, and write the world to it when play ends")
+	flags := command.Flags()
+	flags.StringVar(&f.player, "player", "player", "play as `ID`")
+	flags.BoolVar(&f.plain, "plain", false, "read lines and print plain text, even in a terminal")
+	flags.BoolVar(&f.force, "force", false, "let FILE, or another --world or --game, replace the game in an existing --save")
+	completeFlag(command, "player", cobra.NoFileCompletions)
+	return command
+}
+
+func (a *app) play(f *playFlags, args []string) error {
+	file, err := a.readPlayFile(args)
+	if err != nil {
+		return err
+	}
+	if file != nil && isAmong(f.save, args...) {
+		return fmt.Errorf("%s: is the game's file, and the save would replace it", f.save)
+	}
+	if file != nil && f.save != "" && !isMissing(f.save) && !f.force {
+		return fmt.Errorf("%s: exists already; leave out %s to resume it, or add --force to play that file on it", f.save, file.Name)
+	}
+	s, release, err := a.openForWriting(&f.worldFlags, f.force)
+	if err != nil {
+		return err
+	}
+	defer release()
+	game := play.NewLocal(&s.Packs.Console, s.World, f.player)
+	err = a.playGame(game, file, f.plain)
+	if _, refused := errors.AsType[doc.Problems](err); refused || f.save == "" {
+		return err
+	}
+	s.World = game.World()
+	if saveErr := atomicfile.Write(f.save, s.Save); saveErr != nil {
+		return errors.Join(err, saveErr)
+	}
+	if a.isInteractive() {
+		a.notef("saved to %s", f.save)
+	}
+	return err
+}
+
+// playGame ends without an error on a signal, so that the game is saved.
+func (a *app) playGame(game play.Game, file *console.File, plain bool) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	if plain || !a.isInteractive() {
+		return play.Plain(ctx, game, file, a.stdin, a.out)
+	}
+	defer a.holdNotes()()
+	output, err := play.Terminal(ctx, game, file, openTerminal)
+	if output != nil {
+		play.PrintOutput(a.out, output)
+	}
+	return err
+}
+
+func openTerminal() (tcell.Screen, error) {
+	display, err := tcell.NewScreen()
+	if err != nil {
+		return nil, err
+	}
+	return display, display.Init()
+}
+
+func (a *app) isInteractive() bool {
+	stdin, isFile := a.stdin.(*os.File)
+	_, shown := terminalWidth(a.stdout)
+	return shown && isFile && term.IsTerminal(int(stdin.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+// holdNotes keeps what scripts print off a terminal that a game fills, until release is called.
+func (a *app) holdNotes() (release func()) {
+	if _, shown := terminalWidth(a.stderr); !shown {
+		return func() {}
+	}
+	stderr, held := a.stderr, &tailWriter{}
+	a.stderr = held
+	return func() {
+		a.stderr = stderr
+		fmt.Fprint(stderr, string(held.text))
+	}
+}
+
+// A tailWriter keeps the last 64 KiB or so that it is given.
+type tailWriter struct{ text []byte }
+
+func (w *tailWriter) Write(p []byte) (int, error) {
+	if w.text = append(w.text, p...); len(w.text) > 1<<17 {
+		w.text = append([]byte("..."), w.text[len(w.text)-1<<16:]...)
+	}
+	return len(p), nil
+}
+
+func (a *app) readPlayFile(args []string) (file *console.File, err error) {
+	if len(args) == 0 {
+		return nil, nil
+	}
+	file = &console.File{Name: args[0]}
+	if file.Name == "-" {
+		file.Name = stdinName
+		file.Text, err = textfile.ReadAll(a.stdin, maxPlayFile)
+	} else {
+		file.Text, err = textfile.ReadPath(file.Name, maxPlayFile)
+	}
+	if err != nil {
+		return nil, doc.Problems{pack.FileProblem(file.Name, err)}
+	}
+	return file, nil
+}

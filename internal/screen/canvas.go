@@ -1,0 +1,93 @@
+package screen
+
+import (
+	"image"
+	"strings"
+
+	"github.com/rivo/uniseg"
+)
+
+// A Cell is one character with its style. A wide one leaves the cell after it with no text.
+type Cell struct {
+	Text string
+	Style
+}
+
+// A Canvas is rows of cells.
+type Canvas [][]Cell
+
+func newCanvas(size image.Point) Canvas {
+	canvas := make(Canvas, size.Y)
+	for y := range canvas {
+		canvas[y] = make([]Cell, size.X)
+		for x := range canvas[y] {
+			canvas[y][x].Text = " "
+		}
+	}
+	return canvas
+}
+
+// String returns the rows without styles, and without blanks at the ends.
+func (c Canvas) String() string {
+	var b strings.Builder
+	for _, row := range c {
+		var text strings.Builder
+		for _, cell := range row {
+			text.WriteString(cell.Text)
+		}
+		b.WriteString(strings.TrimRight(text.String(), " ") + "\n")
+	}
+	return strings.TrimRight(b.String(), "\n")
+}
+
+// put writes cells from a point on, as far as they lie within a rectangle.
+func (c Canvas) put(within image.Rectangle, at image.Point, cells []Cell) {
+	for i, cell := range cells {
+		if p := at.Add(image.Pt(i, 0)); p.In(within) {
+			halved := cell.Text == "" && p.X == within.Min.X || i+1 < len(cells) && cells[i+1].Text == "" && p.X == within.Max.X-1
+			if halved {
+				cell.Text = " "
+			}
+			c[p.Y][p.X] = cell
+		}
+	}
+}
+
+// cellsOf splits text into cells. A newline gets one of its own.
+func cellsOf(text Text) (cells []Cell) {
+	for _, span := range text {
+		for rest, state := span.Text, -1; rest != ""; {
+			var cluster string
+			var width int
+			if cluster, rest, width, state = uniseg.FirstGraphemeClusterInString(rest, state); width > 0 || cluster == "\n" {
+				cells = append(cells, Cell{cluster, span.Style})
+			}
+			if width > 1 {
+				cells = append(cells, Cell{"", span.Style})
+			}
+		}
+	}
+	return cells
+}
+
+// wrap breaks cells into lines at newlines, and at spaces where they would pass the width.
+func wrap(cells []Cell, width int) (lines [][]Cell) {
+	width = max(width, 2)
+	start, space := 0, -1
+	for i, cell := range cells {
+		switch {
+		case cell.Text == "\n", cell.Text == " " && i-start >= width:
+			lines, start = append(lines, cells[start:i]), i+1
+		case cell.Text == " ":
+			space = i
+		case i-start < width:
+		case space > start:
+			lines, start = append(lines, cells[start:space]), space+1
+		case cell.Text == "":
+			lines, start = append(lines, cells[start:i-1]), i-1
+		default:
+			lines, start = append(lines, cells[start:i]), i
+		}
+	}
+	return append(lines, cells[start:])
+}

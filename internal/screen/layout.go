@@ -1,0 +1,151 @@
+package screen
+
+import (
+	"image"
+	"slices"
+	"unicode/utf8"
+)
+
+const (
+	columnGap = 1
+	barWidth  = 20 // what a bar asks for
+	minGrown  = 3  // rows that a node which grows keeps before others give way; four times as many columns
+)
+
+// A layout measures nodes. It remembers sizes, so that nesting costs no more than breadth.
+type layout struct {
+	log   []Text
+	sizes map[measured]image.Point
+}
+
+type measured struct {
+	node  *Node
+	width int
+}
+
+func (n *Node) border() int {
+	if n.Title == nil {
+		return 0
+	}
+	return 2
+}
+
+// grows reports whether the node takes spare room along an axis.
+func (n *Node) grows(axis Kind) bool {
+	if (axis == Rows && n.Height > 0) || (axis == Columns && n.Width > 0) {
+		return false
+	}
+	return n.Grow || slices.ContainsFunc(n.Children, func(child *Node) bool { return child.grows(axis) })
+}
+
+// size returns the room that a node asks for, given at most some width.
+func (l *layout) size(n *Node, width int) image.Point {
+	key := measured{n, width}
+	if size, ok := l.sizes[key]; ok {
+		return size
+	}
+	if n.Width > 0 {
+		width = min(width, n.Width)
+	}
+	size := l.contentSize(n, max(width-n.border(), 0)).Add(image.Pt(n.border(), n.border()))
+	if n.Title != nil {
+		size.X = max(size.X, len(cellsOf(Plain(*n.Title)))+4)
+	}
+	if size.X = min(size.X, width); n.Width > 0 {
+		size.X = width
+	}
+	if n.Height > 0 {
+		size.Y = n.Height
+	}
+	l.sizes[key] = size
+	return size
+}
+
+func (l *layout) contentSize(n *Node, width int) (size image.Point) {
+	switch n.Kind {
+	case Rows:
+		for _, child := range n.Children {
+			s := l.size(child, width)
+			size = image.Pt(max(size.X, s.X), size.Y+s.Y)
+		}
+	case Columns:
+		for i, share := range l.columnWidths(n, width) {
+			s := l.size(n.Children[i], share)
+			size = image.Pt(size.X+s.X+min(i, 1)*columnGap, max(size.Y, s.Y))
+		}
+	case Words:
+		for _, line := range wrap(cellsOf(n.Text), width) {
+			size = image.Pt(max(size.X, len(line)), size.Y+1)
+		}
+	case Grid:
+		size = n.gridSize()
+		size.X *= n.cellWidth()
+	case Bar:
+		size = image.Pt(len(cellsOf(n.Text))+barWidth, 1)
+	}
+	return size
+}
+
+func (n *Node) gridSize() (size image.Point) {
+	for _, row := range n.Cells {
+		size = image.Pt(max(size.X, utf8.RuneCountInString(row)), size.Y+1)
+	}
+	return size
+}
+
+// cellWidth is that of the widest text in a grid's legend, so that its columns stay straight.
+func (n *Node) cellWidth() int {
+	width := 1
+	for _, span := range n.Legend {
+		width = max(width, len(cellsOf(Text{span})))
+	}
+	return min(width, MaxSide)
+}
+
+func (l *layout) columnWidths(n *Node, width int) []int {
+	room := max(width-columnGap*(len(n.Children)-1), 0)
+	return share(n, room, 4*minGrown, func(child *Node) int { return l.size(child, MaxSide).X })
+}
+
+func (l *layout) rowHeights(n *Node, room image.Point) []int {
+	return share(n, room.Y, minGrown, func(child *Node) int { return l.size(child, room.X).Y })
+}
+
+// share divides room among a node's children. Those that grow take what is spare. When room is short the
+// largest give way: first of those that grow or scroll, down to a floor, and then of all.
+func share(n *Node, room, floor int, asks func(*Node) int) []int {
+	sizes, total := make([]int, len(n.Children)), 0
+	var growing, yielding, all []int
+	for i, child := range n.Children {
+		sizes[i] = min(asks(child), room)
+		if child.grows(n.Kind) {
+			sizes[i], growing = max(sizes[i], floor+child.border()), append(growing, i)
+		}
+		if child.grows(n.Kind) || child.Has(Grid) {
+			yielding = append(yielding, i)
+		}
+		total, all = total+sizes[i], append(all, i)
+	}
+	for rank, i := range growing {
+		sizes[i] += (max(room-total, 0) + len(growing) - 1 - rank) / len(growing)
+	}
+	excess := trim(sizes, yielding, total-room, floor+2)
+	trim(sizes, all, excess, 0)
+	return sizes
+}
+
+// trim takes up to excess from the largest of some sizes, none below floor, and returns what it could not.
+func trim(sizes, among []int, excess, floor int) int {
+	ceiling := 0
+	for _, i := range among {
+		ceiling = max(ceiling, sizes[i])
+	}
+	for ; excess > 0 && ceiling > floor; ceiling-- {
+		for _, i := range slices.Backward(among) {
+			if excess > 0 && sizes[i] == ceiling {
+				sizes[i], excess = sizes[i]-1, excess-1
+			}
+		}
+	}
+	return excess
+}
