@@ -14,6 +14,8 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/testkit"
 )
 
+const gemsThings = "items: gem (4); mobs: imp (1); effects: glow (1); packs' data and timers: gems (1)\n"
+
 // enterGems leaves a save in which a pack has an item, a mob, an effect and data, and returns its bytes.
 func enterGems(t *testing.T) string {
 	t.Helper()
@@ -33,7 +35,8 @@ func TestASaveMovesToOtherPacksAndBack(t *testing.T) {
 	before := enterGems(t)
 	away := testkit.Run("", "run --save s.json --pack plain")
 	away.OK(t)
-	assert.Regexp(t, `warning: .*gem \(4\).*imp \(1\).*glow \(1\).*gems \(1\).*kept, inert.*--purge-unknown`, away.Stderr)
+	assert.Regexp(t, `^s.json: warning: .*kept, inert.*--purge-unknown`, away.Stderr)
+	assert.Contains(t, away.Stderr, gemsThings)
 	assert.NotContains(t, testkit.ReadFile(t, "s.json"), "sandbox.item")
 	back := testkit.Run("", "run --save s.json --pack gems --pack plain")
 	back.OK(t)
@@ -50,7 +53,7 @@ func TestPurgeUnknownDropsAndSaysWhat(t *testing.T) {
 	enterGems(t)
 	purged := testkit.Run("", "run --save s.json --pack plain --purge-unknown")
 	purged.OK(t)
-	assert.Regexp(t, `^s.json: dropped the items gem \(4\).*imp.*glow.*gems[^\n]*\n$`, purged.Stderr)
+	assert.Equal(t, "s.json: dropped what no loaded pack defines: "+gemsThings, purged.Stderr)
 	assert.Empty(t, testkit.Run("", "run --save s.json --purge-unknown").Stderr)
 	testkit.Run("", "show --json s.json --pack gems").Prints(t, `{"ground":[],"mobs":[],"players":[{"effects":[]}]}`)
 }
@@ -89,7 +92,7 @@ func TestProfileGoesToStandardError(t *testing.T) {
 
 func TestShowDrawsPiles(t *testing.T) {
 	enterGems(t)
-	assert.Regexp(t, `(?s)^@\.,\.\n.*, dropped items`, testkit.Run("", "show s.json --area 0,0,4,1").OK(t))
+	assert.Regexp(t, `(?s)^@\._\.\n.*_ dropped items`, testkit.Run("", "show s.json --area 0,0,4,1").OK(t))
 	testkit.Run("", "show s.json --json").Prints(t, `{"ground":[{"at":[2,0],"stacks":[{"item":"gem","count":1}]}]}`)
 	testkit.Run("", "show s.json --json --area 0,0,2,2").Prints(t, `{"ground":[]}`)
 	picture, err := png.Decode(strings.NewReader(testkit.Run("", "show s.json --area 1,0,2,1 --png -").OK(t)))

@@ -19,6 +19,7 @@ type reporter struct {
 	*app
 	flags  *runFlags
 	file   string // the batch being read
+	lines  *render.Results
 	buffer []byte
 
 	// In text, a result that reads like the one before it is only counted.
@@ -42,8 +43,8 @@ type summary struct {
 	WaitingReason  string              `json:"waiting_reason,omitzero"`
 }
 
-func (a *app) newReporter(flags *runFlags) *reporter {
-	return &reporter{app: a, flags: flags, summary: summary{Codes: map[engine.Code]int{}}}
+func (a *app) newReporter(flags *runFlags, rules *engine.GameRules) *reporter {
+	return &reporter{app: a, flags: flags, lines: a.style.Results(rules), summary: summary{Codes: map[engine.Code]int{}}}
 }
 
 func (r *reporter) add(result engine.Result) {
@@ -54,7 +55,7 @@ func (r *reporter) add(result engine.Result) {
 	case r.flags.json:
 		r.buffer = append(result.AppendJSON(r.buffer[:0]), '\n')
 	default:
-		if r.buffer = r.style.AppendResult(r.buffer[:0], result); bytes.Equal(r.buffer, r.previous) {
+		if r.buffer = r.lines.Append(r.buffer[:0], result); bytes.Equal(r.buffer, r.previous) {
 			r.alike++
 			return
 		}
@@ -67,7 +68,7 @@ func (r *reporter) add(result engine.Result) {
 // endAlike says how often the last line came again, if it did.
 func (r *reporter) endAlike() {
 	if r.alike > 0 {
-		_, _ = r.out.Write(r.style.AppendAgain(r.previous[:0], r.alike))
+		_, _ = r.out.Write(r.lines.AppendAgain(r.previous[:0], r.alike))
 	}
 	r.previous, r.alike = r.previous[:0], 0
 }

@@ -121,6 +121,44 @@ func TestRunOutput(t *testing.T) {
 	testkit.Run(batch, "run --json --quiet --stats"+yard+"-").Prints(t, `{"requests":2,"codes":{"no_block":1}}`, `{"players":{"ada":{}}}`)
 }
 
+func TestRunTellsResultsInWordsAndCountsRepeats(t *testing.T) {
+	testkit.EnterYard(t, nil)
+	const batch = `{"type":"join","actor":"ada","cursor":{"item":"crate"}}
+		{"type":"place","actor":"ada","at":[0,0]}
+		{"type":"add_effect","target":"ada","effect":"haste","duration":4}
+		{"type":"tick","repeat":6}
+		{"type":"tick"}
+		{"type":"leave","actor":"bob","repeat":1001}`
+	assert.Equal(t, `    1  join        ada joined
+    2  place       ada placed crate at [0, 0]; its ID is crate@0,0
+    3  add_effect  ada gained haste 1 (4 ticks)
+    4  tick        time passed
+                   and 2 more times
+    4  tick        time passed; ada's haste wore off
+    4  tick        time passed
+                   and 1 more time
+    5  tick        time passed
+    6  leave       rejected (unknown_entity): unknown entity "bob"
+                   and 1,000 more times
+1,011 requests: 10 ok, 1,001 rejected (1,001 unknown_entity); the world is at tick 7
+`, testkit.Run(batch, "run"+yard+"-").OK(t))
+	assert.Len(t, testkit.Run(batch, "run --json"+yard+"-").Objects(t), 1011, "JSON has every result")
+}
+
+func TestRepeatsThatWaitedInASaveAreCounted(t *testing.T) {
+	enterSaved(t, tick+tick+tick)
+	testkit.Write(t, testkit.Files{"pack/pack.toml": "name = 'conformance'\nsettings.pause_when_empty = false"})
+	assert.Equal(t, `    0  tick        time passed
+                   and 2 more times
+3 requests: 3 ok, 0 rejected; the world is at tick 3
+`, testkit.Run("", "run --pack pack --world save.json -").OK(t))
+}
+
+func TestTheBuiltInWorldIsNamedAsSuch(t *testing.T) {
+	testkit.Enter(t, testkit.Files{"a/pack.toml": "depends = ['base']", "a/mobs/a.toml": "[slime]\nremove = true"})
+	testkit.Run("", "run --pack a -").Refused(t, "the built-in worlds/default.toml:", `"slime"`)
+}
+
 func TestRunConversesOverPipesAndHoldsItsSave(t *testing.T) {
 	enterSaved(t, joinAda)
 	stdin, requests := io.Pipe()
