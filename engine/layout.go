@@ -119,9 +119,10 @@ func (w *WorldState) layChest(spec ChestSpec, report reporter) {
 		report.ok(reject(WrongKind, "%s is not a chest", item), "item")
 	}
 	at, err := w.config.locate(spec.At)
-	if report.ok(err, "at") && (w.blocks.at(at.Cell()) != item || w.chests.Has(at.Cell().key())) {
-		report.ok(w.checkEmpty(at.Cell()), "at")
+	if err == nil && (w.blocks.at(at.Cell()) != item || w.chests.Has(at.Cell().key())) {
+		err = w.checkEmpty(at.Cell())
 	}
+	report.ok(misplaced(err, "chest", cmp.Or(spec.ID, spec.Item)), "at")
 	if spec.ID == "" {
 		spec.ID = w.generateID(spec.Item, at.Cell())
 	}
@@ -143,13 +144,22 @@ func (w *WorldState) layMob(spec Spawn, report reporter) {
 	template, err := w.config.rules.mobs.find(spec.Mob)
 	known := report.ok(err, "mob")
 	at, err := w.standable(spec.At)
-	placed := report.ok(err, "at")
+	placed := report.ok(misplaced(err, "mob", cmp.Or(spec.ID, spec.Mob)), "at")
 	if spec.ID == "" {
 		spec.ID = w.generateID(spec.Mob, at.Cell())
 	}
 	if report.ok(w.checkFreeID(spec.ID), "id") && known && placed {
 		w.admit(newMob(template, spec.ID, at))
 	}
+}
+
+// misplaced adds to the fault of a position, if there is one, the name of what was to go there.
+func misplaced(err error, noun, name string) error {
+	if err == nil {
+		return nil
+	}
+	fault := asRejection(err)
+	return reject(fault.Code, "cannot place the %s %q: %s", noun, name, fault.Message)
 }
 
 // generateID returns a free ID such as "crate@3,1". It needs no counter, so it leaves no trace in the state.

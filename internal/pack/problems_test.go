@@ -102,6 +102,19 @@ func TestPacksTogether(t *testing.T) {
 		"use through a dependency": {"c", testkit.Files{
 			"a/items/a.toml": ore, "b/pack.toml": "depends = ['a']", "c/pack.toml": "depends = ['b']",
 			"c/recipes/a.toml": "[r]\noutput = 'ore'\ninputs = { ore = 2 }"}},
+		"bad extras under an override": {"b", testkit.Files{
+			"a/items/a.toml": ore + "extra.x = nan # error: finite\n[bar]\nkind = 'material'\nextra.x = 1", "b/pack.toml": "depends = ['a']",
+			"b/items/a.toml": "[ore]\noverride = true\nextra.y = inf # error: finite\n[bar]\noverride = true\nextra = 3 # error: must be a table"}},
+		"misplaced things": {"a", testkit.Files{"a/pack.toml": "depends = ['base']", "a/world.toml": `map = ["#."]
+			legend = { "#" = "stone" }
+			mobs = [
+				{ mob = "slime", at = [0, 0] }, # error: cannot place the mob "slime": [0, 0] holds stone
+				{ mob = "slime", id = "blob", at = [2, 0] }, # error: cannot place the mob "blob": [2, 0] is outside the map
+			]
+			chests = [
+				{ item = "chest", id = "box", at = [0, 0] }, # error: cannot place the chest "box": [0, 0] holds stone
+				{ item = "chest", at = [0, 1] }, # error: cannot place the chest "chest": [0, 1] is outside the map
+			]`}},
 		"world sizes": {"a", testkit.Files{"a/world.toml": "width = 16385 # error: 16384\nheight = 0 # error: height is 0"}},
 		"nesting":     {"a", testkit.Files{"a/items/a.toml": ore + "extra.x = " + strings.Repeat("[", 99) + strings.Repeat("]", 99) + " # error: 64"}},
 	} {
@@ -143,4 +156,21 @@ func TestLoadOrderAndOverrides(t *testing.T) {
 		testkit.Run("", "check --json "+flags).Prints(t, `{"problems":[],"packs":[{"name":"c"},{"name":"z"},{"name":"b"},{"name":"a"}]}`)
 		testkit.Run(batch, "run --json - "+flags).Prints(t, `{"ok":true}`, `{"output":{"stats":{"attack":3}}}`, `{"code":"unknown_item"}`)
 	}
+}
+
+func TestOverridesMergeExtraKeyByKey(t *testing.T) {
+	testkit.Enter(t, testkit.Files{
+		"a/items/a.toml": "[ore]\nkind = 'material'\nextra = { kept = 1, changed = 1, list = [1, 2], deep = { kept = 1, changed = 1 } }",
+		"b/pack.toml":    "depends = ['a']",
+		"b/items/a.lua":  `sandbox.item("ore", { override = true, extra = { changed = 2, list = { 3 }, ranks = { [5] = "five" } } })`,
+		"b/items/b.lua":  `sandbox.item("ore", { override = true, extra = {} })`,
+		"c/pack.toml":    "depends = ['a']",
+		"c/items/a.toml": "[ore]\noverride = true\nextra.deep.changed = 3",
+		"c/scripts/a.lua": `sandbox.request("probe", function()
+			local extra = sandbox.rules.items.ore.extra
+			return { extra = extra, rank = extra.ranks[5] }
+		end)`,
+	})
+	testkit.Run(`{"type":"join","actor":"ada"}{"type":"probe"}`, "run --json --pack b --pack c -").Prints(t, `{"ok":true}`,
+		`{"output":{"rank":"five","extra":{"kept":1,"changed":2,"list":[3],"deep":{"kept":1,"changed":3}}}}`)
 }

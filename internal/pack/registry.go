@@ -77,6 +77,7 @@ func (r *registry) enter(from *loadedPack, id string, pos doc.Pos, node *doc.Nod
 		r.removed[id] = pos
 	case override:
 		from.noteUse(r, earlier, pos)
+		mergeExtra(f, earlier.node, node)
 		earlier.override(from, node)
 	default:
 		r.problems.Errorf(pos, "%s %q is defined twice: first at %v (to change that one, add override = true)", r.noun, id, earlier.node.Pos)
@@ -107,6 +108,18 @@ func (r *registry) reportNothingToChange(from *loadedPack, id string, pos doc.Po
 	} else {
 		r.problems.Errorf(pos, "there is no earlier %s %q to change%s", r.noun, id, hint)
 	}
+}
+
+// mergeExtra lays an override's extra over the earlier one, so that packs keep each other's keys.
+// The result takes the place of both, so f reports their faults now.
+func mergeExtra(f *fields, earlier, changes *doc.Node) {
+	const key = "extra"
+	old, i := earlier.Get(key), slices.IndexFunc(changes.Fields, func(field doc.Field) bool { return field.Key == key })
+	if old == nil || i < 0 {
+		return
+	}
+	change := &changes.Fields[i]
+	change.Value = &doc.Node{Kind: doc.Table, Pos: change.Value.Pos, Script: merged(f.asData(old, key), f.asData(change.Value, key))}
 }
 
 // rivalKeys say an effect's one behaviour in different ways, so an override with one drops the others.

@@ -11,12 +11,14 @@ import (
 )
 
 // data reads a free-form table.
-func (f *fields) data(key string) engine.Table {
-	n := f.take(key)
-	if n == nil || !f.is(n, key, doc.Table) {
+func (f *fields) data(key string) engine.Table { return f.asData(f.take(key), key) }
+
+// asData gives an empty table for a value that is missing or is no table.
+func (f *fields) asData(n *doc.Node, what string) engine.Table {
+	if n == nil || !f.is(n, what, doc.Table) {
 		return engine.Table{}
 	}
-	table, _ := f.asValue(n, key).(engine.Table)
+	table, _ := f.asValue(n, what).(engine.Table)
 	return table
 }
 
