@@ -1,7 +1,6 @@
 package worlds_test
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
 	"strings"
@@ -13,7 +12,9 @@ import (
 	"github.com/sandboxctl/sandboxctl/content"
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/batch"
+	"github.com/sandboxctl/sandboxctl/internal/expect"
 	"github.com/sandboxctl/sandboxctl/internal/session"
+	"github.com/sandboxctl/sandboxctl/internal/testkit"
 	"github.com/sandboxctl/sandboxctl/worlds"
 )
 
@@ -50,8 +51,8 @@ func TestExamplePlaysAsItSays(t *testing.T) {
 				if die, ok := result.Request.(engine.Die); ok {
 					deaths = append(deaths, die.Target)
 				} else if entry.Expect != nil {
-					got := result.AppendJSON(nil)
-					assert.True(t, matches(decode(t, entry.Expect), decode(t, got)), "line %d: got %s", entry.Line, got)
+					mismatch := expect.Match(testkit.Object(t, string(entry.Expect)), testkit.Object(t, string(result.AppendJSON(nil))))
+					assert.Nil(t, mismatch, "line %d: %v", entry.Line, mismatch)
 				}
 			})
 		}
@@ -61,30 +62,4 @@ func TestExamplePlaysAsItSays(t *testing.T) {
 	players := world.Statistics(0).Players
 	assert.Equal(t, map[string]int{"coal": 2, "copper_ore": 2, "gel": 3, "stick": 3, "stone_pickaxe": 1, "wood": 2}, players["ada"].Items)
 	assert.Equal(t, map[string]int{"apple": 2, "bone": 2, "stone_sword": 1, "wood_armor": 1}, players["bob"].Items)
-}
-
-func decode(t *testing.T, text []byte) (value any) {
-	t.Helper()
-	require.NoError(t, json.Unmarshal(text, &value))
-	return value
-}
-
-// matches compares objects on the keys that want has, and lists item by item.
-func matches(want, got any) bool {
-	switch want := want.(type) {
-	case map[string]any:
-		object, ok := got.(map[string]any)
-		for key, value := range want {
-			ok = ok && matches(value, object[key])
-		}
-		return ok
-	case []any:
-		list, ok := got.([]any)
-		ok = ok && len(list) == len(want)
-		for i, value := range want {
-			ok = ok && matches(value, list[i])
-		}
-		return ok
-	}
-	return want == got
 }

@@ -31,6 +31,14 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+// amount returns full, or under -short, which is for the race detector, short.
+func amount[T any](full, short T) T {
+	if testing.Short() {
+		return short
+	}
+	return full
+}
+
 // arena is a generated world that is small enough for everything in it to meet.
 const arena = `
 width = 32
@@ -73,7 +81,7 @@ func TestEachPackPassesCheckAndItsOwnTests(t *testing.T) {
 	manifests, err := filepath.Glob("*/pack.toml")
 	require.NoError(t, err)
 	require.Len(t, manifests, len(examples), "every pack here belongs in the list of examples")
-	for _, name := range examples {
+	for _, name := range amount(examples, []string{"hunters", "shop"}) {
 		t.Run(name, func(t *testing.T) {
 			checked := testkit.Run("", "check "+name)
 			assert.NotContains(t, checked.OK(t)+checked.Stderr, "warning")
@@ -84,7 +92,7 @@ func TestEachPackPassesCheckAndItsOwnTests(t *testing.T) {
 
 func TestAllPacksLoadTogetherInAnyOrder(t *testing.T) {
 	enter(t, nil)
-	checked := testkit.Run("", "check "+strings.Join(examples, " "))
+	checked := testkit.Run("", "check "+amount("", "--world arena.toml ")+strings.Join(examples, " "))
 	assert.NotContains(t, checked.OK(t)+checked.Stderr, "warning")
 
 	reversed := slices.Clone(examples)
@@ -130,7 +138,7 @@ func TestExperienceMigratesOnce(t *testing.T) {
 func TestTerrainDiffersBySeedAndKeepsItsPromises(t *testing.T) {
 	enter(t, testkit.Files{"narrow.toml": "width = 48\nheight = 64\nspawn = [24, 16]\nsettings.terrain_spawn = [24, 16]"})
 	maps := map[string]bool{}
-	for seed := range uint64(3) {
+	for seed := range amount[uint64](3, 1) {
 		world := open(t, session.Options{Packs: []string{"terrain"}, World: "narrow.toml", Seed: engine.Some(seed)})
 		var drawn strings.Builder
 		count, sumOfY := map[string]int{}, map[string]int{}

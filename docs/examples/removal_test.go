@@ -56,11 +56,11 @@ const survey = `
 // The world that spent a while without a pack must end up the same, byte for byte, as one that never did.
 func TestASaveLosesNothingWhileAPackIsAway(t *testing.T) {
 	inert := map[string][]string{
-		"cooldown":       {"packs cooldown"},
+		"cooldown":       {"timers: cooldown"},
 		"damage_classes": {"arrow (8)", "bow (1)", "wand (2)", "mana_dust (1)"},
-		"experience":     {"effects veteran (2)", "packs experience"},
-		"hunters":        {"mobs wolf (1)", "packs hunters"},
-		"shop":           {"coin (565)", "shop (2)", "packs shop (2)"},
+		"experience":     {"effects: veteran (2)", "timers: experience"},
+		"hunters":        {"mobs: wolf (1)", "timers: hunters"},
+		"shop":           {"coin (565)", "shop (2)", "timers: shop (2)"},
 	}
 	enter(t, nil)
 	run := func(batch, flags string) testkit.Outcome { return testkit.Run(batch, "run --json --strict - "+flags) }
@@ -69,7 +69,7 @@ func TestASaveLosesNothingWhileAPackIsAway(t *testing.T) {
 	want := run(survey, "--save kept.json").OK(t)
 	assert.Contains(t, want, `"type":"restock","ok":true`)
 
-	for i, name := range examples {
+	for i, name := range amount(examples, examples[:1]) {
 		t.Run(name, func(t *testing.T) {
 			save := "--save " + name + ".json"
 			without := run(meanwhile, save+" --world start.json"+packFlags(slices.Delete(slices.Clone(examples), i, i+1)))

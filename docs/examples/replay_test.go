@@ -78,7 +78,7 @@ func (r *recording) visit(random *rand.Rand) {
 // record plays at random, and asks for the hash now and then.
 func record(t *testing.T, world engine.WorldState, seed uint64, random *rand.Rand) *recording {
 	r, generator := &recording{t: t, world: world}, randomplay.New(seed)
-	for range 16 {
+	for range amount(16, 5) {
 		r.visit(random)
 		for range 30 {
 			r.play(generator.Request(r.world))
@@ -107,7 +107,7 @@ func runApart(t *testing.T, flags string, lines []string) string {
 
 func TestRandomPlayIsTheSameInOtherProcessesAndAcrossSaves(t *testing.T) {
 	packs := append(slices.Clone(examples), "quick_shop")
-	for seed := range uint64(2) {
+	for seed := range amount[uint64](2, 1) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			enter(t, testkit.Files{"quick_shop/pack.toml": `depends = ["shop"]`, "quick_shop/data/shop.toml": "restock_ticks = 40"})
 			random := rand.New(rand.NewPCG(seed, 1))
@@ -116,7 +116,7 @@ func TestRandomPlayIsTheSameInOtherProcessesAndAcrossSaves(t *testing.T) {
 
 			whole := runApart(t, "--save whole.json "+start, played.lines)
 			assert.Contains(t, whole, played.world.Hash())
-			for _, name := range examples {
+			for _, name := range amount(examples, nil) { // a short play does not reach them all
 				for _, sign := range signsOfLife[name] {
 					assert.True(t, regexp.MustCompile(sign).MatchString(whole), "%s: no result matches %s", name, sign)
 				}
