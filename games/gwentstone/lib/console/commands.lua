@@ -1,0 +1,149 @@
+-- Turns typed lines into requests. A move may come whole ("c1 b2") or a word at a time, as clicks give it.
+local board, catalog, errors = require("board"), require("catalog"), require("errors")
+local series, session, words = require("series"), require("console.session"), require("console.words")
+
+local commands = {}
+
+commands.HELP = [[
+Bring the other hero to 0 health. Each round you draw a card and gain mana.
+Minions show attack/health, and act once a turn, even on the turn they arrive.
+
+2            play card 2 of your hand
+c1 b2        the minion at c1 attacks the one at b2
+c1 hero      it attacks the enemy hero
+use c1 b2    it uses its ability instead
+power b      your hero's power on row b, for mana, once a turn
+c1           look at a minion; if it is yours, see its targets
+end, or e    end your turn
+cards        what every card does
+hide         stop or start hiding hands between turns
+concede      give up the game
+deal         start a game, once you have chosen a deck and a hero
+sit, stand   on a server, take or leave a seat]]
+
+---@type table<string, fun(ui: sandbox.UI, now: gwent.Session, ...: string)>
+local verbs = {}
+
+---@param now gwent.Session
+local function need_game(ui, now)
+  if not series.running(now.view) then ui.fail("No game is under way. Type deal to start one.") end
+end
+
+---Sends a move, or keeps it in hand if it has no target yet.
+---@param now gwent.Session
+local function aim(ui, now, verb, from, word)
+  need_game(ui, now)
+  if not word then
+    if not now.acting then ui.fail("It is not your turn.") end
+    ui.state.aim = { verb = verb, from = from, turn = now.turn }
+    return
+  end
+  local x, place = words.locate(word)
+  local target = verb == "power" and x and { x = x } or verb == "attack" and word == "hero" and word or place
+  if not target then
+    ui.fail(('"%s" is not %s.'):format(word, verb == "power" and "a row, a to d" or "a place, such as b2"))
+  end
+  ui.send(session.request(verb, from, target))
+end
+
+---@param now gwent.Session
+local function minion_at(ui, now, word)
+  need_game(ui, now)
+  local _, place = words.locate(word)
+  if not place then ui.fail("Name a minion by its place, such as c1.") end
+  return board.at(now.game, place) or ui.fail(("There is no minion at %s."):format(word)), place
+end
+
+---@param now gwent.Session
+function verbs.attack(ui, now, from, target)
+  local minion, place = minion_at(ui, now, from)
+  local card = minion.card
+  if target or (now.acting and board.owner(place.x) == now.seat and not minion.acted and not minion.frozen) then
+    return aim(ui, now, "attack", place, target)
+  end
+  local state = minion.frozen and ", frozen" or minion.acted and ", has acted" or ""
+  local trait = catalog.explain(card.name) or "no ability"
+  ui.say { ("%s %s%s: %s. "):format(card.name, words.stats(card), state, trait), words.faint(card.description) }
+end
+
+function verbs.use(ui, now, from, target)
+  local minion, place = minion_at(ui, now, from)
+  if not catalog.ability(minion.card.name) then ui.fail(errors.message("no_ability")) end
+  aim(ui, now, "use", place, target)
+end
+
+function verbs.power(ui, now, row)
+  local code = now.acting and session.check(now, session.request("power", nil, { x = 0 }))
+  if code == "no_hero_mana" or code == "hero_acted" then ui.fail(errors.message(code)) end
+  aim(ui, now, "power", nil, row)
+end
+
+function verbs.play(ui, _, number)
+  if not (number or ""):find("^%d%d?%d?%d?$") then ui.fail("Name a card by its number in your hand.") end
+  ui.send { type = "placeCard", handIdx = tonumber(number) - 1 }
+end
+
+function verbs.cards(ui) ui.state.reading = true end
+
+function verbs.hide(ui)
+  ui.state.open_hands = not ui.state.open_hands
+  ui.say(ui.state.open_hands and "Hands are no longer hidden between turns." or "Hands are hidden between turns.")
+end
+
+function verbs.deal(ui, now)
+  if ui.operator and series.running(now.view) then ui.fail("Finish or concede this game first.") end
+  ui.send { type = "new_game" }
+end
+
+function verbs.sit(ui, _, seat)
+  if ui.operator then ui.fail("At this keyboard you play both seats.") end
+  ui.send { type = "sit", seat = seat == "1" and 1 or seat == "2" and 2 or nil }
+end
+
+function verbs.stand(ui, _, seat) ui.send { type = "stand", seat = seat == "1" and 1 or seat == "2" and 2 or nil } end
+
+for verb, request in pairs { ["end"] = "endPlayerTurn", e = "endPlayerTurn", concede = "concede" } do
+  verbs[verb] = function(ui) ui.send { type = request } end
+end
+
+-- "deck 1 moon" and "hero 2 royce": any part of a name will do.
+for verb, options in pairs { deck = catalog.decks, hero = catalog.heroes } do
+  verbs[verb] = function(ui, _, seat, part)
+    for name in pairs(options) do
+      if (seat == "1" or seat == "2") and part and name:lower():find(part, 1, true) then
+        return ui.send { type = "choose", seat = tonumber(seat), [verb] = name }
+      end
+    end
+    ui.fail(("Name a player and a %s, as in: %s 1 %s"):format(verb, verb, next(options):lower()))
+  end
+end
+
+---@param now gwent.Session
+---@return boolean # whether a lone word is the target of the move in hand, and not a change of mind
+local function is_target(now, word)
+  if not now.aim then return false end
+  local x = words.locate(word)
+  return word == "hero" or (x ~= nil and (now.aim.verb ~= "attack" or board.owner(x) ~= now.seat))
+end
+
+---@param ui sandbox.UI
+---@param text string
+function commands.run(ui, text)
+  local now, typed, reading = session.of(ui), {}, ui.state.reading
+  for word in text:lower():gmatch("%S+") do
+    typed[#typed + 1] = word
+  end
+  local first = typed[1]
+  ui.state.aim, ui.state.reading = nil, nil
+  if not reading then ui.state.shown = now.turn end
+
+  if not first or first == "ok" or first == "cancel" then return end
+  if #typed == 1 and is_target(now, first) then return aim(ui, now, now.aim.verb, now.aim.from, first) end
+  if first == "help" or first == "?" then return verbs.cards(ui) end
+  if verbs[first] then return verbs[first](ui, now, typed[2], typed[3]) end
+  if first:find("^%d+$") then return verbs.play(ui, now, first) end
+  if words.locate(first) then return verbs.attack(ui, now, first, typed[2]) end
+  ui.fail(('"%s" is not a command. Type /help for the list.'):format(first))
+end
+
+return commands

@@ -1,0 +1,87 @@
+-- The screens without a table: the choice of cards between games, and the list of what cards do.
+local catalog, words = require("catalog"), require("console.words")
+
+local button, faint = words.button, words.faint
+
+local pages = {}
+
+---A line for each deck or hero, with a box to tick for each seat.
+---@param view gwent.View
+---@param field "deck"|"hero"
+---@param options table<string, any>
+---@param explain fun(name: string): string?
+local function menu(view, field, options, explain)
+  local rows = { { text = { "P1  P2  ", faint(field) } } }
+  for name in pairs(options) do
+    local text = {}
+    for seat, chair in ipairs(view.seats) do
+      local line = ("%s %d %s"):format(field, seat, name:match("%S+$"))
+      text[seat] = { text = chair[field] == name and "[x] " or "[ ] ", color = words.COLORS.seats[seat], line = line }
+    end
+    text[3], text[4] = ("%-17s"):format(name), faint(explain(name) or "")
+    rows[#rows + 1] = { text = text }
+  end
+  return { rows = rows }
+end
+
+---@param view gwent.View
+local function headline(view)
+  if not view.game then return { text = { text = "Choose your decks and heroes.", bold = true } } end
+  local winner = view.game.winner
+  local hero = view.game.sides[winner].hero.card
+  local verdict = (" wins in round %d, with %s at %d hp! Games: %d to %d."):format(
+    view.game.round, hero.name, hero.health, view.wins[1], view.wins[2])
+  return { text = { words.player(winner), { text = verdict, bold = true } } }
+end
+
+---@param view gwent.View
+local function seating(view)
+  local text = {}
+  for seat, chair in ipairs(view.seats) do
+    text[#text + 1] = { text = ("P%d: %s "):format(seat, chair.player or "free"), color = words.COLORS.seats[seat] }
+    if view.seat == seat then text[#text + 1] = button("stand") end
+    if not view.seat and not chair.player then text[#text + 1] = button("sit " .. seat) end
+    text[#text + 1] = "  "
+  end
+  return { text = text }
+end
+
+---@param ui sandbox.UI
+---@param view gwent.View
+---@return table node
+function pages.lobby(ui, view)
+  local wide, gap, seat = ui.width >= 75, ui.height >= 20 and " ", view.seat or 1
+  return {
+    rows = {
+      headline(view),
+      not ui.operator and seating(view),
+      gap,
+      menu(view, "deck", catalog.decks, function(id) return wide and catalog.decks[id].description end),
+      gap,
+      menu(view, "hero", catalog.heroes, function(name)
+        return wide and ("%2d mana: %s"):format(catalog.heroes[name].card.mana, catalog.explain(name))
+      end),
+      gap,
+      { text = { button("deal"), " starts the game. ", button("cards"), " explains them." } },
+      { text = faint(("To change, type such as: deck %d moon, or hero %d royce"):format(seat, seat)) },
+      { log = true },
+    },
+  }
+end
+
+---@return table node
+function pages.cards()
+  local rows = {}
+  for _, group in ipairs { catalog.minions, catalog.heroes } do
+    for name, kind in pairs(group) do
+      local trait = catalog.explain(name)
+      local about = kind.row and kind.row .. (trait and "; " .. trait or "") or kind.card.mana .. " mana; " .. trait
+      rows[#rows + 1] = { text = { { text = kind.short or name:match("%S+$"), bold = true }, " " .. about } }
+    end
+  end
+  rows[#rows + 1] = { text = faint("* has an ability, z has acted, ice is frozen. /help lists the commands.") }
+  rows[#rows + 1] = { text = { "Press Enter to go back. ", button("ok") } }
+  return { rows = rows }
+end
+
+return pages

@@ -1,0 +1,106 @@
+-- What lies under the table: the hand, and what the player can do next.
+local board, catalog = require("board"), require("catalog")
+local session, words = require("console.session"), require("console.words")
+
+local button, faint, COLORS = words.button, words.faint, words.COLORS
+
+local panel = {}
+
+local function append(list, ...)
+  for _, item in ipairs { ... } do
+    list[#list + 1] = item
+  end
+end
+
+---One card a line with what it does, if there is room, and otherwise all in a run.
+---@param now gwent.Session
+---@param width integer
+---@param height integer
+---@return table? node
+function panel.hand(now, width, height)
+  local hand = now.seat and not now.covered and now.game.sides[now.seat].hand
+  if not hand then return nil end
+  if #hand == 0 then return { text = faint("Your hand is empty.") } end
+  local text, roomy = {}, #hand <= height and width >= 40
+  for i, card in ipairs(hand) do
+    local playable = now.acting and not session.check(now, { type = "placeCard", handIdx = i - 1 })
+    local form = roomy and "[%d] %-9s %s" or "[%d]%s %s"
+    local label = form:format(i, words.short_name(card), words.stats(card))
+    append(text, i == 1 and "" or roomy and "\n" or "  ")
+    append(text, { text = label, line = tostring(i), bold = playable, color = playable and COLORS.good or nil })
+    append(text, { text = (roomy and "  %d mana" or " (%d)"):format(card.mana), color = COLORS.mana })
+    if roomy then
+      local trait = width >= 70 and catalog.explain(card.name)
+      append(text, faint(("  %s row%s"):format(catalog.minions[card.name].row, trait and "; " .. trait or "")))
+    end
+  end
+  return { text = text }
+end
+
+---@param now gwent.Session
+---@return table # text: a button for each target of the move in hand
+local function targets(now)
+  local text = {}
+  for x, row in ipairs(now.game.rows) do
+    if now.aim.verb == "power" then
+      if session.may_hit(now, { x = x - 1 }) then append(text, " ", button(words.row(x - 1))) end
+    else
+      for y = 0, #row - 1 do
+        local place = { x = x - 1, y = y }
+        if session.may_hit(now, place) then append(text, " ", button(words.place(place))) end
+      end
+    end
+  end
+  if session.may_hit(now, "hero") then append(text, " ", button("hero")) end
+  return #text > 0 and text or { " nothing" }
+end
+
+---@param now gwent.Session
+local function aiming(now)
+  local verb, from = now.aim.verb, now.aim.from
+  local card = (from and board.at(now.game, from) or now.game.sides[now.seat].hero).card
+  local text = { verb == "attack" and card.name .. " attacks:" or ("%s %s:"):format(card.name, "aims at") }
+  append(text, unpack(targets(now)))
+  append(text, " or ", button("cancel"))
+  if verb ~= "attack" then
+    append(text, faint("\nEffect: " .. catalog.explain(card.name)))
+  elseif catalog.ability(card.name) then
+    append(text, "\n", button("use " .. words.place(from)), faint(" " .. catalog.explain(card.name)))
+  end
+  return text
+end
+
+---@param now gwent.Session
+local function choices(now, width)
+  local hero, example = now.game.sides[now.seat].hero.card, words.place { x = board.ROWS[now.seat].front, y = 0 }
+  local enemy = words.place { x = board.ROWS[board.other(now.seat)].front, y = 0 }
+  local power = faint((" %d mana: %s"):format(hero.mana, catalog.explain(hero.name)))
+  local text = { button("end"), " ", button("cards"), " ", button("power"), power }
+  if width >= 70 then
+    append(text, faint(("\nType 1 to play that card, %s to pick a minion, %s %s or %s hero to attack."):format(
+      example, example, enemy, example))
+    )
+  end
+  return text
+end
+
+---@param now gwent.Session
+---@param width integer
+---@return table node
+function panel.advice(now, width)
+  local turn, text = now.game.turn
+  if now.covered then
+    text = { words.player(turn), ", take the keyboard, and press Enter to see your hand. ", button("ok") }
+  elseif now.acting then
+    text = now.aim and aiming(now) or choices(now, width)
+  else
+    text = { now.seat and "Waiting for " or "You are watching ", words.player(turn), ". ", button("cards") }
+    for seat, chair in ipairs(now.view.seats) do
+      if not now.seat and not chair.player then append(text, " ", button("sit " .. seat)) end
+      if chair.away then append(text, (" Player %d has left; you may "):format(seat), button("deal")) end
+    end
+  end
+  return { text = text }
+end
+
+return panel

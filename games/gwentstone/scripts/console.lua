@@ -1,0 +1,45 @@
+local commands, script, story = require("console.commands"), require("console.script"), require("console.story")
+local pages, panel, tabletop = require("console.pages"), require("console.panel"), require("console.tabletop")
+local series, session, words = require("series"), require("console.session"), require("console.words")
+
+local TABLE_WIDTH, LOG_WIDTH, TALL_HEIGHT, ADVICE_HEIGHT = 57, 20, 20, 2
+
+---The log goes beside the table if there is room, and otherwise under everything.
+---@param ui sandbox.UI
+---@param now gwent.Session
+local function game_screen(ui, now)
+  local cards, height = tabletop.draw(now, math.min(ui.width, TABLE_WIDTH), ui.height >= TALL_HEIGHT)
+  local beside = ui.interactive and ui.width >= TABLE_WIDTH + LOG_WIDTH
+  return {
+    rows = {
+      { columns = { cards, beside and { log = true, title = "Round " .. now.game.round } }, height = height },
+      panel.hand(now, ui.width, ui.height - height - ADVICE_HEIGHT - (beside and 0 or 2)) or false,
+      panel.advice(now, ui.width),
+    },
+  }
+end
+
+sandbox.console {
+  title = "GwentStone",
+  help = commands.HELP,
+  prompt = "> ",
+  file = function(_, ui, text) script.open(ui, text) end,
+  line = function(_, ui, text) commands.run(ui, text) end,
+
+  result = function(_, ui, result)
+    if ui.state.script then return script.advance(ui, result) end
+    local complaint = result.error or (result.output and result.output.error)
+    if complaint then ui.say { text = complaint, color = words.COLORS.bad } end
+  end,
+
+  event = function(_, ui, event)
+    local text = not ui.state.script and story(event)
+    if text then ui.say(text) end
+  end,
+
+  screen = function(_, ui)
+    if ui.state.reading then return pages.cards() end
+    local now = session.of(ui)
+    return series.running(now.view) and game_screen(ui, now) or pages.lobby(ui, now.view)
+  end,
+}
