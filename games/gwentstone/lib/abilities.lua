@@ -16,7 +16,7 @@ abilities.minion = {
   },
   trade = {
     aims = "enemy",
-    text = "swaps its health with an enemy's",
+    text = "swaps health with an enemy",
     apply = function(target, _, user) target.health, user.health = user.health, target.health end,
   },
   twist = {
@@ -53,7 +53,7 @@ abilities.hero = {
   },
   destroy = {
     aims = "enemy",
-    text = "destroys the healthiest in an enemy row",
+    text = "kills an enemy row's healthiest",
     apply = function(row)
       local best = 1
       for i, minion in ipairs(row) do

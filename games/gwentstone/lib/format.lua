@@ -18,14 +18,14 @@ end)
 
 local field_shapes = { integer = shape.integer, object = shape.object { x = shape.integer, y = shape.integer } }
 
-format.deck = shape.list(shape.object {
+format.minion = shape.object {
   name = shape.key_of(catalog.minions),
   mana = natural,
   attackDamage = natural,
   health = shape.at_least(1),
   description = shape.text,
   colors = colors,
-})
+}
 
 ---@param decks gwent.Card[][][] each seat's decks
 ---@return gwent.Shape # of a game's start

@@ -21,7 +21,7 @@ end
 
 sandbox.console {
   title = "GwentStone",
-  help = commands.HELP,
+  help = pages.HELP,
   prompt = "> ",
   file = function(_, ui, text) script.open(ui, text) end,
   line = function(_, ui, text) commands.run(ui, text) end,
@@ -38,7 +38,7 @@ sandbox.console {
   end,
 
   screen = function(_, ui)
-    if ui.state.reading then return pages.cards() end
+    if ui.state.page then return pages[ui.state.page](ui.width < 60) end
     local now = session.of(ui)
     return series.running(now.view) and game_screen(ui, now) or pages.lobby(ui, now.view)
   end,

@@ -18,13 +18,20 @@ define("new_series", "Forget the game, the wins and the decks that were added.",
   series.reset(data)
 end)
 
-local added = shape.object { cards = format.deck }
+local added = shape.object { cards = shape.list(format.minion) }
 
-define("add_deck", "Add to the decks that start_game picks from.", {
+define("add_cards", "Add to one of the decks that start_game picks from, or begin the next.", {
   playerIdx = { type = "integer", min = 1, max = 2 },
+  deckIdx = { type = "integer", min = 0 },
   cards = "list",
 }, function(ctx, data, req)
-  table.insert(data.decks[req.playerIdx], shape.demand(ctx, added, req).cards)
+  local decks = data.decks[req.playerIdx]
+  if req.deckIdx > #decks then ctx.refuse(("The next deckIdx is %d."):format(#decks), "bad_request") end
+  local deck = decks[req.deckIdx + 1] or {}
+  for _, card in ipairs(shape.demand(ctx, added, req).cards) do
+    deck[#deck + 1] = card
+  end
+  decks[req.deckIdx + 1] = deck
 end)
 
 define("start_game", "Start a game with decks that were added. A seed beyond ±2^53 is a string of digits.", {

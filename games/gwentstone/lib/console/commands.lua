@@ -4,23 +4,6 @@ local series, session, words = require("series"), require("console.session"), re
 
 local commands = {}
 
-commands.HELP = [[
-Bring the other hero to 0 health. Each round you draw a card and gain mana.
-Minions show attack/health, and act once a turn, even on the turn they arrive.
-
-2            play card 2 of your hand
-c1 b2        the minion at c1 attacks the one at b2
-c1 hero      it attacks the enemy hero
-use c1 b2    it uses its ability instead
-power b      your hero's power on row b, for mana, once a turn
-c1           look at a minion; if it is yours, see its targets
-end, or e    end your turn
-cards        what every card does
-hide         stop or start hiding hands between turns
-concede      give up the game
-deal         start a game, once you have chosen a deck and a hero
-sit, stand   on a server, take or leave a seat]]
-
 ---@type table<string, fun(ui: sandbox.UI, now: gwent.Session, ...: string)>
 local verbs = {}
 
@@ -83,7 +66,9 @@ function verbs.play(ui, _, number)
   ui.send { type = "placeCard", handIdx = tonumber(number) - 1 }
 end
 
-function verbs.cards(ui) ui.state.reading = true end
+function verbs.cards(ui) ui.state.page = "cards" end
+
+function verbs.help(ui) ui.state.page = "help" end
 
 function verbs.hide(ui)
   ui.state.open_hands = not ui.state.open_hands
@@ -129,21 +114,20 @@ end
 ---@param ui sandbox.UI
 ---@param text string
 function commands.run(ui, text)
-  local now, typed, reading = session.of(ui), {}, ui.state.reading
+  local now, typed, reading = session.of(ui), {}, ui.state.page
   for word in text:lower():gmatch("%S+") do
     typed[#typed + 1] = word
   end
   local first = typed[1]
-  ui.state.aim, ui.state.reading = nil, nil
+  ui.state.aim, ui.state.page = nil, nil
   if not reading then ui.state.shown = now.turn end
 
   if not first or first == "ok" or first == "cancel" then return end
   if #typed == 1 and is_target(now, first) then return aim(ui, now, now.aim.verb, now.aim.from, first) end
-  if first == "help" or first == "?" then return verbs.cards(ui) end
   if verbs[first] then return verbs[first](ui, now, typed[2], typed[3]) end
   if first:find("^%d+$") then return verbs.play(ui, now, first) end
   if words.locate(first) then return verbs.attack(ui, now, first, typed[2]) end
-  ui.fail(('"%s" is not a command. Type /help for the list.'):format(first))
+  ui.fail(('"%s" is not a command. Type help for the list.'):format(first))
 end
 
 return commands

@@ -1,9 +1,28 @@
--- The screens without a table: the choice of cards between games, and the list of what cards do.
+-- The screens without a table: the choice of cards between games, the list of what cards do, and the help.
 local catalog, words = require("catalog"), require("console.words")
 
 local button, faint = words.button, words.faint
 
 local pages = {}
+
+pages.HELP = [[
+Bring the other hero to 0 health.
+Each round brings a card and more mana.
+Minions (attack/health) act once a turn.
+2          play card 2 of your hand
+c1         pick a minion, or look at it
+c1 b2      c1 attacks the minion at b2
+c1 hero    c1 attacks the enemy hero
+use c1 b2  c1 uses its ability on b2
+power b    your hero's power on row b
+end, e     end your turn
+cards      what every card does
+hide       hand hiding on or off
+concede    give up; deal starts a game
+sit, stand take or leave a served seat]]
+
+-- It has a log of its own, to keep a longer one from taking the page's room.
+local go_back = { rows = { { text = { "Press Enter to go back. ", button("ok") } }, { log = true, height = 1 } } }
 
 ---A line for each deck or hero, with a box to tick for each seat.
 ---@param view gwent.View
@@ -15,7 +34,7 @@ local function menu(view, field, options, explain)
   for name in pairs(options) do
     local text = {}
     for seat, chair in ipairs(view.seats) do
-      local line = ("%s %d %s"):format(field, seat, name:match("%S+$"))
+      local line = ("%s %d %s"):format(field, seat, words.short_name(name))
       text[seat] = { text = chair[field] == name and "[x] " or "[ ] ", color = words.COLORS.seats[seat], line = line }
     end
     text[3], text[4] = ("%-17s"):format(name), faint(explain(name) or "")
@@ -63,25 +82,30 @@ function pages.lobby(ui, view)
       end),
       gap,
       { text = { button("deal"), " starts the game. ", button("cards"), " explains them." } },
-      { text = faint(("To change, type such as: deck %d moon, or hero %d royce"):format(seat, seat)) },
+      { text = faint(("To change: deck %d moon, hero %d royce"):format(seat, seat)) },
       { log = true },
     },
   }
 end
 
+---@param narrow boolean
 ---@return table node
-function pages.cards()
+function pages.cards(narrow)
   local rows = {}
   for _, group in ipairs { catalog.minions, catalog.heroes } do
     for name, kind in pairs(group) do
-      local trait = catalog.explain(name)
-      local about = kind.row and kind.row .. (trait and "; " .. trait or "") or kind.card.mana .. " mana; " .. trait
-      rows[#rows + 1] = { text = { { text = kind.short or name:match("%S+$"), bold = true }, " " .. about } }
+      local where = kind.row and kind.row .. " row" or kind.card.mana .. " mana"
+      local trait = catalog.explain(name) or "no ability"
+      local title = { text = (narrow and "%s " or "%-10s"):format(words.short_name(name)), bold = true }
+      rows[#rows + 1] = { text = { title, faint(narrow and "" or ("%-10s"):format(where)), trait } }
     end
   end
-  rows[#rows + 1] = { text = faint("* has an ability, z has acted, ice is frozen. /help lists the commands.") }
-  rows[#rows + 1] = { text = { "Press Enter to go back. ", button("ok") } }
+  rows[#rows + 1] = { text = faint("* has an ability, z acted, ice is frozen") }
+  rows[#rows + 1] = go_back
   return { rows = rows }
 end
+
+---@return table node
+function pages.help() return { rows = { pages.HELP, go_back } } end
 
 return pages

@@ -4,6 +4,8 @@ local session, words = require("console.session"), require("console.words")
 
 local button, faint, COLORS = words.button, words.faint, words.COLORS
 
+local HINT = '\nType "1" to play card 1, "A" to pick a minion, "A B" or "A hero" to attack.'
+
 local panel = {}
 
 local function append(list, ...)
@@ -25,7 +27,7 @@ function panel.hand(now, width, height)
   for i, card in ipairs(hand) do
     local playable = now.acting and not session.check(now, { type = "placeCard", handIdx = i - 1 })
     local form = roomy and "[%d] %-9s %s" or "[%d]%s %s"
-    local label = form:format(i, words.short_name(card), words.stats(card))
+    local label = form:format(i, words.short_name(card.name), words.stats(card))
     append(text, i == 1 and "" or roomy and "\n" or "  ")
     append(text, { text = label, line = tostring(i), bold = playable, color = playable and COLORS.good or nil })
     append(text, { text = (roomy and "  %d mana" or " (%d)"):format(card.mana), color = COLORS.mana })
@@ -59,7 +61,7 @@ end
 local function aiming(now)
   local verb, from = now.aim.verb, now.aim.from
   local card = (from and board.at(now.game, from) or now.game.sides[now.seat].hero).card
-  local text = { verb == "attack" and card.name .. " attacks:" or ("%s %s:"):format(card.name, "aims at") }
+  local text = { verb == "attack" and card.name .. " attacks:" or card.name .. " aims at:" }
   append(text, unpack(targets(now)))
   append(text, " or ", button("cancel"))
   if verb ~= "attack" then
@@ -71,15 +73,21 @@ local function aiming(now)
 end
 
 ---@param now gwent.Session
+---@return string # where a seat's foremost minion is, or would be
+local function first_place(now, seat)
+  local rows = board.ROWS[seat]
+  local only_back = #now.game.rows[rows.front + 1] == 0 and #now.game.rows[rows.back + 1] > 0
+  return words.place { x = only_back and rows.back or rows.front, y = 0 }
+end
+
+---@param now gwent.Session
 local function choices(now, width)
-  local hero, example = now.game.sides[now.seat].hero.card, words.place { x = board.ROWS[now.seat].front, y = 0 }
-  local enemy = words.place { x = board.ROWS[board.other(now.seat)].front, y = 0 }
+  local hero = now.game.sides[now.seat].hero.card
   local power = faint((" %d mana: %s"):format(hero.mana, catalog.explain(hero.name)))
-  local text = { button("end"), " ", button("cards"), " ", button("power"), power }
+  local text = { button("end"), " ", button("cards"), " ", button("help"), " ", button("power"), power }
   if width >= 70 then
-    append(text, faint(("\nType 1 to play that card, %s to pick a minion, %s %s or %s hero to attack."):format(
-      example, example, enemy, example))
-    )
+    local places = { A = first_place(now, now.seat), B = first_place(now, board.other(now.seat)) }
+    append(text, faint((HINT:gsub("[AB]", places))))
   end
   return text
 end

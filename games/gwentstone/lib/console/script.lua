@@ -5,13 +5,16 @@ local errors, format, shape = require("errors"), require("format"), require("sha
 ---@class gwent.Script how far the file has been played; it is ui.state.script
 ---@field input table
 ---@field decks gwent.Card[][][] by seat, as the file has them
----@field added integer[] by seat, how many have been sent
+---@field seat integer whose deck is being sent
+---@field deck integer
+---@field card integer the last of that deck that was sent
 ---@field game integer the last that was started
 ---@field action integer the last that was read
 ---@field entry? table the command and fields of the action that awaits its result
 
 local script = {}
 
+local CARDS_A_REQUEST = 50 -- so that no deck is too large for one
 local DECKS = { "playerOneDecks", "playerTwoDecks" }
 local KILLED = { "Player one killed the enemy hero.", "Player two killed the enemy hero." }
 
@@ -48,13 +51,20 @@ local function read(ui, wanted, ...)
 end
 
 ---@param at gwent.Script
-local function next_deck(ui, at)
-  for seat, key in ipairs(DECKS) do
-    if at.added[seat] < #at.decks[seat] then
-      at.added[seat] = at.added[seat] + 1
-      return { type = "add_deck", playerIdx = seat, cards = read(ui, format.deck, key, "decks", at.added[seat]) }
-    end
+local function next_cards(ui, at)
+  while at.seat <= #DECKS and at.deck > #at.decks[at.seat] do
+    at.seat, at.deck = at.seat + 1, 1
   end
+  local key = DECKS[at.seat]
+  if not key then return nil end
+  local size = #read(ui, shape.any_list, key, "decks", at.deck)
+  local request = { type = "add_cards", playerIdx = at.seat, deckIdx = at.deck - 1, cards = {} }
+  for i = 1, math.min(size - at.card, CARDS_A_REQUEST) do
+    at.card = at.card + 1
+    request.cards[i] = read(ui, format.minion, key, "decks", at.deck, at.card)
+  end
+  if at.card == size then at.deck, at.card = at.deck + 1, 0 end
+  return request
 end
 
 ---@param at gwent.Script
@@ -88,7 +98,10 @@ local function report(ui, at, result)
     at.entry.output, at.entry.error = result.output, result.error
     ui.output(at.entry)
   elseif not result.ok and not errors.silent[result.code] then
-    ui.fail(("%s: %s"):format(result.type, result.error), { "games", at.game, "actions", at.action })
+    local path = at.action > 0 and { "games", at.game, "actions", at.action }
+      or at.game > 0 and { "games", at.game, "startGame" }
+      or {}
+    ui.fail(shape.message { path = path, cause = "cannot be played: " .. result.error }, path)
   end
   for _, event in ipairs(result.events or {}) do
     if event.event == "game_ended" then ui.output { gameEnded = KILLED[event.seat] } end
@@ -100,7 +113,7 @@ end
 function script.open(ui, text)
   local input, message, line = sandbox.parse_json(text)
   if input == nil then ui.fail(message, line) end
-  ui.state.script = { input = input, added = { 0, 0 }, game = 0, action = 0 }
+  ui.state.script = { input = input, seat = 1, deck = 1, card = 0, game = 0, action = 0 }
   local lists = read(ui, outline)
   ui.state.script.decks = { lists.playerOneDecks.decks, lists.playerTwoDecks.decks }
   ui.batch()
@@ -112,7 +125,7 @@ end
 function script.advance(ui, result)
   local at = ui.state.script
   report(ui, at, result)
-  local request = (at.game == 0 and next_deck or next_action)(ui, at) or next_game(ui, at)
+  local request = (at.game == 0 and next_cards or next_action)(ui, at) or next_game(ui, at)
   if request then ui.send(request) end
 end
 

@@ -47,7 +47,7 @@ local function card_at(now, place, size)
     local blank, dot = (" "):rep(size.width), centre(".", size.width, " ")
     return size.tall and { blank, dot, blank } or { dot, blank }, { color = COLORS.faint }
   end
-  local name, label, stats = words.short_name(minion.card), words.place(place), words.stats(minion.card)
+  local name, label, stats = words.short_name(minion.card.name), words.place(place), words.stats(minion.card)
   local face = (stats .. " " .. badge(minion)):gsub(" $", "")
   if #face > inner then face = stats .. badge(minion):sub(1, 1):upper() end
   local lines = size.tall and {
@@ -55,7 +55,7 @@ local function card_at(now, place, size)
     "│" .. centre(face, inner, " ") .. "│",
     "└" .. centre(minion.acted and label .. " z" or label, inner, "─") .. "┘",
   } or {
-    "┌" .. centre(label .. " " .. name, inner, "─") .. "┐",
+    "┌" .. centre(inner >= 9 and label .. " " .. name or name, inner, "─") .. "┐",
     "└" .. centre(face, inner, "─") .. "┘",
   }
   return lines, style_of(now, place, minion)
@@ -65,14 +65,19 @@ end
 ---@param x integer
 ---@param size { width: integer, tall: boolean }
 local function draw_row(now, x, size)
-  local letter = { text = words.row(x), color = COLORS.seats[board.owner(x)], line = now.aim and words.row(x) }
-  local columns = { { text = { size.tall and "\n" or "", letter }, width = 2 } }
+  local letter = { text = words.row(x) .. " ", color = COLORS.seats[board.owner(x)], line = now.aim and words.row(x) }
+  local lines = size.tall and { { "  " }, { letter }, { "  " } } or { { letter }, { "  " } }
   for y = 0, rules.row_length - 1 do
-    local lines, span = card_at(now, { x = x, y = y }, size)
-    span.text = table.concat(lines, "\n")
-    columns[#columns + 1] = { text = span, width = size.width }
+    local slices, style = card_at(now, { x = x, y = y }, size)
+    for i, slice in ipairs(slices) do
+      style.text = slice
+      table.insert(lines[i], sandbox.copy(style))
+    end
   end
-  return { columns = columns }
+  for i, spans in ipairs(lines) do
+    lines[i] = { text = spans, height = 1 }
+  end
+  return { rows = lines }
 end
 
 ---@param now gwent.Session
@@ -81,18 +86,19 @@ end
 local function draw_hero(now, seat, width)
   local side, game = now.game.sides[seat], now.game
   local hero, on_turn = side.hero.card, seat == game.turn and not game.winner
-  local name = { text = width < 50 and hero.name:match("%S+$") or hero.name, color = COLORS.seats[seat], bold = true }
+  local name = { text = width < 50 and words.short_name(hero.name) or hero.name, color = COLORS.seats[seat] }
   if seat ~= now.seat and session.may_hit(now, "hero") then name.color, name.line = COLORS.bad, "hero" end
-  local counts = width < 50 and " %d+%d" or "  hand %d/%d"
+  local counts = width < 50 and "" or ("  hand %d deck %d"):format(side.hand_size, side.deck_size)
   return {
     text = {
       { text = ("P%d"):format(seat), color = COLORS.seats[seat], bold = true, reverse = on_turn },
       on_turn and "> " or "  ",
       name,
-      { text = ("  %d hp"):format(hero.health), color = COLORS.bad, bold = true },
-      { text = ("  %d mana"):format(side.mana), color = COLORS.mana, bold = true },
-      words.faint(counts:format(side.hand_size, side.deck_size)),
+      { text = (" %d hp"):format(hero.health), color = COLORS.bad, bold = true },
+      { text = (" %d mana"):format(side.mana), color = COLORS.mana, bold = true },
+      words.faint(counts),
     },
+    height = 1,
   }
 end
 

@@ -36,9 +36,9 @@ end
 ---@return table # a span
 function words.player(seat) return { text = "Player " .. seat, color = words.COLORS.seats[seat], bold = true } end
 
----@param card gwent.Card a minion
----@return string
-function words.short_name(card) return catalog.minions[card.name].short or card.name end
+---@param name string
+---@return string # one word
+function words.short_name(name) return (catalog.minions[name] or {}).short or name:match("%S+$") end
 
 ---@param card gwent.Card a minion
 ---@return string
