@@ -4,6 +4,8 @@ local series, session, words = require("series"), require("console.session"), re
 
 local TABLE_WIDTH, LOG_WIDTH, TALL_HEIGHT, ADVICE_HEIGHT = 57, 20, 20, 2
 
+local PLAINER = { tank = "An enemy tank is in the way.", no_mana = "Not enough mana for that card." }
+
 ---The log goes beside the table if there is room, and otherwise under everything.
 ---@param ui sandbox.UI
 ---@param now gwent.Session
@@ -15,6 +17,7 @@ local function game_screen(ui, now)
       { columns = { cards, beside and { log = true, title = "Round " .. now.game.round } }, height = height },
       panel.hand(now, ui.width, ui.height - height - ADVICE_HEIGHT - (beside and 0 or 2)) or false,
       panel.advice(now, ui.width),
+      not beside and { log = true },
     },
   }
 end
@@ -28,8 +31,8 @@ sandbox.console {
 
   result = function(_, ui, result)
     if ui.state.script then return script.advance(ui, result) end
-    local complaint = result.error or (result.output and result.output.error)
-    if complaint then ui.say { text = complaint, color = words.COLORS.bad } end
+    local failed = result.output or result -- a newcomer's illegal move is answered, not rejected
+    if failed.error then ui.say { text = PLAINER[failed.code] or failed.error, color = words.COLORS.bad } end
   end,
 
   event = function(_, ui, event)

@@ -19,8 +19,11 @@ end
 
 sandbox.request("sit", {
   help = "Take a free seat.",
-  fields = { actor = "string", seat = seat_field },
-  handle = function(ctx, req) return { seat = seat_for(ctx, req) } end,
+  fields = { seat = seat_field },
+  handle = function(ctx, req)
+    if not req.actor then ctx.refuse("The operator plays both seats.", "bad_request") end
+    return { seat = seat_for(ctx, req) }
+  end,
 })
 
 sandbox.request("stand", {

@@ -2,6 +2,8 @@
 local board, catalog, errors = require("board"), require("catalog"), require("errors")
 local series, session, words = require("series"), require("console.session"), require("console.words")
 
+local SEATS = require("seats").NAMED
+
 local commands = {}
 
 ---@type table<string, fun(ui: sandbox.UI, now: gwent.Session, ...: string)>
@@ -80,12 +82,9 @@ function verbs.deal(ui, now)
   ui.send { type = "new_game" }
 end
 
-function verbs.sit(ui, _, seat)
-  if ui.operator then ui.fail("At this keyboard you play both seats.") end
-  ui.send { type = "sit", seat = seat == "1" and 1 or seat == "2" and 2 or nil }
+for _, verb in ipairs { "sit", "stand" } do
+  verbs[verb] = function(ui, _, seat) ui.send { type = verb, seat = SEATS[seat or ""] } end
 end
-
-function verbs.stand(ui, _, seat) ui.send { type = "stand", seat = seat == "1" and 1 or seat == "2" and 2 or nil } end
 
 for verb, request in pairs { ["end"] = "endPlayerTurn", e = "endPlayerTurn", concede = "concede" } do
   verbs[verb] = function(ui) ui.send { type = request } end
@@ -95,8 +94,8 @@ end
 for verb, options in pairs { deck = catalog.decks, hero = catalog.heroes } do
   verbs[verb] = function(ui, _, seat, part)
     for name in pairs(options) do
-      if (seat == "1" or seat == "2") and part and name:lower():find(part, 1, true) then
-        return ui.send { type = "choose", seat = tonumber(seat), [verb] = name }
+      if part and SEATS[seat] and name:lower():find(part, 1, true) then
+        return ui.send { type = "choose", seat = SEATS[seat], [verb] = name }
       end
     end
     ui.fail(("Name a player and a %s, as in: %s 1 %s"):format(verb, verb, next(options):lower()))

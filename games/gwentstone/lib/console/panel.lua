@@ -28,7 +28,7 @@ function panel.hand(now, width, height)
     local playable = now.acting and not session.check(now, { type = "placeCard", handIdx = i - 1 })
     local form = roomy and "[%d] %-9s %s" or "[%d]%s %s"
     local label = form:format(i, words.short_name(card.name), words.stats(card))
-    append(text, i == 1 and "" or roomy and "\n" or "  ")
+    append(text, i == 1 and "" or roomy and "\n" or " ")
     append(text, { text = label, line = tostring(i), bold = playable, color = playable and COLORS.good or nil })
     append(text, { text = (roomy and "  %d mana" or " (%d)"):format(card.mana), color = COLORS.mana })
     if roomy then
