@@ -115,6 +115,9 @@ func (e *Entity) isPlayer() bool { return e.gear != nil }
 // inert reports whether the entity is a mob whose template the rules lack.
 func (e *Entity) inert() bool { return !e.isPlayer() && !e.profile.template.Known() }
 
+// Reaches reports whether a position is within the entity's reach.
+func (e Entity) Reaches(at Position) bool { return within(e.at.Distance(at), e.stats.Reach) }
+
 // reaches rejects a position beyond the entity's reach.
 func (e *Entity) reaches(at Position) error {
 	if distance, reach := e.at.Distance(at), e.stats.Reach; !within(distance, reach) {

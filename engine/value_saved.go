@@ -35,6 +35,18 @@ func (s *savedTable) UnmarshalJSON(text []byte) error {
 	return err
 }
 
+// MarshalBinary implements encoding.BinaryMarshaler. Unlike JSON, it keeps every table exactly.
+func (t Table) MarshalBinary() ([]byte, error) { return appendSaved(nil, t), t.checkSavable() }
+
+// ParseBinaryTable reads what [Table.MarshalBinary] wrote.
+func ParseBinaryTable(data []byte) (Table, error) {
+	var s savedTable
+	if err := s.UnmarshalJSON(data); err != nil {
+		return Table{}, err
+	}
+	return s.Table, s.checkSavable()
+}
+
 func appendSaved(b []byte, v Value) []byte {
 	if s, ok := v.(String); ok && !utf8.ValidString(string(s)) {
 		return append(base64.StdEncoding.AppendEncode(append(b, `{"$bytes":"`...), []byte(s)), `"}`...)

@@ -146,6 +146,14 @@ func (w WorldState) Players() []Player {
 // PlayerIDs yields the IDs of the players who are in, in order.
 func (w WorldState) PlayerIDs() iter.Seq[string] { return w.present.Keys() }
 
+// AbsentPlayer returns a player who has left, as they would come back, and whether there is one with that ID.
+func (w WorldState) AbsentPlayer(id string) (Player, bool) {
+	if record, ok := w.absent.Get(id); ok {
+		return Player{record.returning(w.tick)}, true
+	}
+	return Player{}, false
+}
+
 // AbsentPlayers returns the players who have left, as they would come back, in order of ID.
 func (w WorldState) AbsentPlayers() []Player {
 	players := make([]Player, 0, w.absent.Len())

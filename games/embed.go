@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-//go:embed *
+//go:embed */*
 var folders embed.FS
 
 // All returns each game's folder by name.

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/access"
 )
 
 func (a *app) requestsCommand() *cobra.Command {
@@ -122,4 +123,16 @@ func (f listedField) String() string {
 		text += " up to " + strconv.FormatFloat(*f.Max, 'f', -1, 64)
 	}
 	return text
+}
+
+func listBuiltInRequest(name string) listedRequest {
+	def := access.BuiltIns[name]
+	r := listedRequest{Type: name, Help: def.Help, Operator: def.Operator}
+	for text := range strings.FieldsSeq(def.Fields) {
+		var field listedField
+		field.Name, field.Type, _ = strings.Cut(text, ":")
+		field.Name, field.Optional = strings.CutSuffix(field.Name, "?")
+		r.Fields = append(r.Fields, field)
+	}
+	return r
 }

@@ -61,8 +61,11 @@ type Scanner struct {
 }
 
 // NewScanner scans r, which gives UTF-8 with LF as [textfile.NewReader] does.
-func NewScanner(r io.Reader) *Scanner {
-	return &Scanner{src: r, buf: make([]byte, 0, initialBytes), line: 1}
+func NewScanner(r io.Reader) *Scanner { return NewScannerSize(r, initialBytes) }
+
+// NewScannerSize is [NewScanner] with a smaller buffer to start with, for text whose size is known.
+func NewScannerSize(r io.Reader, size int) *Scanner {
+	return &Scanner{src: r, buf: make([]byte, 0, min(max(size, 1), initialBytes)), line: 1}
 }
 
 // Next returns the next object, valid until the next call, and the line on

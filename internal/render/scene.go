@@ -45,6 +45,17 @@ func newFigure(id string, look engine.Look, r role) *figure {
 	return &figure{id, cmp.Or(look.Glyph, initial), colorOf(look.Color, id), r}
 }
 
+// FilledLook returns the look of an item or a mob with the defaults for what it leaves open.
+func FilledLook(id string, look engine.Look, isMob bool) engine.Look {
+	r := blockRole
+	if isMob {
+		r = mobRole
+	}
+	f := newFigure(id, look, r)
+	look.Glyph, look.Color = f.glyph, colors.Hex(f.color)
+	return look
+}
+
 // scene yields what is in an area of the map in drawing order: blocks, piles, mobs, players.
 // Things of one sort share one figure.
 func scene(w engine.WorldState, area image.Rectangle) iter.Seq2[image.Point, *figure] {

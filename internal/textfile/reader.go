@@ -52,6 +52,11 @@ func Decode(data []byte) (string, error) {
 // nothing to deliver, so a line from a pipe comes through at once.
 func NewReader(r io.Reader) io.Reader { return newReader(r, bufferBytes) }
 
+// NewBytesReader is [NewReader] for bytes in memory.
+func NewBytesReader(data []byte) io.Reader {
+	return newReader(bytes.NewReader(data), min(len(data)+longestUnit, bufferBytes))
+}
+
 type reader struct {
 	src     io.Reader
 	raw     []byte // input; raw[used:] is the start of an unfinished character

@@ -1,12 +1,14 @@
-package cli
+package access
 
-import "strings"
+// A BuiltIn describes one of the engine's own requests.
+type BuiltIn struct {
+	Help     string
+	Fields   string // name:type, or name?:type if optional, with spaces between
+	Operator bool
+}
 
-// builtInRequests describes the engine's own requests. Each field is name:type, or name?:type if optional.
-var builtInRequests = map[string]struct {
-	help, fields string
-	operator     bool
-}{
+// BuiltIns are all of them, by type.
+var BuiltIns = map[string]BuiltIn{
 	"add_effect": {`Give a player or a mob an effect, for some ticks, "till_death" or "permanent"`, "target:string effect:string duration:duration value?:number", true},
 	"consume":    {"Use up one consumable from the cursor", "actor:string", false},
 	"craft":      {"Turn a recipe's inputs from the inventory into its output on the cursor", "actor:string recipe:string", false},
@@ -30,16 +32,4 @@ var builtInRequests = map[string]struct {
 	"store":   {"Add the cursor's stack to a container, or swap it with one slot", "actor:string container:string index?:integer", false},
 	"tick":    {"Advance time by one tick", "", true},
 	"use":     {"Run the on_use hook of the item on the cursor", "actor:string target?:string at?:position", false},
-}
-
-func listBuiltInRequest(name string) listedRequest {
-	def := builtInRequests[name]
-	r := listedRequest{Type: name, Help: def.help, Operator: def.operator}
-	for text := range strings.FieldsSeq(def.fields) {
-		var field listedField
-		field.Name, field.Type, _ = strings.Cut(text, ":")
-		field.Name, field.Optional = strings.CutSuffix(field.Name, "?")
-		r.Fields = append(r.Fields, field)
-	}
-	return r
 }
