@@ -62,11 +62,11 @@ func offered(t *testing.T, message string) []string {
 	return slices.Compact(slices.Sorted(strings.SplitSeq(match[1], ", ")))
 }
 
-// printed runs a script on a batch, and returns what it prints after each first word.
-func printed(t *testing.T, script, batch string) map[string][]string {
+// printed runs a command on a script, and returns what it prints after each first word.
+func printed(t *testing.T, command, script, input string) map[string][]string {
 	t.Helper()
 	testkit.Write(t, testkit.Files{"probe/scripts/a.lua": script})
-	got := testkit.Run(batch, "run --strict --pack probe -")
+	got := testkit.Run(input, command+" --pack probe")
 	got.OK(t)
 	lines := map[string][]string{}
 	for line := range strings.Lines(got.Stderr) {
@@ -78,8 +78,9 @@ func printed(t *testing.T, script, batch string) map[string][]string {
 
 func TestTypingsHaveWhatScriptsSee(t *testing.T) {
 	typed := enterStarter(t)
-	seen := printed(t, `
-		local function list(class, t) for key, value in pairs(t) do print(class .. " " .. key .. " " .. type(value)) end end
+	const list = `local function list(class, t) for key, value in pairs(t) do print(class .. " " .. key .. " " .. type(value)) end end`
+	seen := printed(t, "run --strict -", list+`
+		list("Int", sandbox.int)
 		list("Library", sandbox)
 		list("Rules", sandbox.rules)
 		sandbox.effect("e", { apply = function(stats) list("Stats", stats) end })
@@ -95,7 +96,14 @@ func TestTypingsHaveWhatScriptsSee(t *testing.T) {
 			list("ItemEffect", ada.effects[1]) list("Enchantment", ada.cursor.enchantments[1])
 		end)`,
 		`{"type":"join","actor":"ada","weapon":"axe","armor":"hat","inventory":[{"item":"box"}],"cursor":{"item":"axe","enchantments":[{"effect":"e"}]}}`)
-	assert.Len(t, seen, 8)
+	maps.Copy(seen, printed(t, "play", list+`
+		sandbox.request("ok", function(ctx) ctx.emit("e") return 1 end)
+		sandbox.request("fail", function() error("no") end)
+		sandbox.console {
+			start = function(_, ui) list("UI", ui) ui.send({ type = "join", actor = "a" }, { type = "ok" }, { type = "fail" }) end,
+			result = function(_, _, result) list("Result", result) end,
+		}`, ""))
+	assert.Len(t, seen, 11)
 	for class, members := range seen {
 		isFunction, typedAsFunction := map[string]bool{}, map[string]bool{}
 		for _, member := range members {
@@ -111,9 +119,10 @@ func TestTypingsHaveWhatScriptsSee(t *testing.T) {
 
 func TestTypingsHaveEachHooksParameters(t *testing.T) {
 	typed := enterStarter(t)
-	seen := printed(t, `
+	const helpers = `
 		local function hook(name) return function(...) print(name .. " " .. select("#", ...)) end end
-		local function def(class, t, ...) for _, key in ipairs({ ... }) do t[key] = hook(class .. "." .. key) end return t end
+		local function def(class, t, ...) for _, key in ipairs({ ... }) do t[key] = hook(class .. "." .. key) end return t end`
+	seen := printed(t, "run --strict -", helpers+`
 		sandbox.item("i", def("ItemDef", { kind = "placeable" }, "on_use", "on_place", "on_mine"))
 		sandbox.mob("m", def("MobDef", { max_hp = 1, attack = 0, defense = 0, speed = 0, reach = 0 }, "on_tick", "on_die"))
 		sandbox.effect("e", def("EffectDef", {}, "apply", "on_add", "on_tick", "on_expire"))
@@ -126,6 +135,11 @@ func TestTypingsHaveEachHooksParameters(t *testing.T) {
 		{"type":"mine","actor":"a","at":[1,1]}{"type":"spawn","mob":"m","id":"m","at":[2,2]}
 		{"type":"add_effect","target":"a","effect":"e","duration":1}{"type":"tick"}{"type":"die","target":"m"}
 		{"type":"r"}{"type":"s"}{"type":"inspect","view":"a"}`)
+	maps.Copy(seen, printed(t, "play probe/scripts/a.lua", helpers+`
+		sandbox.on("join", function(ctx) ctx.emit("e") end)
+		sandbox.console(def("ConsoleDef", {}, "file", "start", "line", "result", "event", "screen"))
+		sandbox.key(def("KeyDef", { keys = { "k" } }, "press"))
+		sandbox.key { keys = { "j" }, press = function(_, ui) ui.send { type = "join", actor = "a" } end }`, "k j\n:text"))
 	got, want := map[string]string{}, map[string]string{}
 	for hook, counts := range seen {
 		got[hook] = counts[0]
@@ -148,6 +162,7 @@ func TestTypingsHaveWhatDefinitionsTake(t *testing.T) {
 	for class, call := range map[string]string{
 		"ItemDef": `item("x", FAR)`, "RecipeDef": `recipe("x", FAR)`, "MobDef": `mob("x", FAR)`,
 		"EffectDef": `effect("x", FAR)`, "RequestDef": `request("x", FAR)`, "FieldDef": `request("x", { fields = { a = FAR } })`,
+		"ConsoleDef": `console(FAR)`, "KeyDef": `key(FAR)`,
 		"Drop": `mob("x", { drops = { FAR } })`, "ItemEffect": `item("x", { effects = { FAR } })`,
 	} {
 		testkit.Write(t, testkit.Files{"probe/scripts/a.lua": "sandbox." + strings.Replace(call, "FAR", "{ zzzzzzzz = 1 }", 1)})
@@ -156,4 +171,21 @@ func TestTypingsHaveWhatDefinitionsTake(t *testing.T) {
 	for alias, names := range map[string][]string{"ItemKind": engine.ItemKindNames(), "FieldType": engine.FieldTypes()} {
 		assert.ElementsMatch(t, names, strings.Split(strings.Trim(typed.aliases[alias], `"`), `"|"`))
 	}
+}
+
+func TestTypingsHaveWhatScreensTake(t *testing.T) {
+	typed := enterStarter(t)
+	accepted := func(nodes ...string) (names []string) {
+		for _, node := range nodes {
+			testkit.Write(t, testkit.Files{"probe/scripts/a.lua": "sandbox.console { screen = function() return " + node + " end }"})
+			names = append(names, offered(t, strings.ReplaceAll(testkit.Run("", "play --pack probe").Stdout, "\n", " "))...)
+		}
+		return slices.Compact(slices.Sorted(slices.Values(names)))
+	}
+	assert.Equal(t, accepted(`{ { text = "", zzzzzzzz = 1 } }`), keys(typed.classes["Span"]))
+	nodes := []string{"{ zzzzzzzz = 1 }"}
+	for _, kind := range []string{"rows", "columns", "text", "grid", "world", "bar", "log"} {
+		nodes = append(nodes, "{ "+kind+" = 1, zzzzzzzz = 1 }")
+	}
+	assert.Equal(t, accepted(nodes...), keys(typed.classes["Node"]))
 }

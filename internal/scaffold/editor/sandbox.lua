@@ -15,6 +15,15 @@
 ---@alias sandbox.ViewHook fun(ctx: sandbox.Context, player_id: string): any
 ---@alias sandbox.SetUpHook fun(ctx: sandbox.Context)
 ---@alias sandbox.Apply fun(stats: sandbox.Stats, value: number)
+---@alias sandbox.ConsoleHook fun(ctx: sandbox.Reader, ui: sandbox.UI)
+---@alias sandbox.FileHook fun(ctx: sandbox.Reader, ui: sandbox.UI, text: string, name: string)
+---@alias sandbox.TextHook fun(ctx: sandbox.Reader, ui: sandbox.UI, text: string)
+---@alias sandbox.ResultHook fun(ctx: sandbox.Reader, ui: sandbox.UI, result: sandbox.Result, req: sandbox.Request)
+---@alias sandbox.EventHook fun(ctx: sandbox.Reader, ui: sandbox.UI, event: sandbox.Event)
+---@alias sandbox.ScreenHook fun(ctx: sandbox.Reader, ui: sandbox.UI): (sandbox.Node|sandbox.Text)?
+
+---@alias sandbox.Text string|number|sandbox.Span|(string|number|false|sandbox.Span|table)[]
+---@alias sandbox.Child sandbox.Node|sandbox.Text|false
 
 ---Defines content and hooks while the pack loads.
 ---@class sandbox.Library
@@ -36,6 +45,16 @@
 ---@field view fun(hook: sandbox.ViewHook)
 ---Runs a hook once when a save is opened whose version of the pack is before this one.
 ---@field migrate fun(version: string, hook: sandbox.SetUpHook)
+---Makes the pack playable. The last pack that has a console supplies it.
+---@field console fun(def: sandbox.ConsoleDef)
+---Binds keys of the console.
+---@field key fun(def: sandbox.KeyDef)
+---Returns a deep copy that can be changed, made of plain tables.
+---@field copy fun(value: any): any
+---Returns the value of JSON text, or else nil, a message and a line.
+---@field parse_json fun(text: string): any, string?, integer?
+---Exact operations on whole numbers from 0 to 2^53.
+---@field int sandbox.Int
 ---Returns data/NAME.toml with all overrides applied, read-only.
 ---@field data fun(name: string): table
 ---Marks a table as a JSON object, so that it is {} and not [] when empty.
@@ -52,9 +71,18 @@ sandbox = {} -- luacheck: globals sandbox
 ---@field mobs table<string, sandbox.MobDef> Kinds of mob by ID.
 ---@field effects table<string, sandbox.EffectDef> Effects by ID.
 
----A draft of the next state, which is kept only if the request and all its hooks succeed.
----@class sandbox.Context
----@field data table The pack's own table, saved with the world: booleans, finite numbers, strings and tables.
+---@class sandbox.Int
+---Returns the bits that both have.
+---@field band fun(a: integer, b: integer): integer
+---Returns the bits that either has.
+---@field bor fun(a: integer, b: integer): integer
+---Returns the bits that just one has.
+---@field bxor fun(a: integer, b: integer): integer
+---Returns a * b % modulus, however large the product.
+---@field mulmod fun(a: integer, b: integer, modulus: integer): integer
+
+---The part of ctx that only reads, which is all that a console may use.
+---@class sandbox.Reader
 ---@field settings table<string, any> The settings of the engine, the packs and the world, read-only.
 ---@field tick integer How many ticks have passed.
 ---@field width integer The map's cells from left to right.
@@ -67,12 +95,16 @@ sandbox = {} -- luacheck: globals sandbox
 ---@field mobs fun(): string[]
 ---Returns the IDs of the players and mobs within a radius.
 ---@field near fun(at: sandbox.Position, radius: number): string[]
----Returns the ID of the block in a cell, or nil.
----@field block fun(at: sandbox.Position): string?
+---Returns the ID of the block in a cell, or nil, and for a chest also the chest's own ID.
+---@field block fun(at: sandbox.Position): string?, string?
 ---Returns the stacks that lie in a cell, from the bottom up.
 ---@field ground fun(at: sandbox.Position): sandbox.Stack[]
 ---Returns how many of an item `ctx.take` could take from a player.
 ---@field count fun(player: sandbox.Who, item: string): integer
+
+---A draft of the next state, which is kept only if the request and all its hooks succeed.
+---@class sandbox.Context: sandbox.Reader
+---@field data table The pack's own table, saved with the world: booleans, finite numbers, strings and tables.
 ---As math.random, from the world's generator: a fraction, a whole number from 1 to m, or one from m to n.
 ---@field random fun(m?: integer, n?: integer): number
 ---Adds items (1 by default) to a player's inventory, and returns how many did not fit.
@@ -81,7 +113,7 @@ sandbox = {} -- luacheck: globals sandbox
 ---@field take fun(player: sandbox.Who, item: string, count?: integer): boolean
 ---Puts new items (1 by default) on the ground, and returns how many did not fit.
 ---@field drop fun(at: sandbox.Position, item: string, count?: integer): integer
----Gives an entity HP, up to its max, and returns how many.
+---Gives an entity HP, rounded down and up to its max, and returns how many.
 ---@field heal fun(id: sandbox.Who, amount: number): integer
 ---Takes HP from an entity, whatever its defense, and returns whether that killed it.
 ---@field damage fun(id: sandbox.Who, amount: number): boolean
@@ -218,3 +250,88 @@ sandbox = {} -- luacheck: globals sandbox
 ---@field optional? boolean It may be left out.
 ---@field min? number The least that a number or an integer may be.
 ---@field max? number The most that a number or an integer may be.
+
+---@class sandbox.ConsoleDef
+---@field title? string For the top line; the pack's name by default.
+---@field help? string For the help page, above the list of keys.
+---@field prompt? string If given, the player types lines at this prompt.
+---@field tick_rate? number Ticks a second, up to 100, that pass in a terminal.
+---@field file? sandbox.FileHook Gets the file named after `play`, before start.
+---@field start? sandbox.ConsoleHook Runs when someone sits down, to a new game or a resumed one.
+---@field line? sandbox.TextHook Gets each typed line.
+---@field result? sandbox.ResultHook Gets what came of each request that the console sent.
+---@field event? sandbox.EventHook Gets each event that the player may see, whoever caused it.
+---@field screen? sandbox.ScreenHook Returns the screen, or nil for the log alone.
+
+---@class sandbox.KeyDef
+---@field keys string[] Single characters, or names such as "up", "enter", "space" and "page_down".
+---@field help? string What they do, for the help page and the bottom line.
+---@field label? string How to name them there; by default, the list.
+---@field press sandbox.TextHook Gets the key that was pressed.
+
+---The person at a console.
+---@class sandbox.UI
+---@field player string The player's ID.
+---@field operator boolean Whether they may send any request.
+---@field interactive boolean False when piped.
+---@field width integer The columns that the screen has.
+---@field height integer The rows that the screen has.
+---@field state table Plain data that lasts from call to call. It is no part of the world, and is not saved.
+---Returns what the pack's view shows this player. An operator may name another.
+---@field view fun(player?: string): any
+---Sends requests once the function returns. Those of one call stop at the first that is rejected.
+---@field send fun(request: sandbox.Request, ...: sandbox.Request)
+---Adds text to the log.
+---@field say fun(text: sandbox.Text)
+---Ends the input, and drops what it has yet to send. The place is a line of the file, or a path in its JSON.
+---@field fail fun(message: string, place?: integer|(string|integer)[])
+---In file: there is nothing to play, so `play` prints the outputs as a JSON array and exits.
+---@field batch fun()
+---Adds to the outputs of a batch.
+---@field output fun(value: any)
+---Ends play.
+---@field quit fun()
+
+---@class sandbox.Result
+---@field type string The request's type.
+---@field ok boolean Whether it succeeded.
+---@field code? string Why it was rejected, for programs.
+---@field error? string Why it was rejected, for people.
+---@field traceback? string Where a failing script was.
+---@field output? any What it returned.
+---@field events? sandbox.Event[] What happened, if anything.
+
+---@class sandbox.Event
+---@field event string Such as "damage".
+---@field [string] any
+
+---Text in one style. In a grid's legend, the look of a cell.
+---@class sandbox.Span
+---@field text? sandbox.Text What is shown.
+---@field color? string|false "#80c0ff", "#8cf" or a CSS name such as "teal".
+---@field background? string|false A colour.
+---@field bold? boolean Heavier.
+---@field dim? boolean Fainter.
+---@field reverse? boolean With the two colours swapped.
+---@field key? string|false What a click on it presses, on the web page.
+---@field line? string|false What a click on it types, on the web page.
+
+---A part of a screen. It has one of rows, columns, text, grid, world, bar and log.
+---@class sandbox.Node: sandbox.Span
+---@field rows? sandbox.Child[] Nodes one below the other.
+---@field columns? sandbox.Child[] Nodes side by side, with one blank column between.
+---@field align? "left"|"center"|"right" For text.
+---@field grid? string[] Rows, with one cell a character.
+---@field legend? table<string, sandbox.Span> For a grid: the look of each character.
+---@field focus? sandbox.Position For a grid: the cell to keep in view, counted from 0.
+---@field world? sandbox.Position The world's map around this position.
+---@field mark? sandbox.Position For world: a cell to highlight.
+---@field bar? number A gauge at this value.
+---@field max? number Required of a bar: the value that fills it.
+---@field label? sandbox.Text For a bar.
+---@field log? boolean The end of what was said.
+---@field title? string Frames the node; "" gives a bare frame.
+---@field frame? string|false The frame's colour.
+---@field width? integer|false A fixed number of columns, the frame's included.
+---@field height? integer|false A fixed number of rows, the frame's included.
+---@field grow? boolean Shares the room that is left.
