@@ -14,8 +14,10 @@ type Area struct{ X, Y, Width, Height int }
 // corners returns the first and the last of the area's cells that are on the map, if any is.
 func (w *WorldState) corners(a Area) (low, high Cell, ok bool) {
 	clip := func(start, length, side int) (first, last int) {
-		start, length = min(max(start, -MaxMapSide), side), min(max(length, 0), 2*MaxMapSide)
-		return max(start, 0), min(start+length, side) - 1
+		if length = max(length, 0); start < 0 {
+			start, length = 0, start+length
+		}
+		return start, start + min(max(length, 0), side-start) - 1
 	}
 	low.X, high.X = clip(a.X, a.Width, w.config.width)
 	low.Y, high.Y = clip(a.Y, a.Height, w.config.height)
