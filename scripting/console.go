@@ -18,6 +18,8 @@ type UI struct {
 	Width, Height int
 	// Censor, if given, removes from the description of an entity, a chest or a pile what the player may not see.
 	Censor func(engine.Table) engine.Table
+	// Complete, if given, fills in what a request may leave out, before ui.send checks it.
+	Complete func(engine.Table) engine.Table
 
 	State engine.Table // read and written
 

@@ -36,6 +36,9 @@ func (u *consoleCall) send() int {
 	var chain []engine.Table
 	for n := 1; n <= max(c.thread.GetTop(), 1); n++ {
 		request := c.tableArgument(n, "the request")
+		if u.Complete != nil {
+			request = u.Complete(request)
+		}
 		c.checkRequest(request, "ui.send")
 		chain = append(chain, request)
 	}

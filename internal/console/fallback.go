@@ -17,15 +17,27 @@ func (t *turn) sendJSON(line string) error {
 	if strings.TrimSpace(line) == "" {
 		return nil
 	}
-	if _, err := t.Table.World().Rules().ParseRequest([]byte(line)); err != nil {
-		return &scripting.Failure{Message: err.Error()}
-	}
-	request, err := engine.ParseJSON([]byte(line))
+	request, err := t.parseRequest([]byte(line))
 	if err != nil {
 		return &scripting.Failure{Message: err.Error()}
 	}
-	t.waiting = append(t.waiting, []engine.Table{request.(engine.Table)})
+	t.waiting = append(t.waiting, []engine.Table{request})
 	return nil
+}
+
+func (t *turn) parseRequest(text []byte) (engine.Table, error) {
+	rules := t.Table.World().Rules()
+	value, err := engine.ParseJSON(text)
+	if err != nil {
+		return engine.Table{}, err
+	}
+	request, isTable := value.(engine.Table)
+	if isTable && !t.Operator {
+		request = withActor(request, t.Player, rules)
+		text = engine.AppendJSON(nil, request)
+	}
+	_, err = rules.ParseRequest(text)
+	return request, err
 }
 
 func (t *turn) fallbackScreen() *screen.Node {

@@ -112,6 +112,9 @@ func (t *turn) callWithin(budget func(settings engine.Table) engine.Budget, fn s
 	if t.Censor != nil {
 		ui.Censor = func(description engine.Table) engine.Table { return t.Censor(world, description) }
 	}
+	if !t.Operator {
+		ui.Complete = func(request engine.Table) engine.Table { return withActor(request, t.Player, world.Rules()) }
+	}
 	returned, err := fn(world, budget(world.Settings()), ui, args...)
 	if _, onPurpose := errors.AsType[*scripting.Failure](err); err != nil && !onPurpose {
 		return nil, err
