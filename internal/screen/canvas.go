@@ -7,7 +7,7 @@ import (
 	"github.com/rivo/uniseg"
 )
 
-// A Cell is one character with its style. A wide one leaves the cell after it with no text.
+// A Cell is one character with its style. A wide one leaves the cells after it with no text.
 type Cell struct {
 	Text string
 	Style
@@ -40,16 +40,25 @@ func (c Canvas) String() string {
 	return strings.TrimRight(b.String(), "\n")
 }
 
-// put writes cells from a point on, as far as they lie within a rectangle.
+// put writes cells from a point on, as far as they lie within a rectangle. A wide character that
+// does so only in part becomes blanks.
 func (c Canvas) put(within image.Rectangle, at image.Point, cells []Cell) {
-	for i, cell := range cells {
-		if p := at.Add(image.Pt(i, 0)); p.In(within) {
-			halved := cell.Text == "" && p.X == within.Min.X || i+1 < len(cells) && cells[i+1].Text == "" && p.X == within.Max.X-1
-			if halved {
+	for len(cells) > 0 && at.X < within.Max.X {
+		width := 1
+		for width < len(cells) && cells[width].Text == "" {
+			width++
+		}
+		isCut := at.X < within.Min.X || at.X+width > within.Max.X
+		for _, cell := range cells[:width] {
+			if isCut {
 				cell.Text = " "
 			}
-			c[p.Y][p.X] = cell
+			if at.In(within) {
+				c[at.Y][at.X] = cell
+			}
+			at.X++
 		}
+		cells = cells[width:]
 	}
 }
 
@@ -62,7 +71,7 @@ func cellsOf(text Text) (cells []Cell) {
 			if cluster, rest, width, state = uniseg.FirstGraphemeClusterInString(rest, state); width > 0 || cluster == "\n" {
 				cells = append(cells, Cell{cluster, span.Style})
 			}
-			if width > 1 {
+			for range width - 1 {
 				cells = append(cells, Cell{"", span.Style})
 			}
 		}
@@ -72,9 +81,11 @@ func cellsOf(text Text) (cells []Cell) {
 
 // wrap breaks cells into lines at newlines, and at spaces where they would pass the width.
 func wrap(cells []Cell, width int) (lines [][]Cell) {
-	width = max(width, 2)
-	start, space := 0, -1
+	start, space, character := 0, -1, 0
 	for i, cell := range cells {
+		if cell.Text != "" {
+			character = i
+		}
 		switch {
 		case cell.Text == "\n", cell.Text == " " && i-start >= width:
 			lines, start = append(lines, cells[start:i]), i+1
@@ -83,10 +94,8 @@ func wrap(cells []Cell, width int) (lines [][]Cell) {
 		case i-start < width:
 		case space > start:
 			lines, start = append(lines, cells[start:space]), space+1
-		case cell.Text == "":
-			lines, start = append(lines, cells[start:i-1]), i-1
-		default:
-			lines, start = append(lines, cells[start:i]), i
+		case character > start:
+			lines, start = append(lines, cells[start:character]), character
 		}
 	}
 	return append(lines, cells[start:])

@@ -9,7 +9,13 @@ import (
 const (
 	columnGap = 1
 	barWidth  = 20 // what a bar asks for
-	minGrown  = 3  // rows that a node which grows keeps before others give way; four times as many columns
+
+	// LogRows is what a log asks for, however little has been said.
+	LogRows = 3
+
+	// What a node keeps before others give way in its place. Each has room for a frame.
+	minRows    = LogRows + 2
+	minColumns = 14
 )
 
 // A layout measures nodes. It remembers sizes, so that nesting costs no more than breadth.
@@ -30,12 +36,18 @@ func (n *Node) border() int {
 	return 2
 }
 
+func (n *Node) isFixed(axis Kind) bool {
+	return (axis == Rows && n.Height > 0) || (axis == Columns && n.Width > 0)
+}
+
 // grows reports whether the node takes spare room along an axis.
 func (n *Node) grows(axis Kind) bool {
-	if (axis == Rows && n.Height > 0) || (axis == Columns && n.Width > 0) {
-		return false
-	}
-	return n.Grow || slices.ContainsFunc(n.Children, func(child *Node) bool { return child.grows(axis) })
+	return !n.isFixed(axis) && (n.Grow || slices.ContainsFunc(n.Children, func(child *Node) bool { return child.grows(axis) }))
+}
+
+// scrolls reports whether the node has a grid that can do with less room along an axis.
+func (n *Node) scrolls(axis Kind) bool {
+	return !n.isFixed(axis) && (n.Kind == Grid || slices.ContainsFunc(n.Children, func(child *Node) bool { return child.scrolls(axis) }))
 }
 
 // size returns the room that a node asks for, given at most some width.
@@ -82,6 +94,8 @@ func (l *layout) contentSize(n *Node, width int) (size image.Point) {
 		size.X *= n.cellWidth()
 	case Bar:
 		size = image.Pt(len(cellsOf(n.Text))+barWidth, 1)
+	case Log:
+		size = image.Pt(minColumns-2, LogRows)
 	}
 	return size
 }
@@ -104,32 +118,37 @@ func (n *Node) cellWidth() int {
 
 func (l *layout) columnWidths(n *Node, width int) []int {
 	room := max(width-columnGap*(len(n.Children)-1), 0)
-	return share(n, room, 4*minGrown, func(child *Node) int { return l.size(child, MaxSide).X })
+	return share(n, room, minColumns, func(child *Node) int { return l.size(child, MaxSide).X })
 }
 
 func (l *layout) rowHeights(n *Node, room image.Point) []int {
-	return share(n, room.Y, minGrown, func(child *Node) int { return l.size(child, room.X).Y })
+	return share(n, room.Y, minRows, func(child *Node) int { return l.size(child, room.X).Y })
 }
 
-// share divides room among a node's children. Those that grow take what is spare. When room is short the
-// largest give way: first of those that grow or scroll, down to a floor, and then of all.
+// share divides room among a node's children. Given enough, each gets what it asks for, and those that
+// grow take what is spare. When room is short the largest give way: down to a floor, first of those that
+// grow or scroll and next of those with no fixed size, and then of all.
 func share(n *Node, room, floor int, asks func(*Node) int) []int {
 	sizes, total := make([]int, len(n.Children)), 0
-	var growing, yielding, all []int
+	var growing, yielding, unfixed, all []int
 	for i, child := range n.Children {
 		sizes[i] = min(asks(child), room)
 		if child.grows(n.Kind) {
-			sizes[i], growing = max(sizes[i], floor+child.border()), append(growing, i)
+			growing = append(growing, i)
 		}
-		if child.grows(n.Kind) || child.Has(Grid) {
+		if child.grows(n.Kind) || child.scrolls(n.Kind) {
 			yielding = append(yielding, i)
+		}
+		if !child.isFixed(n.Kind) {
+			unfixed = append(unfixed, i)
 		}
 		total, all = total+sizes[i], append(all, i)
 	}
 	for rank, i := range growing {
 		sizes[i] += (max(room-total, 0) + len(growing) - 1 - rank) / len(growing)
 	}
-	excess := trim(sizes, yielding, total-room, floor+2)
+	excess := trim(sizes, yielding, total-room, floor)
+	excess = trim(sizes, unfixed, excess, floor)
 	trim(sizes, all, excess, 0)
 	return sizes
 }
