@@ -20,7 +20,7 @@ func (t *terminal) paint() {
 	t.display.Clear()
 	t.display.HideCursor()
 	t.blit(1, body)
-	t.blitLine(0, screen.Styled(" "+t.frame.Title+" ", screen.Style{Bold: true, Reverse: true}))
+	t.blitLine(0, slices.Concat(screen.Styled(" "+t.frame.Title+" ", screen.Style{Bold: true, Reverse: true}), screen.Plain(" "), t.notice))
 	t.blitLine(height-1, t.keyLine(width))
 	if !t.helping && (t.typing || t.frame.Prompt != nil) {
 		y := height - 2

@@ -32,13 +32,12 @@ type piped struct {
 	out     *bufio.Writer
 	printed bool // anything at all
 	quit    bool
-	faults  int
 }
 
 // Plain plays until the input or the context ends, or the player quits. File may be nil.
 func Plain(ctx context.Context, game Game, file *console.File, in io.Reader, out *bufio.Writer) error {
 	p := &piped{out: out}
-	p.player = player{game: game, piped: true, size: image.Pt(80, 24), say: p.print}
+	p.player = player{game: game, piped: true, size: image.Pt(80, 24), say: p.print, notify: p.print}
 	if err := p.handle(console.Input{Start: true, File: file}); err != nil {
 		return err
 	}
@@ -166,7 +165,6 @@ func (p *piped) act(c command, input console.Input) error {
 	if err := p.handle(input); err != nil || p.frame.TickRate == 0 || p.frame.Quit {
 		return err
 	}
-	p.faults += p.frame.Faults
 	for range int(math.Ceil(p.frame.TickRate / 2)) {
 		p.game.Tick()
 	}
@@ -180,7 +178,6 @@ func (p *piped) print(text screen.Text) {
 
 // show prints the screen, if there is one, without its logs: what was said has been printed.
 func (p *piped) show() {
-	p.faults += p.frame.Faults
 	n := withoutLogs(p.frame.Screen)
 	if n == nil || p.quit {
 		return

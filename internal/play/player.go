@@ -26,11 +26,13 @@ var (
 
 // A player is what the two ways to play share.
 type player struct {
-	game  Game
-	frame *console.Frame
-	piped bool
-	size  image.Point // of the room for the screen
-	say   func(screen.Text)
+	game   Game
+	frame  *console.Frame
+	piped  bool
+	size   image.Point // of the room for the screen
+	say    func(screen.Text)
+	notify func(screen.Text) // say, for play's own remarks
+	faults int               // the console's, so far
 }
 
 func (p *player) handle(input console.Input) error {
@@ -39,7 +41,7 @@ func (p *player) handle(input console.Input) error {
 	if err != nil {
 		return err
 	}
-	p.frame = frame
+	p.frame, p.faults = frame, p.faults+frame.Faults
 	for _, text := range frame.Said {
 		p.say(text)
 	}
@@ -48,10 +50,10 @@ func (p *player) handle(input console.Input) error {
 
 func (p *player) undo() error {
 	if err := p.game.Undo(); err != nil {
-		p.say(screen.Alarm(strings.ToUpper(err.Error()[:1]) + err.Error()[1:] + "."))
+		p.notify(screen.Alarm(strings.ToUpper(err.Error()[:1]) + err.Error()[1:] + "."))
 		return nil
 	}
-	p.say(screen.Styled("Undone.", screen.Style{Dim: true}))
+	p.notify(screen.Styled("Undone.", screen.Style{Dim: true}))
 	return p.handle(console.Input{})
 }
 
@@ -67,11 +69,12 @@ func (p *player) commandFor(key string) command {
 func (p *player) ownKeys() (keys []console.Key) {
 	for _, own := range []struct{ letter, control, help string }{{"?", "F1", "help"}, {"u", "Ctrl+Z", "undo"}, {"q", "Ctrl+C", "quit"}} {
 		key := console.Key{Label: own.control, Help: own.help}
-		if p.commandFor(own.letter) != noCommand {
+		switch {
+		case p.commandFor(own.letter) != noCommand:
 			key.Label = own.letter
-		} else if p.piped && p.frame.Prompt != nil {
+		case p.piped && p.frame.Prompt != nil:
 			key.Label = "/" + own.help
-		} else if p.piped {
+		case p.piped:
 			key.Label = ":/" + own.help
 		}
 		keys = append(keys, key)

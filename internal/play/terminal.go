@@ -31,6 +31,7 @@ type terminal struct {
 	player
 	display tcell.Screen
 	log     []screen.Text
+	notice  screen.Text // on the top line, until the next key
 	editor  editor
 	typing  bool // after ":", in a console with no prompt
 	helping bool
@@ -42,7 +43,7 @@ type terminal struct {
 // be nil. If the file turns out to be a batch, no screen is opened, and its outputs are returned.
 func Terminal(ctx context.Context, game Game, file *console.File, open func() (tcell.Screen, error)) (output []engine.Value, err error) {
 	t := &terminal{}
-	t.player = player{game: game, say: func(text screen.Text) { t.log = append(t.log[max(len(t.log)+1-maxLog, 0):], text) }}
+	t.player = player{game: game, say: t.addToLog, notify: t.remark}
 	if err := t.handle(console.Input{Start: true, File: file}); err != nil || t.frame.Output != nil {
 		return t.outputOr(err)
 	}
@@ -51,6 +52,19 @@ func Terminal(ctx context.Context, game Game, file *console.File, open func() (t
 	}
 	defer t.display.Fini()
 	return nil, t.run(ctx)
+}
+
+func (t *terminal) addToLog(text screen.Text) {
+	t.log = append(t.log[max(len(t.log)+1-maxLog, 0):], text)
+}
+
+// remark takes no rows from a screen that has no log of its own.
+func (t *terminal) remark(text screen.Text) {
+	if n := t.frame.Screen; n == nil || n.Has(screen.Log) {
+		t.addToLog(text)
+	} else {
+		t.notice = text
+	}
 }
 
 func (t *terminal) outputOr(err error) ([]engine.Value, error) {
@@ -115,6 +129,7 @@ func (t *terminal) resize() error {
 }
 
 func (t *terminal) press(event *tcell.EventKey) error {
+	t.notice = nil
 	name := keyNames[event.Key()]
 	if event.Key() == tcell.KeyRune {
 		name = strings.ReplaceAll(string(event.Rune()), " ", "space")
