@@ -1,0 +1,95 @@
+package games_test
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sandboxctl/sandboxctl/games"
+	"github.com/sandboxctl/sandboxctl/internal/conformance"
+	"github.com/sandboxctl/sandboxctl/internal/jsonstream"
+	"github.com/sandboxctl/sandboxctl/internal/testkit"
+)
+
+func TestEveryGameChecksAndPassesItsTests(t *testing.T) {
+	require.NotEmpty(t, games.Names())
+	for _, name := range games.Names() {
+		t.Run(name, func(t *testing.T) {
+			testkit.Run("", "check --json --game "+name).Prints(t, `{"ok":true,"warnings":0}`)
+			assert.Regexp(t, `(?m)^[1-9]\d* passed, 0 failed$`, testkit.Run("", "test --game "+name).OK(t))
+		})
+	}
+}
+
+func TestEveryGameRunsAlikeWhenResumedOrCopied(t *testing.T) {
+	for name, folder := range games.All() {
+		t.Run(name, func(t *testing.T) {
+			testkit.Enter(t, nil)
+			copied := filepath.Join("copy", name)
+			require.NoError(t, os.CopyFS(copied, folder))
+			batches, world := batchesIn(t, conformance.Files(), "games/"+name), ""
+			if len(batches) == 0 {
+				batches = batchesIn(t, folder, "tests")
+				if _, err := fs.Stat(folder, "tests/world.toml"); err == nil {
+					world = " --world " + filepath.Join(copied, "tests", "world.toml")
+				}
+			}
+			require.NotEmpty(t, batches)
+			for file, batch := range batches {
+				unbroken := runToSave(t, "--game "+name+world, batch)
+				first, second := halves(t, batch)
+				assert.Equal(t, unbroken, runToSave(t, "--game "+name+world, first, second), "%s, resumed", file)
+				assert.Equal(t, unbroken, runToSave(t, "--pack "+copied+world, batch), "%s, from a copy", file)
+			}
+		})
+	}
+}
+
+// batchesIn returns the text of each batch in a folder, by path.
+func batchesIn(t *testing.T, files fs.FS, folder string) map[string]string {
+	t.Helper()
+	paths, err := fs.Glob(files, folder+"/*.jsonl")
+	require.NoError(t, err)
+	batches := map[string]string{}
+	for _, path := range paths {
+		text, err := fs.ReadFile(files, path)
+		require.NoError(t, err)
+		batches[path] = string(text)
+	}
+	return batches
+}
+
+// halves splits a batch before its middle request. Each request stays on its line.
+func halves(t *testing.T, batch string) (first, second string) {
+	t.Helper()
+	var starts []int
+	for scanner := jsonstream.NewScanner(strings.NewReader(batch)); ; {
+		_, line, err := scanner.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		require.NoError(t, err)
+		starts = append(starts, line)
+	}
+	lines, before := strings.SplitAfter(batch, "\n"), starts[len(starts)/2]-1
+	return strings.Join(lines[:before], ""), strings.Repeat("\n", before) + strings.Join(lines[before:], "")
+}
+
+// runToSave returns the results of some batches and the last save. Each batch after the first has only the save to go on.
+func runToSave(t *testing.T, flags string, batches ...string) string {
+	t.Helper()
+	var results string
+	for _, batch := range batches {
+		results, flags = results+testkit.Run(batch, "run --json --save save.json - "+flags).OK(t), ""
+	}
+	saved := testkit.ReadFile(t, "save.json")
+	require.NoError(t, os.Remove("save.json"))
+	return results + saved
+}
