@@ -9,6 +9,12 @@ local STEPS = {
   k = { -1, 0 }, l = { 0, 1 }, j = { 1, 0 }, h = { 0, -1 },
 }
 
+local plant_keys, plant_of = {}, {}
+for _, id in ipairs(looks.shop) do
+  local key = plant_kinds[id].key
+  if key then plant_keys[#plant_keys + 1], plant_of[key] = key, id end
+end
+
 ---@param ui sandbox.UI
 ---@return string moment differs after any move
 local function moment(ui)
@@ -76,7 +82,11 @@ sandbox.console {
     local setup, fault, line = sandbox.parse_json(text)
     if setup == nil then ui.fail(fault, line) end
     Reader.new(function(message, _, path) ui.fail(message, path) end):setup(setup)
-    ui.send { type = "setup", sun = setup.sun, plants = setup.plants, zombies = setup.zombies, waves = setup.waves }
+    local request = { type = "setup" }
+    for name, value in pairs(setup) do
+      if type(value) == "number" or value[1] then request[name] = value end -- null and {} count as left out
+    end
+    ui.send(request)
   end,
 
   line = function(_, ui, text)
@@ -84,7 +94,7 @@ sandbox.console {
     local command, lane, column = text:match("^(.-) (%-?%d%d?%d?) (%-?%d%d?%d?)$")
     local at = command and { tonumber(lane), tonumber(column) }
     local id, level = (command or text):match("^buy (%S+)$"), text:match("^level (%d%d?%d?)$")
-    if id then return buy(ui, id, at or cursor(ui)) end
+    if id then return buy(ui, plant_of[id] or id, at or cursor(ui)) end
     if level then return start_over(ui, { type = "level", number = tonumber(level) }) end
     if command == "at" then return point(ui, at[1], at[2]) end
     tell(ui, words.COMMANDS)
@@ -108,11 +118,6 @@ sandbox.key {
   end,
 }
 
-local plant_keys, plant_of = {}, {}
-for _, id in ipairs(looks.shop) do
-  local key = plant_kinds[id].key
-  if key then plant_keys[#plant_keys + 1], plant_of[key] = key, id end
-end
 sandbox.key { keys = plant_keys, help = "buy", press = function(_, ui, key) buy(ui, plant_of[key], cursor(ui)) end }
 
 sandbox.key {

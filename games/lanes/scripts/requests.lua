@@ -83,8 +83,9 @@ sandbox.request("setup", {
 
 sandbox.request("level", {
   help = "Start a level. Winning one opens the next.",
-  fields = { number = { type = "integer", min = 1, max = #levels } },
+  fields = { number = "integer" },
   handle = function(ctx, req)
+    if not levels[req.number] then ctx.refuse(("there are levels 1 to %d"):format(#levels), "bad_request") end
     if req.number > ctx.data.cleared + 1 then
       ctx.refuse(("win level %d first"):format(ctx.data.cleared + 1), "locked")
     end

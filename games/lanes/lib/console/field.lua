@@ -23,14 +23,11 @@ function field.in_lane(pieces, lane)
   return by_column
 end
 
----Pads or cuts a text, of characters that are one column wide.
+---Pads a text of characters that are one column wide.
 local function centred(text, width)
-  local characters = {}
-  for character in text:gmatch("[^\128-\191][\128-\191]*") do
-    if #characters < width then table.insert(characters, character) end
-  end
-  local spare = width - #characters
-  return (" "):rep(math.floor(spare / 2)) .. table.concat(characters) .. (" "):rep(math.ceil(spare / 2))
+  local _, characters = text:gsub("[^\128-\191]", "") -- each has one byte that is no UTF-8 continuation
+  local spare = width - characters
+  return (" "):rep(math.floor(spare / 2)) .. text .. (" "):rep(math.ceil(spare / 2))
 end
 
 ---@param pieces lanes.Piece[]

@@ -4,8 +4,8 @@ local plant_kinds, zombie_kinds = sandbox.data("plants"), sandbox.data("zombies"
 local looks = {
   -- Mid-tones, for text on the terminal's own background.
   GOOD = "#2f9e55", WARY = "#b58900", BAD = "#e5484d",
-  -- The lawn has backgrounds of its own, so what stands on it is pale.
-  GRASS = { "#245c2c", "#1c4a24" }, CURSOR = "#2456b8", ZOMBIE = "#ffffff", HORDE = "#7a2f45", TUFT = "#6fae78",
+  -- The lawn has backgrounds of its own, so what stands on it is pale. They are among a terminal's 256 colours.
+  GRASS = { "#008700", "#005f00" }, CURSOR = "#005fd7", ZOMBIE = "#ffffff", HORDE = "#87005f", TUFT = "#5faf5f",
 }
 
 ---@type string[] the plants' IDs, cheapest first

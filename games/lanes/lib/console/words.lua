@@ -16,7 +16,8 @@ for _, id in ipairs(looks.shop) do
 end
 local zombies = {}
 for id, kind in pairs(zombie_kinds) do
-  table.insert(zombies, ("%s %s, %d HP"):format(looks.glyph { kind = id }, looks.name(id), kind.hp))
+  local trick = kind.jump_speed and ", jumps one plant" or ""
+  table.insert(zombies, ("%s %s, %d HP%s"):format(looks.glyph { kind = id }, looks.name(id), kind.hp, trick))
 end
 table.insert(help, table.concat(zombies, "; ") .. ". In upper case they are fast.")
 table.insert(help, 'Numbers are HP, and "x3" is three in one cell. The waves to come are right of the lawn.')
@@ -30,7 +31,6 @@ words.HELP = table.concat(help, "\n")
 ---@return string
 function words.rejection(result, req)
   local sentence = result.error:gsub("^%l", string.upper) .. "."
-  if result.code == "game_over" then return sentence .. " Press r to play it again." end
   if result.code ~= "lane_blocked" then return sentence end
   return (req.type == "simulate" and "The game would get stuck. " or "") .. sentence .. " Bomb it, undo or restart."
 end
