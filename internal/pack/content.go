@@ -90,6 +90,10 @@ func readRecipe(f *fields, id string) engine.RecipeDef {
 		Name:    f.text("name").Or(""),
 		Extra:   f.data("extra"),
 	}
+	if n := f.take("inputs"); n != nil && len(n.Items) > 0 {
+		f.reject(n, "inputs must be a table of counts, as in { wood = 2, gel = 1 }, not a list")
+		return def
+	}
 	for _, input := range f.entries("inputs") {
 		def.Inputs[input.Key], _ = f.asWhole(input.Value, "the count of "+input.Key)
 	}

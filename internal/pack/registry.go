@@ -106,7 +106,7 @@ func (r *registry) reportNothingToChange(from *loadedPack, id string, pos doc.Po
 	if len(from.absent) > 0 {
 		r.problems.Warnf(pos, "there is no %s %q to change without the optional pack %q, so this is ignored%s", r.noun, id, from.absent[0], hint)
 	} else {
-		r.problems.Errorf(pos, "there is no earlier %s %q to change%s", r.noun, id, hint)
+		r.problems.Errorf(pos, "there is no earlier %s %q to change%s; if another pack defines it, add that pack to depends in %s", r.noun, id, hint, manifestFile)
 	}
 }
 
