@@ -21,6 +21,8 @@ const stdinName = "<stdin>"
 
 type runFlags struct {
 	worldFlags
+	remote remoteFlags
+
 	json, quiet, strict, force, stats, profile bool
 }
 
@@ -49,8 +51,14 @@ With --save, --pack and --purge-unknown need no batch.`,
 			return nil
 		},
 		ValidArgsFunction: completeFiles("jsonl", "json"),
-		RunE:              func(_ *cobra.Command, args []string) error { return a.run(&f, args) },
+		RunE: func(command *cobra.Command, args []string) error {
+			if f.remote.server != "" {
+				return a.runRemote(command.Context(), &f, args)
+			}
+			return a.run(&f, args)
+		},
 	}
+	f.remote.register(command)
 	f.register(command, "resume from `FILE` if it exists, and write the world to it at the end")
 	flags := command.Flags()
 	flags.BoolVar(&f.json, "json", false, "print one JSON object for each request")
@@ -128,8 +136,8 @@ func totalSize(batches []string) (total int64, err error) {
 			continue
 		}
 		info, err := os.Stat(name)
-		if err == nil && info.IsDir() {
-			err = errors.New("is a folder, not a batch")
+		if err == nil {
+			err = checkIsBatch(name, info)
 		}
 		if err != nil {
 			return 0, doc.Problems{pack.FileProblem(name, err)}
