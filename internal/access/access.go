@@ -5,6 +5,8 @@ package access
 import (
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 )
@@ -13,6 +15,16 @@ import (
 type Caller struct {
 	Operator bool
 	Player   string // for the operator, whom they are playing as, if anybody
+}
+
+const maxPlayerID = 256 // bytes
+
+// CheckPlayer refuses an ID that no token can be issued for.
+func CheckPlayer(id string) error {
+	if id == "" || len(id) > maxPlayerID || !utf8.ValidString(id) || strings.ContainsFunc(id, unicode.IsControl) {
+		return fmt.Errorf(`"player" must be 1 to %d bytes of UTF-8, with no control characters`, maxPlayerID)
+	}
+	return nil
 }
 
 // A Forbidden error says what a player may not send.

@@ -56,17 +56,26 @@ func (r *Reader) Next() (Entry, error) {
 		}
 		return Entry{}, r.errorAt(line, err.Error())
 	}
-	entry := Entry{Request: request, Line: line, Repeat: 1, Expect: r.expect.JSON}
-	if raw := rawjson.Value(r.repeat.JSON); raw != nil {
-		var times int64
-		if raw.Kind() == rawjson.Number {
-			times, _ = raw.Whole() // 0 if it is not one
-		}
-		if entry.Repeat = int(times); times < 1 || times > MaxRepeat {
-			return Entry{}, r.errorAt(line, fmt.Sprintf(`"repeat" must be a whole number from 1 to %d, not %s`, MaxRepeat, raw.Describe()))
-		}
+	repeat, err := ParseRepeat(r.repeat.JSON)
+	if err != nil {
+		return Entry{}, r.errorAt(line, err.Error())
 	}
-	return entry, nil
+	return Entry{Request: request, Line: line, Repeat: repeat, Expect: r.expect.JSON}, nil
+}
+
+// ParseRepeat reads the value of an entry's "repeat", which is nil if it has none.
+func ParseRepeat(raw rawjson.Value) (int, error) {
+	if raw == nil {
+		return 1, nil
+	}
+	var times int64
+	if raw.Kind() == rawjson.Number {
+		times, _ = raw.Whole() // 0 if it is not one
+	}
+	if times < 1 || times > MaxRepeat {
+		return 0, fmt.Errorf(`"repeat" must be a whole number from 1 to %d, not %s`, MaxRepeat, raw.Describe())
+	}
+	return int(times), nil
 }
 
 func (r *Reader) streamError(err error) error {

@@ -73,12 +73,14 @@ func (a *app) rootCommand() *cobra.Command {
 		Short: "Run game worlds whose content is TOML and Lua files",
 		Long: `sandboxctl runs game worlds whose content is TOML and Lua files.
 
-Exit status: 0 when done, rule rejections included; 1 when check or test found problems
-or --strict met a rejection; 2 for input that cannot be read.`,
+Exit status: 0 when done, rule rejections included; 1 when check or test found problems,
+replay or diff a difference, or --strict a rejection; 2 for input that cannot be read.`,
 		Example: `  sandboxctl example | sandboxctl run --save world.json -
   sandboxctl stats --save world.json
   sandboxctl show --save world.json --png map.png
-  sandboxctl new mypack && sandboxctl test mypack`,
+  sandboxctl new mypack && sandboxctl test mypack
+  sandboxctl play
+  sandboxctl serve`,
 		Version:       Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -93,7 +95,8 @@ or --strict met a rejection; 2 for input that cannot be read.`,
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(a.runCommand(), a.statsCommand(), a.showCommand(), a.checkCommand(), a.testCommand(),
-		a.playCommand(), a.newCommand(), a.requestsCommand(), a.exampleCommand())
+		a.playCommand(), a.newCommand(), a.requestsCommand(), a.exampleCommand(),
+		a.serveCommand(), a.tokenCommand(), a.replayCommand(), a.diffCommand(), a.moveCommand())
 	tightenBuiltInCommands(root)
 	return root
 }

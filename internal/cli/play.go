@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,7 @@ const maxPlayFile = 16 << 20
 
 type playFlags struct {
 	worldFlags
+	remote       remoteFlags
 	player       string
 	plain, force bool
 }
@@ -40,23 +42,31 @@ game: a level, say. "-" is standard input.
 F1 shows the help, Ctrl+Z undoes a move and Ctrl+C quits. Piped, play reads lines and prints plain text.`,
 		Example: `  sandboxctl play --save world.json
   sandboxctl play --game NAME
+  sandboxctl play --server http://127.0.0.1:7777 --token TOKEN
   sandboxctl play --pack mygame level.txt`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error { return a.play(&f, args) },
+		RunE: func(command *cobra.Command, args []string) error { return a.play(command.Context(), &f, args) },
 	}
 	f.register(command, "resume from `FILE` if it exists, and write the world to it when play ends")
+	f.remote.register(command)
 	flags := command.Flags()
-	flags.StringVar(&f.player, "player", "player", "play as `ID`")
+	flags.StringVar(&f.player, "player", "", "play as `ID` (default \"player\", or a token's own)")
 	flags.BoolVar(&f.plain, "plain", false, "read lines and print plain text, even in a terminal")
 	flags.BoolVar(&f.force, "force", false, "let FILE, or another --world or --game, replace the game in an existing --save")
 	completeFlag(command, "player", cobra.NoFileCompletions)
 	return command
 }
 
-func (a *app) play(f *playFlags, args []string) error {
+func (a *app) play(ctx context.Context, f *playFlags, args []string) error {
 	file, err := a.readPlayFile(args)
 	if err != nil {
 		return err
+	}
+	if f.remote.server != "" {
+		return a.playRemote(ctx, f, file)
+	}
+	if a.isInteractive() && isMissing(f.save) {
+		f.Options = f.WithSecretSeed()
 	}
 	if file != nil && isAmong(f.save, args...) {
 		return fmt.Errorf("%s: is the game's file, and the save would replace it", f.save)
@@ -69,7 +79,7 @@ func (a *app) play(f *playFlags, args []string) error {
 		return err
 	}
 	defer release()
-	game := play.NewLocal(&s.Packs.Console, s.World, f.player)
+	game := play.NewLocal(&s.Packs.Console, s.World, cmp.Or(f.player, console.DefaultPlayer))
 	err = a.playGame(game, file, f.plain)
 	if _, refused := errors.AsType[doc.Problems](err); refused || f.save == "" {
 		return err

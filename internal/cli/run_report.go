@@ -107,9 +107,19 @@ func (r *reporter) finish(world engine.WorldState) error {
 	if s.Tick, s.Waiting = world.Ticks(), world.Waiting(); s.Waiting > 0 {
 		s.WaitingReason = pauseReason
 	}
-	switch {
+	if r.printSummary(); f.stats {
+		if !f.json {
+			fmt.Fprintln(r.out)
+		}
+		r.printStatistics(world.Statistics(defaultRadius), defaultRadius, f.json)
+	}
+	return r.verdict()
+}
+
+func (r *reporter) printSummary() {
+	switch f := r.flags; {
 	case f.json && f.quiet:
-		r.printJSON(s)
+		r.printJSON(&r.summary)
 	case f.json: // standard output holds results alone
 		for _, line := range r.summaryLines() {
 			r.notef("%s", line)
@@ -119,13 +129,10 @@ func (r *reporter) finish(world engine.WorldState) error {
 			fmt.Fprintln(r.out, r.style.Bold(line))
 		}
 	}
-	if f.stats {
-		if !f.json {
-			fmt.Fprintln(r.out)
-		}
-		r.printStatistics(world.Statistics(defaultRadius), defaultRadius, f.json)
-	}
-	if f.strict && s.Rejected > 0 {
+}
+
+func (r *reporter) verdict() error {
+	if r.flags.strict && r.summary.Rejected > 0 {
 		r.notef("%s", r.firstRejection)
 		return errFound
 	}

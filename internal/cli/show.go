@@ -1,13 +1,12 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image"
 	"image/png"
 	"io"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +23,7 @@ const (
 )
 
 type showFlags struct {
-	worldFlags
+	readFlags
 	json bool
 	png  string
 	area image.Rectangle // empty for the default
@@ -44,9 +43,9 @@ JSON and pictures cover the whole map unless --area is given.`,
   sandboxctl show world.json --area 0,8,40,12 --json`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFiles("json", "toml"),
-		RunE:              func(_ *cobra.Command, args []string) error { return a.show(&f, args) },
+		RunE:              func(command *cobra.Command, args []string) error { return a.show(command.Context(), &f, args) },
 	}
-	f.register(command, readSaveUsage)
+	f.register(command)
 	command.Flags().BoolVar(&f.json, "json", false, "print one JSON object")
 	command.Flags().StringVar(&f.png, "png", "", "write a picture to `FILE`, or to standard output for \"-\"")
 	command.Flags().Func("area", "show only the cells `X,Y,WIDTH,HEIGHT`", f.setArea)
@@ -55,31 +54,19 @@ JSON and pictures cover the whole map unless --area is given.`,
 	return command
 }
 
-func (f *showFlags) setArea(text string) error {
-	var numbers []int
-	for part := range strings.SplitSeq(text, ",") {
-		n, err := strconv.ParseUint(strings.TrimSpace(part), 10, 30)
-		if err != nil {
-			numbers = nil
-			break
-		}
-		numbers = append(numbers, int(n))
-	}
-	if len(numbers) != 4 || numbers[2] == 0 || numbers[3] == 0 {
-		return errors.New("an area is four whole numbers, X,Y,WIDTH,HEIGHT, and is not empty")
-	}
-	f.area = image.Rect(numbers[0], numbers[1], numbers[0]+numbers[2], numbers[1]+numbers[3])
-	return nil
+func (f *showFlags) setArea(text string) (err error) {
+	f.area, err = render.ParseArea(text)
+	return err
 }
 
-func (a *app) show(f *showFlags, args []string) error {
+func (a *app) show(ctx context.Context, f *showFlags, args []string) error {
 	if f.json && f.png == "-" {
 		return errors.New("--json and --png - both write to standard output; give one")
 	}
 	if isAmong(f.png, f.save, f.World) || isAmong(f.png, args...) {
 		return fmt.Errorf("%s: the picture would replace the world that it shows", f.png)
 	}
-	world, err := a.openForReading(&f.worldFlags, args)
+	world, err := a.readWorld(ctx, &f.readFlags, args)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"maps"
@@ -15,13 +16,10 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/suggest"
 )
 
-const (
-	defaultRadius = 10
-	readSaveUsage = "read the save in `FILE`"
-)
+const defaultRadius = 10
 
 type statsFlags struct {
-	worldFlags
+	readFlags
 	json   bool
 	player string
 	radius float64
@@ -38,9 +36,9 @@ carried chests), the mobs near each, and the materials and craftables of the rul
   sandboxctl stats world.json --player ada --radius 5 --json`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFiles("json", "toml"),
-		RunE:              func(_ *cobra.Command, args []string) error { return a.stats(&f, args) },
+		RunE:              func(command *cobra.Command, args []string) error { return a.stats(command.Context(), &f, args) },
 	}
-	f.register(command, readSaveUsage)
+	f.register(command)
 	command.Flags().BoolVar(&f.json, "json", false, "print one JSON object")
 	command.Flags().StringVar(&f.player, "player", "", "show only the player with this `ID`")
 	command.Flags().Float64Var(&f.radius, "radius", defaultRadius, "count the mobs within `R` blocks")
@@ -48,11 +46,11 @@ carried chests), the mobs near each, and the materials and craftables of the rul
 	return command
 }
 
-func (a *app) stats(f *statsFlags, args []string) error {
+func (a *app) stats(ctx context.Context, f *statsFlags, args []string) error {
 	if math.IsNaN(f.radius) || f.radius < 0 {
 		return fmt.Errorf("--radius is %v; it must be at least 0", f.radius)
 	}
-	world, err := a.openForReading(&f.worldFlags, args)
+	world, err := a.readWorld(ctx, &f.readFlags, args)
 	if err != nil {
 		return err
 	}

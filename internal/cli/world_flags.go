@@ -27,7 +27,7 @@ func (f *worldFlags) register(command *cobra.Command, saveUsage string) {
 	flags := command.Flags()
 	flags.StringVar(&f.World, "world", "", "start from this `FILE`: a starting world (.toml) or a save (.json)")
 	flags.StringVar(&f.save, "save", "", saveUsage)
-	flags.Func("seed", "replace a starting world's seed with `N`, any 64-bit integer", f.setSeed)
+	flags.Func("seed", "replace a starting world's seed with `N`, any 64-bit integer, or \"random\"", f.setSeed)
 	completeFlag(command, "world", completeFiles("toml", "json"))
 	completeFlag(command, "save", completeFiles("json"))
 	completeFlag(command, "seed", cobra.NoFileCompletions)
@@ -56,11 +56,15 @@ func (f *worldFlags) registerPacks(command *cobra.Command) {
 }
 
 func (f *worldFlags) setSeed(text string) error {
+	if text == "random" {
+		f.Seed = session.RandomSeed()
+		return nil
+	}
 	seed, err := strconv.ParseUint(text, 10, 64)
 	if err != nil {
 		signed, err := strconv.ParseInt(text, 10, 64)
 		if err != nil {
-			return errors.New("a seed is a whole number that fits in 64 bits")
+			return errors.New("a seed is a whole number that fits in 64 bits, or \"random\"")
 		}
 		seed = uint64(signed)
 	}

@@ -9,6 +9,9 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/screen"
 )
 
+// DefaultPlayer is whom an operator plays as, unless they name somebody.
+const DefaultPlayer = "player"
+
 // A Table is the world that a console sits at.
 type Table interface {
 	// World returns the latest state.

@@ -1,7 +1,9 @@
 package pack
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sandboxctl/sandboxctl/internal/doc"
@@ -31,6 +33,9 @@ func (s *Set) Place(noun, id string) (file string, line int) {
 	}
 	return "", 0
 }
+
+// RulePaths returns the names at the top of a pack that its rules are read from.
+func RulePaths() []string { return append(slices.Sorted(maps.Keys(ruleFolders)), manifestFile) }
 
 // OnDisk reports whether the pack was read from a folder, where it may change.
 func (s *Source) OnDisk() bool { return s.onDisk }

@@ -56,7 +56,7 @@ func (c *Results) Append(b []byte, r engine.Result) []byte {
 	c.fitType(kind)
 	b = fmt.Appendf(b, "%s"+gap+"%-*s"+gap, s.Dim(fmt.Sprintf("%*s", c.placeWidth, place)), c.typeWidth, kind)
 	if r.Rejection != nil {
-		b = append(b, s.Bad(fmt.Sprintf("rejected (%s): %s", r.Rejection.Code, r.Rejection.Message))...)
+		b = append(b, s.Bad(Story(r))...)
 		return c.appendTraceback(append(b, '\n'), r.Rejection)
 	}
 	b = append(append(b, s.Plain(Story(r))...), '\n')
@@ -85,8 +85,11 @@ func (c *Results) appendNote(b []byte, text string) []byte {
 	return fmt.Appendf(b, "%*s%s\n", c.placeWidth+c.typeWidth+2*len(gap), "", c.style.Dim(text))
 }
 
-// Story tells a successful request in words.
+// Story tells a result in words.
 func Story(r engine.Result) string {
+	if r.Rejection != nil {
+		return fmt.Sprintf("rejected (%s): %s", r.Rejection.Code, r.Rejection.Message)
+	}
 	var parts []string
 	if opening := opening(r.Request); opening != "" {
 		parts = append(parts, opening)

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/api"
+	"github.com/sandboxctl/sandboxctl/internal/client"
+	"github.com/sandboxctl/sandboxctl/internal/console"
+	"github.com/sandboxctl/sandboxctl/internal/doc"
+	"github.com/sandboxctl/sandboxctl/internal/history"
+	"github.com/sandboxctl/sandboxctl/internal/pack"
+)
+
+// This file is what stats, show, run and play do with --server.
+
+// readFlags name a world to read: a file, or a moment of one on a server.
+type readFlags struct {
+	worldFlags
+	remote remoteFlags
+	at     engine.Optional[uint64]
+}
+
+func (f *readFlags) register(command *cobra.Command) {
+	f.worldFlags.register(command, "read the save in `FILE`")
+	f.remote.register(command)
+	command.Flags().Func("at", "with --server, read the state at `SEQ`", func(text string) error {
+		seq, err := strconv.ParseUint(text, 10, 63)
+		if f.at = engine.Some(seq); err != nil {
+			return errors.New("a seq is a whole number, 0 or more")
+		}
+		return nil
+	})
+}
+
+func (a *app) readWorld(ctx context.Context, f *readFlags, args []string) (engine.WorldState, error) {
+	if f.remote.server == "" {
+		if _, given := f.at.Get(); given {
+			return engine.WorldState{}, errors.New("--at needs --server; a save has no history")
+		}
+		return a.openForReading(&f.worldFlags, args)
+	}
+	if len(args) > 0 {
+		f.World = args[0]
+	}
+	c, _, err := f.remote.connectInstead(ctx, &f.worldFlags)
+	if err != nil {
+		return engine.WorldState{}, err
+	}
+	return downloadWorld(ctx, c, f.at)
+}
+
+func downloadWorld(ctx context.Context, c *client.Client, at engine.Optional[uint64]) (engine.WorldState, error) {
+	p, err := remotePast(ctx, c, &history.Library{})
+	if err != nil {
+		return engine.WorldState{}, err
+	}
+	state, err := p.stateAt(ctx, at.Or(p.latest))
+	return state.World, err
+}
+
+func (a *app) runRemote(ctx context.Context, f *runFlags, batches []string) error {
+	if _, err := totalSize(batches); err != nil {
+		return err
+	}
+	c, me, err := f.remote.connectInstead(ctx, &f.worldFlags)
+	switch {
+	case err != nil:
+		return err
+	case f.profile:
+		return errors.New("--profile does not go with --server; the page's Content tab and /metrics show a server's steps")
+	case f.stats && !me.Operator:
+		return errors.New("--stats needs the operator's token")
+	}
+	report := a.newReporter(f, client.BareRules())
+	for _, name := range batches {
+		if err := a.sendBatch(ctx, &client.Run{Client: c, Me: me, File: name}, report, len(batches) > 1); err != nil {
+			return err
+		}
+	}
+	if f.stats {
+		world, err := downloadWorld(ctx, c, engine.Optional[uint64]{})
+		if err != nil {
+			return err
+		}
+		return report.finish(world)
+	}
+	if report.summary.Tick, err = c.Tick(ctx); err != nil {
+		return fmt.Errorf("every request was acknowledged, but then: %w", err)
+	}
+	report.printSummary()
+	return report.verdict()
+}
+
+func (a *app) sendBatch(ctx context.Context, run *client.Run, report *reporter, nameFiles bool) error {
+	input, stream := a.stdin, true
+	if run.File == "-" {
+		run.File = stdinName
+	} else {
+		file, err := os.Open(run.File)
+		if err != nil {
+			return doc.Problems{pack.FileProblem(run.File, err)}
+		}
+		defer file.Close()
+		info, err := file.Stat()
+		input, stream = file, err != nil || !info.Mode().IsRegular()
+	}
+	line := 0
+	report.file, run.Report = run.File, func(result engine.Result) {
+		if nameFiles {
+			result.Origin.File = run.File
+		}
+		if result.Origin.Line != line {
+			report.endAlike()
+		}
+		line = result.Origin.Line
+		report.add(result)
+	}
+	defer report.endAlike()
+	return run.Send(ctx, input, stream, func() error {
+		report.endAlike()
+		return a.flush()
+	})
+}
+
+func (a *app) playRemote(ctx context.Context, f *playFlags, file *console.File) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	defer stop()
+	c, _, err := f.remote.connectInstead(ctx, &f.worldFlags)
+	if err != nil {
+		return err
+	}
+	err = a.playGame(c.Sit(ctx, f.player), file, f.plain)
+	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Problems != nil {
+		return errors.New(refusal.Message)
+	}
+	return err
+}

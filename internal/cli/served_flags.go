@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sandboxctl/sandboxctl/internal/api"
+	"github.com/sandboxctl/sandboxctl/internal/client"
+	"github.com/sandboxctl/sandboxctl/internal/history"
+	"github.com/sandboxctl/sandboxctl/internal/store"
+	"github.com/sandboxctl/sandboxctl/internal/suggest"
+)
+
+const defaultData = "sandbox-data"
+
+// storeFlags say where a server keeps its worlds.
+type storeFlags struct{ data, store string }
+
+func (f *storeFlags) register(command *cobra.Command) {
+	command.Flags().StringVar(&f.data, "data", "", "the server's data `DIR` (default \"./"+defaultData+"\")")
+	command.Flags().StringVar(&f.store, "store", "", "the server's PostgreSQL `URL`, in place of SQLite in the data folder")
+	completeFlag(command, "data", completeFolders)
+}
+
+func (f *storeFlags) folder() string   { return cmp.Or(f.data, defaultData) }
+func (f *storeFlags) location() string { return cmp.Or(f.store, f.folder()) }
+
+// remoteFlags say which server to call.
+type remoteFlags struct{ server, token string }
+
+func (f *remoteFlags) register(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.server, "server", "", "use a world on the server at `URL`, which may be an invitation's link; --world is then its name")
+	flags.StringVar(&f.token, "token", "", "call the server with `TOKEN` (default: "+tokenVariable+")")
+}
+
+// connect checks the token, and settles on a world: the one named, or the token's, or the default.
+// A server on this machine is sent the operator's token from a data folder if there is no other.
+func (f *remoteFlags) connect(ctx context.Context, world, data string) (c *client.Client, me api.Me, err error) {
+	if c, err = client.New(f.server); err != nil {
+		return nil, me, err
+	}
+	if c.Token = cmp.Or(f.token, c.Token, os.Getenv(tokenVariable)); c.Token == "" && c.IsLocal() {
+		c.Token, err = readOperatorToken(data)
+	}
+	if c.Token == "" {
+		return nil, me, errors.Join(fmt.Errorf("--server needs a token: give --token, or set %s", tokenVariable), err)
+	}
+	me, err = c.Me(ctx)
+	c.World = cmp.Or(world, c.World, me.World, api.DefaultWorld)
+	return c, me, err
+}
+
+// connectInstead is connect for a command that would otherwise open a world of its own.
+func (f *remoteFlags) connectInstead(ctx context.Context, local *worldFlags) (*client.Client, api.Me, error) {
+	_, seeded := local.Seed.Get()
+	if seeded || local.save != "" || local.Game != "" || len(local.Packs)+len(local.PackPaths) > 0 || local.PurgeUnknown {
+		return nil, api.Me{}, errors.New("a served world has its own packs and state, so --server does not go with --pack, --game, --seed or --save")
+	}
+	return f.connect(ctx, local.World, defaultData)
+}
+
+func link(server, token string) string {
+	return server + "/#" + url.Values{"token": {token}}.Encode()
+}
+
+// servedFlags name a world in a store or on a server.
+type servedFlags struct {
+	storeFlags
+	remoteFlags
+	world string
+}
+
+func (f *servedFlags) register(command *cobra.Command) {
+	f.storeFlags.register(command)
+	f.remoteFlags.register(command)
+	command.Flags().StringVar(&f.world, "world", "", "the world's `NAME` (default \""+api.DefaultWorld+"\")")
+	command.MarkFlagsMutuallyExclusive("server", "store")
+}
+
+// openStored finds a world in a store, which a server may be using. The caller closes the store.
+func openStored(ctx context.Context, location, name string, options store.Options) (*store.DB, store.World, error) {
+	db, err := store.Open(ctx, location, options)
+	if err != nil {
+		return nil, store.World{}, err
+	}
+	worlds, err := db.List(ctx)
+	var names []string
+	for _, world := range worlds {
+		if names = append(names, world.Name); world.Name == name {
+			return db, world, nil
+		}
+	}
+	if err == nil {
+		err = fmt.Errorf("%s: there is no world %q%s", store.Redacted(location), name, suggest.Choices(name, names))
+	}
+	return nil, store.World{}, errors.Join(err, db.Close())
+}
+
+// A past is a world's history, from oldest to latest.
+type past struct {
+	history.Past
+	name           string
+	oldest, latest uint64
+	close          func()
+}
+
+func (f *servedFlags) openPast(ctx context.Context, library *history.Library) (*past, error) {
+	if f.server != "" {
+		c, _, err := f.connect(ctx, f.world, f.folder())
+		if err != nil {
+			return nil, err
+		}
+		return remotePast(ctx, c, library)
+	}
+	db, world, err := openStored(ctx, f.location(), cmp.Or(f.world, api.DefaultWorld), store.Options{})
+	if err != nil {
+		return nil, err
+	}
+	p := &past{Past: history.Archive{Store: db, World: world.ID, Library: library}, name: world.Name, latest: world.Head}
+	p.close = func() { _ = db.Close() } // it was only read
+	if p.oldest, err = db.Oldest(ctx, world.ID); err != nil {
+		p.close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func remotePast(ctx context.Context, c *client.Client, library *history.Library) (*past, error) {
+	world, err := c.Describe(ctx)
+	return &past{client.Archive{Client: c, Library: library}, c.World, world.Oldest, world.Seq, func() {}}, err
+}
+
+func (p *past) stateAt(ctx context.Context, seq uint64) (history.State, error) {
+	if seq < p.oldest || seq > p.latest {
+		return history.State{}, fmt.Errorf("the history of %s runs from seq %d to %d, so it has no %d", p.name, p.oldest, p.latest, seq)
+	}
+	return p.At(ctx, seq)
+}

@@ -1,0 +1,139 @@
+// Package servertest runs real server processes on loopback for tests and benchmarks.
+package servertest
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/sandboxctl/sandboxctl/internal/cli"
+)
+
+// Operator is the operator's token of every server that Start starts.
+const Operator = "operator-token-of-the-tests"
+
+const actVariable = "SANDBOXCTL_TEST_AS_PROGRAM"
+
+// Main is the TestMain of a package that calls Start. The test binary doubles as the program, so nothing has to be built.
+func Main(m *testing.M) {
+	if os.Getenv(actVariable) != "" {
+		os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	}
+	os.Exit(m.Run())
+}
+
+// A Server is one address and data folder, with the process that last ran there.
+type Server struct {
+	URL    string
+	Data   string
+	Binary string // if it is not the test binary
+
+	t      testing.TB
+	args   []string
+	log    lockedBuffer
+	cmd    *exec.Cmd
+	exited chan struct{}
+}
+
+// New returns a server that has not started. Flags that are given again in args win.
+func New(t testing.TB, args ...string) *Server {
+	s := &Server{Data: t.TempDir(), t: t, args: args}
+	t.Cleanup(func() {
+		if s.Kill(); t.Failed() {
+			log := s.Log()
+			t.Logf("the log of %s ends:\n%s", s.URL, log[max(len(log)-4000, 0):])
+		}
+	})
+	return s
+}
+
+// Start runs "serve" with a new data folder, a free port and no ticks, until the test ends.
+func Start(t testing.TB, args ...string) *Server {
+	t.Helper()
+	s := New(t, args...)
+	s.Start()
+	return s
+}
+
+// Start starts a process, at the same address as any before it, and waits until it listens.
+func (s *Server) Start(more ...string) {
+	s.t.Helper()
+	_, address, _ := strings.Cut(s.URL, "://")
+	s.cmd = exec.Command(cmp.Or(s.Binary, os.Args[0]),
+		slices.Concat([]string{"serve", "--data", s.Data, "--listen", cmp.Or(address, "127.0.0.1:0"), "--tick-rate", "0"}, s.args, more)...)
+	s.cmd.Env, s.cmd.Stderr = append(os.Environ(), actVariable+"=1", "SANDBOXCTL_TOKEN="+Operator), &s.log
+	dieWithParent(s.cmd)
+	stdout, err := s.cmd.StdoutPipe()
+	require.NoError(s.t, err)
+	require.NoError(s.t, s.cmd.Start())
+	line, _ := bufio.NewReader(stdout).ReadString('\n') // it is empty if the process ends first
+	cmd, exited := s.cmd, make(chan struct{})
+	s.exited = exited
+	go func() {
+		_ = cmd.Wait() // Stop reads the status
+		close(exited)
+	}()
+	url := regexp.MustCompile(`https?://[^/]+`).FindString(line)
+	if url == "" {
+		<-exited
+		require.FailNow(s.t, "the server did not start", s.Log())
+	}
+	if s.URL == "" {
+		s.URL = url
+	}
+}
+
+// PID returns the process's ID.
+func (s *Server) PID() int { return s.cmd.Process.Pid }
+
+// Signal signals the process.
+func (s *Server) Signal(signal os.Signal) { require.NoError(s.t, s.cmd.Process.Signal(signal)) }
+
+// Kill ends the process with SIGKILL, if it is running.
+func (s *Server) Kill() {
+	if s.exited != nil {
+		_ = s.cmd.Process.Kill() // it may have ended
+		<-s.exited
+	}
+}
+
+// Stop sends SIGTERM, and requires a clean exit.
+func (s *Server) Stop() {
+	s.t.Helper()
+	s.Signal(syscall.SIGTERM)
+	select {
+	case <-s.exited:
+		require.Zero(s.t, s.cmd.ProcessState.ExitCode(), s.Log())
+	case <-time.After(2 * time.Minute):
+		require.FailNow(s.t, "the server did not stop")
+	}
+}
+
+// Log returns what all its processes have written to standard error.
+func (s *Server) Log() string {
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	return s.log.text.String()
+}
+
+type lockedBuffer struct {
+	mu   sync.Mutex
+	text bytes.Buffer
+}
+
+func (b *lockedBuffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.Write(p)
+}
