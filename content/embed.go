@@ -1,4 +1,4 @@
-// Package content holds the built-in pack "base": the block game's items, recipes, mobs and effects.
+// Package content holds the built-in pack "base": the block game's items, recipes, mobs, effects and console.
 package content
 
 import "embed"
@@ -8,5 +8,5 @@ const Name = "base"
 
 // FS is the pack's folder.
 //
-//go:embed pack.toml items recipes mobs effects
+//go:embed pack.toml data items recipes mobs effects lib scripts
 var FS embed.FS

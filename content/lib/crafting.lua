@@ -1,0 +1,103 @@
+-- What a recipe still needs, how to craft it, and the hint at the next rung of the ladder.
+local hands, words = require("hands"), require("words")
+local ladder = sandbox.data("play").ladder
+
+local crafting = {}
+
+---@param recipe sandbox.RecipeDef
+---@param counts table<string, integer> what the player has
+---@param blocks table<string, any> the blocks in reach
+---@return string? lack such as "2 Wood, Workbench nearby"; nil if it can be crafted
+function crafting.lack(recipe, counts, blocks)
+  local parts = {}
+  for item, count in pairs(recipe.inputs) do
+    local short = count - (counts[item] or 0)
+    if short > 0 then parts[#parts + 1] = short .. " " .. words.stack(item) end
+  end
+  if recipe.station and not blocks[recipe.station] then parts[#parts + 1] = words.stack(recipe.station) .. " nearby" end
+  return parts[1] and table.concat(parts, ", ")
+end
+
+---Plans to craft, with inputs from the hand and worn gear too. New gear is put on unless it is worse,
+---a block stays in the hand to be placed, and the rest goes in the bag.
+---@param ctx sandbox.Context
+---@param me sandbox.Entity
+---@param recipe sandbox.RecipeDef
+---@return sandbox.Request[] plan
+function crafting.plan(ctx, me, recipe)
+  local plan, output = hands.free(me), words.define(recipe.output)
+  local place = hands.WORN_IN[output.kind]
+  local worn = place ~= "equipment" and place and me[place]
+  for _, held in ipairs(hands.all(me)) do
+    if hands.WORN_IN[held.container or ""] and ctx.count(me.id, held.item) < (recipe.inputs[held.item] or 0) then
+      plan[#plan + 1], plan[#plan + 2] = hands.loot(held), hands.store()
+      worn = held.container ~= place and worn
+    end
+  end
+  plan[#plan + 1] = { type = "craft", recipe = recipe.id }
+  if worn then
+    local old = words.define(worn.item)
+    local is_worse = (output.defense or output.damage) < (old.defense or old.damage or 0)
+    if not is_worse then plan[#plan + 1] = hands.store(place, 0) end
+    plan[#plan + 1] = hands.store()
+  elseif not words.is_block(output.id) then
+    plan[#plan + 1] = hands.store(place)
+  end
+  return plan
+end
+
+-- Says where an item that has no recipe comes from.
+local function gather(item, count)
+  for _, sort in ipairs { "items", "mobs" } do
+    for _, source in pairs(sandbox.rules[sort]) do
+      for _, drop in ipairs(source.drops or source.kind == "placeable" and { { item = source.id } } or {}) do
+        if drop.item == item and (drop.chance or 1) == 1 then
+          local verb = sort == "mobs" and "slay" or "mine"
+          if source.id == item then return ("mine %d %s"):format(count, words.with_glyph(source)) end
+          return ("%s %s to get %d %s"):format(verb, words.with_glyph(source), count, words.stack(item))
+        end
+      end
+    end
+  end
+  return ("find %d %s"):format(count, words.stack(item))
+end
+
+-- Returns the first thing to do to get some of an item, and the recipe if that is to craft.
+local function first_step(item, count, counts, stations, depth)
+  local recipe = sandbox.rules.recipes[item]
+  if not recipe or depth > 8 then return gather(item, count) end
+  local station = recipe.station
+  if station and not stations[station] then
+    if counts[station] then return ("place the %s (i holds, wasd aims, p places)"):format(words.stack(station)) end
+    return first_step(station, 1, counts, stations, depth + 1)
+  end
+  for input, each in pairs(recipe.inputs) do
+    local short = each * math.ceil(count / recipe.count) - (counts[input] or 0)
+    if short > 0 then return first_step(input, short, counts, stations, depth + 1) end
+  end
+  return ("craft %s (c)%s"):format(recipe.name, station and " at the " .. words.stack(station) or ""), item
+end
+
+-- Whether the player has an item, or one that is as good at its job.
+local function has_reached(counts, id)
+  local item = words.define(id)
+  local figure = item.mining_power and "mining_power" or item.damage and "damage" or "defense"
+  for other in pairs(counts) do
+    if other == id or item[figure] and (words.define(other)[figure] or 0) >= item[figure] then return true end
+  end
+  return false
+end
+
+---@param me sandbox.Entity
+---@param stations table<string, any> those that the player has come across
+---@return string hint
+---@return string? recipe the one that it says to craft
+function crafting.hint(me, stations)
+  local counts, rung = hands.counts(me), 1
+  while ladder[rung] and has_reached(counts, ladder[rung]) do rung = rung + 1 end
+  if not ladder[rung] or counts[ladder[#ladder]] then return "You have won! The world is yours to build in." end
+  local step, recipe = first_step(ladder[rung], 1, counts, stations, 1)
+  return ("Next, %s: %s."):format(words.stack(ladder[rung]), step), recipe
+end
+
+return crafting

@@ -1,0 +1,95 @@
+-- Distances and searches on the map.
+local map = {}
+
+local SIDES = { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 } }
+local MAX_SCAN = 12 -- cells each way, however long a player's reach
+
+---@param at sandbox.Position
+---@param offset? sandbox.Position
+---@return sandbox.Position cell the one that holds `at`, or that is `offset` away from it
+function map.cell(at, offset)
+  offset = offset or { 0, 0 }
+  return { math.floor(at[1]) + offset[1], math.floor(at[2]) + offset[2] }
+end
+
+---@param a sandbox.Position
+---@param b sandbox.Position
+---@return number
+function map.distance(a, b)
+  return math.sqrt((a[1] - b[1]) ^ 2 + (a[2] - b[2]) ^ 2)
+end
+
+---@param ctx sandbox.Context
+---@param at sandbox.Position
+---@return boolean
+function map.holds(ctx, at)
+  return at[1] >= 0 and at[2] >= 0 and at[1] < ctx.width and at[2] < ctx.height
+end
+
+---@param ctx sandbox.Context
+---@param me sandbox.Entity
+---@return sandbox.Position[] cells those that the entity reaches
+function map.in_reach(ctx, me)
+  local cells, radius = {}, math.min(math.ceil(me.stats.reach), MAX_SCAN)
+  for dy = -radius, radius do
+    for dx = -radius, radius do
+      local cell = map.cell(me.at, { dx, dy })
+      if map.holds(ctx, cell) and map.distance(me.at, cell) <= me.stats.reach then cells[#cells + 1] = cell end
+    end
+  end
+  return cells
+end
+
+---@param ctx sandbox.Context
+---@param me sandbox.Entity
+---@return table<string, sandbox.Position> blocks the nearest cell of each sort of block in reach
+function map.blocks_in_reach(ctx, me)
+  local blocks = {}
+  for _, cell in ipairs(map.in_reach(ctx, me)) do
+    local id = ctx.block(cell)
+    if id and (not blocks[id] or map.distance(me.at, cell) < map.distance(me.at, blocks[id])) then blocks[id] = cell end
+  end
+  return blocks
+end
+
+---Finds a shortest way through empty cells, searching outwards from its end.
+---@param ctx sandbox.Context
+---@param from sandbox.Position
+---@param to sandbox.Position
+---@param max_steps number
+---@return integer? steps nil if there is no way so short
+---@return sandbox.Position? first the cell to step to
+function map.way(ctx, from, to, max_steps)
+  from, to = map.cell(from), map.cell(to)
+  if map.distance(from, to) == 0 then return 0, to end
+  local edge, seen = { to }, {}
+  for steps = 1, max_steps do
+    local beyond = {}
+    for _, cell in ipairs(edge) do
+      for _, side in ipairs(SIDES) do
+        local x, y = cell[1] + side[1], cell[2] + side[2]
+        if x == from[1] and y == from[2] then return steps, cell end
+        local at, key = { x, y }, y * ctx.width + x
+        if map.holds(ctx, at) and not seen[key] and not ctx.block(at) then seen[key], beyond[#beyond + 1] = true, at end
+      end
+    end
+    edge = beyond
+  end
+end
+
+---@param ctx sandbox.Context
+---@param at sandbox.Position
+---@param radius number
+---@param wanted fun(entity: sandbox.Entity): any
+---@return sandbox.Entity? nearest of the living players and mobs that are wanted
+function map.nearest(ctx, at, radius, wanted)
+  local found, least = nil, math.huge
+  for _, id in ipairs(ctx.near(at, radius)) do
+    local other = ctx.entity(id)
+    local distance = map.distance(at, other.at)
+    if distance < least and other.hp > 0 and wanted(other) then found, least = other, distance end
+  end
+  return found
+end
+
+return map

@@ -1,0 +1,98 @@
+-- Results and events, in plain words.
+local words = require("words")
+
+local report = {}
+
+local HOLD = "Hold a block first: press i and choose one."
+-- By "type code", or by code alone. For any other, the engine's own message is said.
+local REJECTIONS = {
+  no_block = "There is nothing to mine there. Aim with w, a, s and d.",
+  blocked = "Something is in the way.",
+  occupied = "Somebody is standing there.",
+  out_of_reach = "That is out of reach.",
+  out_of_bounds = "The world ends there.",
+  too_far = "You cannot move so fast.",
+  cursor_empty = "Your hand is empty.",
+  cursor_full = "Your bag is full. Drop something (i, x), or use a chest.",
+  unknown_container = "The chest is gone.",
+  ["place blocked"] = "That cell is full. Aim at an empty one with w, a, s and d.",
+  ["place cursor_empty"] = HOLD,
+  ["place wrong_kind"] = HOLD,
+  ["use wrong_kind"] = "What you hold has no special use.",
+}
+local DEEDS = {
+  mined = "mine", found = "find", placed = "place", crafted = "craft", consumed = "consume", used = "use",
+  picked_up = "pick up", dropped = "drop",
+}
+
+local function too_hard(block)
+  local weakest
+  for _, item in pairs(sandbox.rules.items) do
+    local power = item.mining_power or 0
+    if power >= block.hardness and (not weakest or power < weakest.mining_power) then weakest = item end
+  end
+  return ("%s is too hard%s."):format(block.name, weakest and ": it takes a " .. weakest.name or "")
+end
+
+local function explain(ctx, result, req)
+  if req.type == "mine" and result.code == "too_hard" then return too_hard(words.define(ctx.block(req.at))) end
+  if result.code == "cursor_full" and req.container == "inventory" then return "The rest stays in your hand." end
+  if result.code == "no_room" and req.type ~= "drop" then
+    if req.container == "equipment" then return "You can wear no more. Take something off first (i)." end
+    return (req.container or "inventory") == "inventory" and REJECTIONS.cursor_full or "The chest has no room for that."
+  end
+  return REJECTIONS[req.type .. " " .. result.code] or REJECTIONS[result.code] or result.error
+end
+
+---@param ctx sandbox.Context
+---@param ui sandbox.UI
+---@param result table
+---@param req sandbox.Request
+function report.result(ctx, ui, result, req)
+  local state, typed = ui.state, ui.state.typed
+  state.typed = nil
+  if not result.ok then
+    ui.say { text = typed and result.error or explain(ctx, result, req), color = words.BAD }
+  elseif typed or req.type == "use" and result.output then
+    ui.say(result.output == nil and "Done." or words.json(result.output))
+  elseif req.type == "join" then
+    ui.say("Welcome! Walk into a block to mine it, or into a chest (=) to open it.")
+  elseif req.type == "inspect" and req.at and result.output.chest then
+    state.menu = { kind = "chest", chest = result.output.chest, row = 1 }
+  end
+end
+
+local function about_me(ui, event)
+  if event.event == "damage" then return ("You take %d damage."):format(event.amount), words.BAD end
+  if event.event == "heal" then return ("You regain %d HP."):format(event.amount), words.GOOD end
+  if event.event == "effect_expired" then return words.define(event.effect, "effects").name .. " wears off." end
+  if event.event == "death" then
+    ui.state.menu = nil
+    return "You die, and wake where you began with all your things.", words.BAD
+  end
+end
+
+---Says what happens to the player, and to the last mob that they hit.
+---@param _ sandbox.Context
+---@param ui sandbox.UI
+---@param event table
+function report.event(_, ui, event)
+  local name, foe, menu, text, color = event.event, ui.state.foe, ui.state.menu, nil, nil
+  local stack = type(event.item) == "string" and words.stack(event.item, tonumber(event.amount))
+  if event.target == ui.player then
+    text, color = about_me(ui, event)
+  elseif event.actor == ui.player and stack then
+    local verb = DEEDS[name] or name == "looted" and menu and menu.chest and not menu.putting and "take"
+    text, color = verb and ("You %s %s."):format(verb, stack), name == "crafted" and words.GOOD or nil
+    if name == "crafted" and words.is_block(event.item) then
+      ui.state.menu, text = nil, text .. " Aim with wasd, and place it with p."
+    end
+  elseif foe and (event.target or event.actor) == foe.id then
+    text = name == "damage" and ("The %s takes %d damage."):format(foe.name, event.amount)
+      or name == "death" and ("The %s dies."):format(foe.name)
+      or name == "dropped" and ("It leaves %s: g picks it up."):format(stack)
+  end
+  if text then ui.say { text = text, color = color } end
+end
+
+return report

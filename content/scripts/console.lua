@@ -1,0 +1,149 @@
+-- The block game's console: its keys and typed lines. The modules in lib/ do the rest.
+local actions, hands, menus = require("actions"), require("hands"), require("menus")
+local report, screen = require("report"), require("screen")
+
+local SIDES = {
+  up = { 0, -1 }, down = { 0, 1 }, left = { -1, 0 }, right = { 1, 0 },
+  k = { 0, -1 }, j = { 0, 1 }, h = { -1, 0 }, l = { 1, 0 },
+  w = { 0, -1 }, s = { 0, 1 }, a = { -1, 0 }, d = { 1, 0 },
+}
+
+-- Returns the player, if they are in the world, and makes sure of ui.state.
+local function seated(ctx, ui)
+  if not ui.state.aim then ui.state = { aim = SIDES.right, stations = {}, began = ctx.tick } end
+  local me = ctx.entity(ui.player)
+  return me and me.kind == "player" and me or nil
+end
+
+local function start(ctx, ui)
+  local plan = seated(ctx, ui) and {} or { { type = "join" } }
+  hands.send(ui, plan, ctx.settings.hostile_mobs and { type = "mob_wake" })
+end
+
+local function send_json(ui, text)
+  local request, fault = sandbox.parse_json(text)
+  if fault then ui.fail(fault) end
+  local sent, problem = pcall(ui.send, request)
+  if not sent and request.actor == nil and problem:find('"actor"', 1, true) then
+    request.actor = ui.player
+    sent, problem = pcall(ui.send, request)
+  end
+  if not sent then ui.fail((problem:gsub("^.-ui%.send: ", ""))) end
+  ui.state.typed = true
+end
+
+local function line(ctx, ui, text)
+  local me, wanted = seated(ctx, ui), text:match("^%s*(.-)%s*$"):lower()
+  if wanted == "" then return end
+  if wanted:find("^{") then return send_json(ui, text) end
+  local menu = me and ui.state.menu
+  if not menu then ui.fail('Type a request in JSON, such as {"type": "inspect"}, or in a menu the name of a row.') end
+  for i, row in ipairs((menus.rows(ctx, menu, me))) do
+    if row.name:lower() == wanted then
+      menu.row = i
+      return menus.choose(ctx, ui, me, row)
+    end
+  end
+  ui.fail(('This menu has no "%.40s".'):format(wanted))
+end
+
+sandbox.console {
+  title = "Blocks",
+  help = "Dig down, craft better gear, and slay the Ember Wyrm (W) in the deepest cave. The line below the map "
+    .. "says what to do next.\n\nYou (@) can walk any way: nothing falls. Walk into a block to mine it, a mob to hit "
+    .. "it, or a chest (=) or a station to open it. Your best pickaxe or sword is drawn as needed. To place a block, "
+    .. "choose it in your bag, and aim at an empty cell.\n\nMobs cannot dig, and leave you alone where you began. "
+    .. "Only food and potions heal. If you die, you keep your things.\n\n"
+    .. 'After ":", type the name of a row in a menu, or a request such as {"type": "inspect"}.',
+  tick_rate = 20,
+  start = start,
+  line = line,
+  result = report.result,
+  event = report.event,
+  screen = function(ctx, ui)
+    local me = seated(ctx, ui)
+    if me then return screen.draw(ctx, ui, me) end
+    return { text = { text = "You are not in the world. Press enter to join.", key = "enter" } }
+  end,
+}
+
+---Binds keys. Each function takes (ctx, ui, me), and then a direction if the key is one, and the chosen row.
+---@param keys string[]
+---@param label? string
+---@param help string
+---@param on_map? function
+---@param in_menu? function returns true if it took the key; otherwise the menu closes for `on_map`
+local function bind(keys, label, help, on_map, in_menu)
+  sandbox.key { keys = keys, label = label, help = help, press = function(ctx, ui, key)
+    local me = seated(ctx, ui)
+    if not me then return start(ctx, ui) end
+    local menu = ui.state.menu
+    if menu and in_menu and in_menu(ctx, ui, me, SIDES[key], select(2, menus.rows(ctx, menu, me))) then return end
+    ui.state.menu = nil
+    if on_map then on_map(ctx, ui, me, SIDES[key]) end
+  end }
+end
+
+local function flip(_, ui)
+  local menu = ui.state.menu
+  if menu.chest then menu.putting, menu.row = not menu.putting, 1 end
+  return true
+end
+
+local function scroll(ctx, ui, me, side)
+  local menu = ui.state.menu
+  if menu.chest and side[1] ~= 0 then return flip(ctx, ui) end
+  local count = #menus.rows(ctx, menu, me)
+  menu.row = side[1] ~= 0 and menu.row + 10 * side[1] or (menu.row + side[2] - 1) % math.max(count, 1) + 1
+  return true
+end
+
+local function closes(kind)
+  return function(_, ui)
+    if ui.state.menu.kind ~= kind then return false end
+    ui.state.menu = nil
+    return true
+  end
+end
+
+local function choose(ctx, ui, me, _, row)
+  if row then menus.choose(ctx, ui, me, row) end
+  return true
+end
+
+local function hold(_, ui, me, _, row)
+  if row and row.held then menus.hold(ui, me, row.held) end
+  return true
+end
+
+local function drop(_, ui, me, _, row)
+  if row and row.held then hands.send(ui, hands.borrow(me, row.held, { type = "drop" })) end
+  return true
+end
+
+local function take_all(ctx, ui, me)
+  local menu, plan = ui.state.menu, hands.free(me)
+  if not menu.chest then return false end
+  menu.putting = nil
+  for _, row in ipairs((menus.rows(ctx, menu, me))) do
+    plan[#plan + 1], plan[#plan + 2] = hands.loot(row.held), hands.store()
+  end
+  hands.send(ui, plan)
+  return true
+end
+
+bind({ "up", "down", "left", "right", "h", "j", "k", "l" }, "arrows", "walk, dig", actions.walk, scroll)
+bind({ "w", "a", "s", "d" }, "wasd", "aim", actions.aim, scroll)
+bind({ "c" }, nil, "craft", menus.open_craft, closes("craft"))
+bind({ "i" }, nil, "bag", function(_, ui) ui.state.menu = { kind = "bag", row = 1 } end, closes("bag"))
+bind({ "f" }, nil, "fight", actions.fight)
+bind({ "m", "space" }, nil, "mine what you aim at; in the bag, hold a thing or put it away", actions.mine, hold)
+bind({ "p" }, nil, "place the block in your hand", actions.place)
+bind({ "e" }, nil, "eat or drink what you hold, or else something that heals", actions.eat)
+bind({ "g" }, nil, "get all that lies in reach, or all in the open chest", actions.gather, take_all)
+bind({ "x" }, nil, "drop what you hold, or the chosen row", actions.drop, drop)
+bind({ "o" }, nil, "open the nearest chest", actions.open, closes("chest"))
+bind({ "r" }, nil, "use what you hold, if a mod gives it a use", actions.use)
+bind({ "enter" }, nil, "craft, wear, take off, consume, hold or move the chosen row", nil, choose)
+bind({ "tab" }, nil, "switch between a chest and your bag", nil, flip)
+bind({ "escape", "." }, nil, "close a menu, or just wait")

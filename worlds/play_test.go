@@ -1,0 +1,129 @@
+package worlds_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/sandboxctl/sandboxctl/internal/testkit"
+)
+
+// firstTools takes the traveller's things, builds a workbench, mines stone, and makes a stone sword and wood armor.
+const firstTools = `h g o
+c enter ww dd p
+c enter enter
+:wood pickaxe
+c ss dd m s m w d m
+c
+:stone sword
+:wood armor
+c
+`
+
+// play pipes lines to the block game. It returns all that was printed, and the last screen.
+func play(t *testing.T, lines, flags string) (all, last string) {
+	t.Helper()
+	all = testkit.Run(lines+"\n", "play --pack base "+flags).OK(t)
+	return all, all[strings.LastIndex(all, "┌"):]
+}
+
+// rejoin returns the lines that bring the player back with some fields of join.
+func rejoin(fields string) string {
+	return `:{"type": "leave"}` + "\n" + `:{"type": "join", ` + fields + "}\n"
+}
+
+func TestMineCraftAndFightByKeys(t *testing.T) {
+	all, last := play(t, firstTools+"l j l j ffff g", "")
+	for _, said := range []string{
+		"You take 16 Wood.", "You place Workbench.", "You craft Wood Pickaxe.", "You mine Stone.", "You craft Stone Sword.",
+		"You take 3 damage.", "The Zombie takes 5 damage.", "The Zombie dies.", "You pick up 2 Bone.",
+	} {
+		assert.Contains(t, all, said)
+	}
+	assert.Contains(t, last, "Attack 6  Defense 2")
+	assert.Contains(t, last, "Next, Stone Pickaxe:")
+}
+
+func TestASavedGameGoesOnAsAnUnbrokenOne(t *testing.T) {
+	testkit.Enter(t, testkit.Files{})
+	play(t, firstTools+"l j l j\nffff g", "--save whole.json")
+	play(t, firstTools+"l j l j", "--save split.json")
+	play(t, "ffff g", "--save split.json")
+	assert.Equal(t, testkit.ReadFile(t, "whole.json"), testkit.ReadFile(t, "split.json"))
+}
+
+func TestWhatTheGameSays(t *testing.T) {
+	full := rejoin(`"capacity": 1, "inventory": [{"item": "gel"}], "weapon": "wood_pickaxe"`)
+	for lines, want := range map[string]string{
+		"m":                                  "There is nothing to mine there.",
+		"dd m":                               "Stone is too hard: it takes a Wood Pickaxe.",
+		"p":                                  "Hold a block first",
+		"f":                                  "No mob is within reach.",
+		"g":                                  "Nothing lies within reach.",
+		"e":                                  "You have nothing that heals.",
+		"h g e":                              "You are not hurt.",
+		"kkkkkkkkk":                          "The world ends here.",
+		"kkkkk o":                            "No chest is within reach.",
+		"c\n:stone sword":                    "Stone Sword needs 1 Stick, 2 Stone, Workbench nearby.",
+		"c\n:cake":                           `This menu has no "cake".`,
+		"h g i x escape g":                   "You pick up 16 Wood.",
+		"o g tab enter tab":                  "Chest 1/1",
+		"h g i\n:rage potion":                "Might 30s, Poison 10s",
+		"h g i enter w p":                    "You place Wood.",
+		"l j l j ..........":                 "You die, and wake where you began",
+		"l j l j .......... o g e":           "You regain 4 HP.",
+		":dance":                             "Type a request in JSON",
+		`:{"type": "inspect"}`:               `"players": ["player"]`,
+		`:{"type": "mvoe"}`:                  `did you mean "move"?`,
+		`:{"type": "move"}`:                  `the field "at" is missing`,
+		`:{"type":`:                          "broken JSON",
+		`:{"type": "leave"}` + "\n" + "l\nl": "player at 21, 8",
+		full + "dd m":                        "Your bag is full.",
+		"h g c enter h p":                    "place the Workbench",
+		`:{"type": "add_effect", "target": "player", "effect": "stone_skin", "duration": 99}` + "\nk": "player at 20, 7",
+	} {
+		all, _ := play(t, lines, "")
+		assert.Contains(t, all, want, lines)
+	}
+}
+
+func TestDrawingAToolLeavesTheHandAsItWas(t *testing.T) {
+	_, last := play(t, rejoin(`"weapon": "stone_sword", "inventory": [{"item": "iron_pickaxe"}], "cursor": {"item": "dirt", "count": 2}`)+"dd m", "")
+	assert.Contains(t, last, "Weapon Iron Pickaxe")
+	assert.Contains(t, last, "Hand 2 Dirt")
+}
+
+func TestTheLastRungsWinTheGame(t *testing.T) {
+	lines := rejoin(`"at": [55, 22], "respawn": [55, 22], "weapon": "iron_sword", "armor": "iron_armor", "cursor": {"item": "anvil"},`+
+		`"inventory": [{"item": "crystal", "count": 14}, {"item": "ironskin_potion"}, {"item": "iron_pickaxe"}]`) +
+		"w p c enter\n:crystal armor\ni\n:ironskin potion\ni lll" + strings.Repeat("f", 22) + " l g hhhh c enter"
+	all, last := play(t, lines, "")
+	assert.Contains(t, all, "slay Ember Wyrm (W)")
+	assert.Contains(t, all, "The Ember Wyrm dies.")
+	assert.Contains(t, last, "You have won!")
+}
+
+func TestMobsHuntOnlyInAWorldThatSaysSo(t *testing.T) {
+	const world = "width = 12\nheight = 1\nmobs = [{ mob = \"zombie\", at = [8, 0] }]\n[settings]\nhostile_mobs = %v\n"
+	for _, hostile := range []bool{false, true} {
+		testkit.Enter(t, testkit.Files{"w.toml": fmt.Sprintf(world, hostile)})
+		all, _ := play(t, `:{"type": "mob_wake"}`+"\nlll....", "--world w.toml")
+		assert.Equal(t, hostile, strings.Contains(all, "You take 5 damage."))
+	}
+}
+
+func TestAnotherPackOverridesTheData(t *testing.T) {
+	testkit.Enter(t, testkit.Files{
+		"calm/pack.toml":      `depends = ["base"]`,
+		"calm/data/play.toml": "ladder = [\"might_ring\"]\n[mobs]\nsafe_radius = 20\n",
+	})
+	all, last := play(t, "l j l j ....", "--pack calm")
+	assert.NotContains(t, all, "damage")
+	assert.Contains(t, last, "Next, Ring of Might:")
+}
+
+func TestThePacksOwnTests(t *testing.T) {
+	assert.Contains(t, testkit.Run("", "test ../content").OK(t), "1 passed")
+}

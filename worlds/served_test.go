@@ -1,0 +1,130 @@
+package worlds_test
+
+import (
+	"image"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sandboxctl/sandboxctl/content"
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/access"
+	"github.com/sandboxctl/sandboxctl/internal/console"
+	"github.com/sandboxctl/sandboxctl/internal/screen"
+	"github.com/sandboxctl/sandboxctl/internal/session"
+)
+
+// A guest is a player under a server's rules of access. A forbidden request or a fault of the console fails the test.
+type guest struct {
+	t      *testing.T
+	game   *session.Session
+	caller access.Caller
+	size   image.Point
+	state  engine.Table
+	events []engine.Event
+	others *[]*guest // all of them, this one included
+	said   strings.Builder
+	screen string
+}
+
+// seatGuests starts the default world with three players, at screens of three sizes.
+func seatGuests(t *testing.T) []*guest {
+	game, problems, err := session.Open(session.Options{Packs: []string{content.Name}})
+	require.NoError(t, err)
+	require.Empty(t, problems)
+	var guests []*guest
+	for i, size := range []image.Point{{80, 22}, {60, 18}, {40, 18}} {
+		g := &guest{t: t, game: game, caller: access.Caller{Player: []string{"ada", "bob", "cyd"}[i]}, size: size, others: &guests}
+		guests = append(guests, g)
+		g.handle(console.Input{Start: true})
+	}
+	return guests
+}
+
+func (g *guest) World() engine.WorldState { return g.game.World }
+
+func (g *guest) Submit(table engine.Table) (results []engine.Result, err error) {
+	request, err := g.World().Rules().RequestFromTable(table)
+	require.NoError(g.t, err)
+	takesActor, err := g.caller.MaySend(g.World().Rules(), request.Type())
+	require.NoError(g.t, err)
+	require.NoError(g.t, g.caller.MayGive(request))
+	if takesActor {
+		require.Equal(g.t, engine.String(g.caller.Player), table.Field("actor"))
+	}
+	for _, result := range g.apply(request, g) {
+		results = append(results, g.caller.Result(g.World(), result))
+	}
+	return results, nil
+}
+
+// apply handles a request, and passes its events to all but the sender.
+func (g *guest) apply(request engine.Request, sender *guest) (results []engine.Result) {
+	g.game.World = g.World().SubmitNow(engine.Origin{}, request, func(result engine.Result) {
+		results = append(results, result)
+		for _, event := range result.Events {
+			require.Nil(g.t, event.Failure)
+			for _, other := range *g.others {
+				if other != sender && other.caller.Sees(event) {
+					other.events = append(other.events, event)
+				}
+			}
+		}
+	})
+	return results
+}
+
+func (g *guest) handle(input console.Input) {
+	input.Width, input.Height, input.State, input.Events, g.events = g.size.X, g.size.Y, g.state, g.events, nil
+	seat := console.Seat{Console: &g.game.Packs.Console, Table: g, Player: g.caller.Player, Censor: g.caller.Censor, MaxRequests: 1000}
+	frame, err := seat.Handle(input)
+	require.NoError(g.t, err)
+	g.state, g.screen = frame.State, screen.Draw(frame.Screen, nil, g.size).String()
+	require.Zero(g.t, frame.Faults, "%v\n%s", frame.Said, g.screen)
+	for _, text := range frame.Said {
+		g.said.WriteString(text.String() + "\n")
+	}
+}
+
+// press presses keys, with half a second after each.
+func (g *guest) press(keys string) {
+	for key := range strings.FieldsSeq(keys) {
+		g.handle(console.Input{Key: key})
+		for range 10 {
+			g.apply(engine.Tick{}, nil)
+		}
+	}
+}
+
+func TestServedPlayersShareAWorld(t *testing.T) {
+	guests := seatGuests(t)
+	ada, bob, cyd := guests[0], guests[1], guests[2]
+	ada.press("o g c enter w w p i x")
+	bob.press("g c enter c enter")
+	cyd.press("l j l j f . . .")
+	assert.Contains(t, bob.said.String(), "You pick up 12 Wood.")
+	assert.Contains(t, bob.said.String(), "You craft 4 Stick.")
+	assert.NotContains(t, bob.said.String(), "Workbench", "what Ada did")
+	assert.Contains(t, cyd.said.String(), "The Zombie takes 1 damage.")
+	assert.Contains(t, cyd.said.String(), "You take 5 damage.")
+	for _, g := range guests {
+		g.press("escape")
+		for _, part := range []string{"HP ", "/20", "Hand ", "Aim ", "@", "T", "Next, Wood Pickaxe"} {
+			assert.Contains(t, g.screen, part)
+		}
+	}
+	assert.NotContains(t, ada.said.String(), "damage")
+}
+
+func TestRandomKeysCauseNoFault(t *testing.T) {
+	keys := strings.Fields("up down down left right right w a s d c i f m p e g g x o r enter enter enter tab space escape")
+	guests, random := seatGuests(t), rand.New(rand.NewPCG(1, 1))
+	for range 400 {
+		g := guests[random.IntN(len(guests))]
+		g.press(keys[random.IntN(len(keys))])
+		assert.Contains(t, g.screen, "HP ")
+	}
+}
