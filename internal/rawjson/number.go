@@ -19,6 +19,9 @@ var (
 
 // Float returns a number, or ErrRange if it is too large for a float64. It never returns -0.
 func (v Value) Float() (float64, error) {
+	if n, ok := v.digits(); ok {
+		return float64(n), nil
+	}
 	f, err := strconv.ParseFloat(string(v), 64)
 	switch {
 	case err != nil:
@@ -32,8 +35,8 @@ func (v Value) Float() (float64, error) {
 // Whole returns a whole number however it is spelt (3, 3.0, 30e-1). It never rounds: the error is
 // ErrFraction, or ErrRange beyond ±MaxWhole.
 func (v Value) Whole() (int64, error) {
-	if len(v) == 1 {
-		return int64(v[0] - '0'), nil
+	if n, ok := v.digits(); ok {
+		return n, nil
 	}
 	text, negative := strings.CutPrefix(strings.ToLower(string(v)), "-")
 	mantissa, power, _ := strings.Cut(text, "e")
@@ -61,6 +64,17 @@ func (v Value) Whole() (int64, error) {
 		n = -n
 	}
 	return n, nil
+}
+
+// digits reads the commonest kind of number: digits alone, too few to pass MaxWhole.
+func (v Value) digits() (n int64, ok bool) {
+	for _, c := range v {
+		if c < '0' || c > '9' {
+			return 0, false
+		}
+		n = 10*n + int64(c-'0')
+	}
+	return n, len(v) <= 15
 }
 
 // AppendString appends s as a JSON string. Invalid UTF-8 becomes U+FFFD.

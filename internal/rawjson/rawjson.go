@@ -40,6 +40,9 @@ var allowRepeats = []jsontext.Options{jsontext.AllowDuplicateNames(true)}
 
 // Check returns text as a Value, or a *SyntaxError. Repeated names are left for the caller to find.
 func Check(text []byte) (Value, error) {
+	if isPlain(text) {
+		return text, nil
+	}
 	if jsontext.Value(text).IsValid(allowRepeats...) {
 		return bytes.TrimSpace(text), nil
 	}

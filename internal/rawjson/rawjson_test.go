@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -15,6 +16,7 @@ import (
 func TestWholeNeverRounds(t *testing.T) {
 	for text, want := range map[string]any{
 		"3": 3, "3.0": 3, "30e-1": 3, "-1.2E+2": -120, "-0": 0, "0e99999999999999": 0, "9007199254740992": 1 << 53,
+		"999999999999999": 999999999999999, "18446744073709551617": rawjson.ErrRange,
 		"9007199254740993": rawjson.ErrRange, "-9007199254740993.0": rawjson.ErrRange, "1e99999999999999": rawjson.ErrRange,
 		"1.5": rawjson.ErrFraction, "3.00000000000000000001": rawjson.ErrFraction, "1e-99999999999999": rawjson.ErrFraction,
 	} {
@@ -67,8 +69,12 @@ func rebuild(t *testing.T, v rawjson.Value) any {
 
 func FuzzWalk(f *testing.F) {
 	f.Add([]byte(` { "a\"]" : [1, -2.50e1 , {"b":null}, [], "\u00e9\\"], "c":{}, "d": false}`))
+	for _, nearlyPlain := range []string{`{"a": [0, -1.5, true, null], "b": {}}`, `[01]`, `[1.]`, `[-]`, `[1,]`, `{"a":1,}`, `{"a" 1}`, `{1:1}`, `[1}`, `[nul]`, "[\"\t\"]", `[1]]`} {
+		f.Add([]byte(nearlyPlain))
+	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		value, err := rawjson.Check(text)
+		require.Equal(t, jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)), err == nil)
 		if err != nil {
 			return
 		}
