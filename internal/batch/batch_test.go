@@ -1,11 +1,13 @@
 package batch_test
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"strings"
 	"testing"
 	"testing/iotest"
+	"testing/synctest"
 
 	"github.com/stretchr/testify/require"
 
@@ -41,5 +43,41 @@ func FuzzReader(f *testing.F) {
 		trickled, trickledErr := readAll(iotest.OneByteReader(strings.NewReader(text)))
 		require.Equal(t, entries, trickled)
 		require.Equal(t, errors.Is(err, io.EOF), errors.Is(trickledErr, io.EOF))
+
+		var ahead []batch.Entry
+		aheadErr := io.EOF
+		for chunk, err := range batch.ReadAhead("b", iotest.OneByteReader(strings.NewReader(text)), rules) {
+			require.Equal(t, io.EOF, aheadErr, "an error comes last")
+			ahead, aheadErr = append(ahead, chunk.Entries...), cmp.Or(err, aheadErr)
+		}
+		for i := range entries {
+			entries[i].Expect = nil
+		}
+		require.Equal(t, entries, ahead)
+		require.Equal(t, trickledErr, aheadErr)
+	})
+}
+
+func TestReadAheadNeverWaitsForMoreAndEndsWhenAbandoned(t *testing.T) {
+	rules, err := engine.NewGameRules(engine.Content{})
+	require.NoError(t, err)
+	// The bubble fails the test if everybody waits, or if a goroutine outlives it.
+	synctest.Test(t, func(t *testing.T) {
+		input, feed := io.Pipe()
+		send := func() { _, _ = io.WriteString(feed, `{"type":"tick"}`+"\n") }
+		go send()
+		line := 0
+		for chunk, err := range batch.ReadAhead("b", input, rules) {
+			require.NoError(t, err)
+			line++
+			require.Equal(t, batch.Chunk{Entries: []batch.Entry{{Request: engine.Tick{}, Line: line, Repeat: 1}}, Bytes: 16}, chunk)
+			synctest.Wait()
+			if send(); line == 20 {
+				break
+			}
+		}
+		require.Equal(t, 20, line)
+		synctest.Wait()
+		require.NoError(t, feed.Close())
 	})
 }

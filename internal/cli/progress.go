@@ -19,6 +19,7 @@ const (
 // A progress counts a run's work, and draws it from another goroutine.
 type progress struct {
 	bytes, requests atomic.Int64
+	visible         bool
 	done            chan struct{}
 	drawing         sync.WaitGroup
 }
@@ -29,9 +30,16 @@ func (a *app) startProgress(size int64, quiet bool) *progress {
 	p := &progress{done: make(chan struct{})}
 	_, visible := terminalWidth(a.stderr)
 	if _, scrolling := terminalWidth(a.stdout); visible && (quiet || !scrolling) && size != 0 {
+		p.visible = true
 		p.drawing.Go(func() { p.draw(a.stderr, size) })
 	}
 	return p
+}
+
+func (p *progress) countRequest() {
+	if p.visible { // an atomic add costs several percent of a request
+		p.requests.Add(1)
+	}
 }
 
 // stop erases the bar.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -185,36 +184,27 @@ func (r *runner) runFile(name string) error {
 	if r.report.file = name; r.nameFiles {
 		origin.File = name
 	}
-	entries, report := batch.NewReader(name, &tappedReader{input, r}, r.world.Rules()), r.report.add
-	for {
-		entry, err := entries.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
+	if err := r.flush(); err != nil {
+		return err
+	}
+	report := r.report.add
+	for chunk, err := range batch.ReadAhead(name, input, r.world.Rules()) {
 		if err != nil {
 			return err
 		}
-		origin.Line = entry.Line
-		for range entry.Repeat {
-			r.world = r.world.Submit(origin, entry.Request, report)
-			r.progress.requests.Add(1)
+		r.progress.bytes.Add(int64(chunk.Bytes))
+		for _, entry := range chunk.Entries {
+			origin.Line = entry.Line
+			for range entry.Repeat {
+				r.world = r.world.Submit(origin, entry.Request, report)
+				r.progress.countRequest()
+			}
+			r.report.endAlike()
 		}
-		r.report.endAlike()
+		// The next chunk may be long in coming: a program at the other end of two pipes waits for these results.
+		if err := r.out.Flush(); err != nil {
+			return fmt.Errorf("%s: stopped reading: %w", name, err)
+		}
 	}
-}
-
-// A tappedReader delivers the results so far before it waits for more input, so that a program at
-// the other end of two pipes can converse. It also counts the bytes for the progress bar.
-type tappedReader struct {
-	input  io.Reader
-	runner *runner
-}
-
-func (t *tappedReader) Read(p []byte) (int, error) {
-	if err := t.runner.out.Flush(); err != nil {
-		return 0, fmt.Errorf("stopped reading: %w", err)
-	}
-	n, err := t.input.Read(p)
-	t.runner.progress.bytes.Add(int64(n))
-	return n, err
+	return nil
 }
