@@ -54,7 +54,8 @@ type ledger struct {
 
 // begin returns a transaction for a request that has left the queue.
 func (w *WorldState) begin(entry queued) *Tx {
-	tx := &Tx{savepoint: savepoint{world: *w}, origin: entry.origin, limit: w.config.perRequest, ledger: entry.ledger, account: entry.account}
+	tx := blankTxs.Get().(*Tx)
+	tx.world, tx.origin, tx.limit, tx.ledger, tx.account = *w, entry.origin, w.config.perRequest, entry.ledger, entry.account
 	if tx.world.work = 0; entry.ledger == 0 {
 		tx.ledger = ledgerID(w.queue.tickets + 1) // unique, if the request enqueues anything
 	} else {

@@ -133,6 +133,14 @@ type format[T any] struct {
 	encode func(c *codec, name string, value T) Value
 }
 
+// decoded ends a fields method. Only decoding needs the request back, which costs an allocation.
+func decoded[R Request](c *codec, request R) Request {
+	if c.encoding {
+		return nil
+	}
+	return request
+}
+
 // required passes a field that must be given.
 func required[T any](c *codec, name string, field *T, f format[T]) {
 	value := Optional[T]{*field, c.encoding}

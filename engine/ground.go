@@ -83,7 +83,7 @@ func (Drop) Type() string { return "drop" }
 func (r Drop) fields(c *codec) Request {
 	required(c, "actor", &r.Actor, textFormat)
 	optional(c, "at", &r.At, positionFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r Drop) handle(tx *Tx) (Value, error) {
@@ -117,7 +117,7 @@ func (PickUp) Type() string { return "pick_up" }
 func (r PickUp) fields(c *codec) Request {
 	required(c, "actor", &r.Actor, textFormat)
 	optional(c, "at", &r.At, positionFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r PickUp) handle(tx *Tx) (Value, error) {

@@ -79,6 +79,7 @@ func (w *WorldState) process(entry queued) Result {
 		*w = tx.world
 	}
 	w.queue.settle(tx, w.Waiting()-waiting)
+	tx.release()
 	return result
 }
 

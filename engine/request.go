@@ -12,7 +12,7 @@ type Request interface {
 	// Type returns the request's name in JSON, such as "add_effect".
 	Type() string
 
-	// fields passes each field to c, and returns the request as c leaves it.
+	// fields passes each field to c, and returns the request that c has decoded, if it is decoding.
 	fields(c *codec) Request
 	// handle changes tx's draft, and returns the output. After an error the draft is dropped.
 	handle(tx *Tx) (Value, error)

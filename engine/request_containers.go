@@ -22,7 +22,7 @@ func (r Store) fields(c *codec) Request {
 	required(c, "actor", &r.Actor, textFormat)
 	required(c, "container", &r.Container, textFormat)
 	optional(c, "index", &r.Index, wholeFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r Store) handle(tx *Tx) (Value, error) {
@@ -73,7 +73,7 @@ func (r Loot) fields(c *codec) Request {
 	index := Some(r.Index)
 	optional(c, "index", &index, wholeFormat)
 	r.Index = index.value
-	return r
+	return decoded(c, r)
 }
 
 func (r Loot) handle(tx *Tx) (Value, error) {

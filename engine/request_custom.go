@@ -21,7 +21,7 @@ func (r Custom) fields(c *codec) Request {
 		c.refuse("%v", err)
 	}
 	c.table = r.Fields
-	return r
+	return decoded(c, r)
 }
 
 func (r Custom) handle(tx *Tx) (Value, error) {

@@ -15,7 +15,7 @@ func (r AddEffect) fields(c *codec) Request {
 	required(c, "effect", &r.Effect, textFormat)
 	required(c, "duration", &r.Duration, durationFormat)
 	optional(c, "value", &r.Value, numberFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r AddEffect) handle(tx *Tx) (Value, error) {
@@ -48,7 +48,7 @@ func (r Enchant) fields(c *codec) Request {
 	required(c, "target", &r.Target, textFormat)
 	required(c, "effect", &r.Effect, textFormat)
 	optional(c, "value", &r.Value, numberFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r Enchant) handle(tx *Tx) (Value, error) {

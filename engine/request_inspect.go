@@ -23,7 +23,7 @@ func (r Inspect) fields(c *codec) Request {
 	optional(c, "at", &r.At, positionFormat)
 	optional(c, "data", &r.Data, textFormat)
 	optional(c, "view", &r.View, textFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r Inspect) handle(tx *Tx) (Value, error) {

@@ -15,7 +15,7 @@ func (Craft) Type() string { return "craft" }
 func (r Craft) fields(c *codec) Request {
 	required(c, "actor", &r.Actor, textFormat)
 	required(c, "recipe", &r.Recipe, textFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r Craft) handle(tx *Tx) (Value, error) {
@@ -55,7 +55,7 @@ func (Consume) Type() string { return "consume" }
 
 func (r Consume) fields(c *codec) Request {
 	required(c, "actor", &r.Actor, textFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r Consume) handle(tx *Tx) (Value, error) {
@@ -92,7 +92,7 @@ func (r Use) fields(c *codec) Request {
 	required(c, "actor", &r.Actor, textFormat)
 	optional(c, "target", &r.Target, textFormat)
 	optional(c, "at", &r.At, positionFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r Use) handle(tx *Tx) (Value, error) {

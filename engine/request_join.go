@@ -47,7 +47,7 @@ func (r Join) fields(c *codec) Request {
 	optional(c, "weapon", &r.Weapon, itemIDFormat)
 	optional(c, "armor", &r.Armor, itemIDFormat)
 	optional(c, "equipment", &r.Equipment, listFormat(itemIDFormat))
-	return r
+	return decoded(c, r)
 }
 
 func (r Join) clone() Join {
@@ -181,7 +181,7 @@ func (Leave) Type() string { return "leave" }
 
 func (r Leave) fields(c *codec) Request {
 	required(c, "actor", &r.Actor, textFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r Leave) handle(tx *Tx) (Value, error) {

@@ -14,7 +14,7 @@ func (r Spawn) fields(c *codec) Request {
 	required(c, "mob", &r.Mob, textFormat)
 	required(c, "id", &r.ID, textFormat)
 	required(c, "at", &r.At, positionFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r Spawn) handle(tx *Tx) (Value, error) {
@@ -45,7 +45,7 @@ func (Die) Type() string { return "die" }
 
 func (r Die) fields(c *codec) Request {
 	required(c, "target", &r.Target, textFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r Die) handle(tx *Tx) (Value, error) {
@@ -103,7 +103,7 @@ func (Hit) Type() string { return "hit" }
 func (r Hit) fields(c *codec) Request {
 	required(c, "actor", &r.Actor, textFormat)
 	required(c, "target", &r.Target, textFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r Hit) handle(tx *Tx) (Value, error) {

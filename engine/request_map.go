@@ -13,7 +13,7 @@ func (Move) Type() string { return "move" }
 func (r Move) fields(c *codec) Request {
 	required(c, "actor", &r.Actor, textFormat)
 	required(c, "at", &r.At, positionFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r Move) handle(tx *Tx) (Value, error) {
@@ -56,7 +56,7 @@ func (Mine) Type() string { return "mine" }
 func (r Mine) fields(c *codec) Request {
 	required(c, "actor", &r.Actor, textFormat)
 	required(c, "at", &r.At, positionFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r Mine) handle(tx *Tx) (Value, error) {
@@ -117,7 +117,7 @@ func (r Place) fields(c *codec) Request {
 	required(c, "actor", &r.Actor, textFormat)
 	required(c, "at", &r.At, positionFormat)
 	optional(c, "id", &r.ID, textFormat)
-	return r
+	return decoded(c, r)
 }
 
 func (r Place) handle(tx *Tx) (Value, error) {

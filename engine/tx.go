@@ -1,11 +1,14 @@
 package engine
 
+import "sync"
+
 // A Tx is one request's draft of the next state. Hooks change the world through its methods, each of
 // which keeps the world's invariants and changes nothing if it fails. Their errors are [*Rejection]s.
 type Tx struct {
 	savepoint
 	origin      Origin
 	unstoppable bool   // the request is a tick or a death, which no hook may stop
+	lent        bool   // a hook has had the Tx
 	doomed      string // who is dying, if the request is a death
 
 	// The hook that is running.
@@ -29,7 +32,25 @@ type savepoint struct {
 	deferred []deferredCall
 }
 
-func (tx *Tx) emit(event Event) { tx.events = append(tx.events, event) }
+// blankTxs spares most requests their largest allocation.
+var blankTxs = sync.Pool{New: func() any { return new(Tx) }}
+
+// release ends a transaction. One that was lent is not used again, so that a hook which keeps it
+// against the rules cannot reach a later request.
+func (tx *Tx) release() {
+	if !tx.lent {
+		*tx = Tx{}
+		blankTxs.Put(tx)
+	}
+}
+
+func (tx *Tx) emit(event Event) {
+	if tx.events == nil {
+		tx.events = []Event{event} // most requests have one, and this is quicker than growing
+	} else {
+		tx.events = append(tx.events, event)
+	}
+}
 
 func (tx *Tx) push(request Request, cause cause, account string) {
 	tx.world.queue.push(&queued{request: request, origin: tx.origin, cause: cause, ledger: tx.ledger, account: account})

@@ -22,7 +22,7 @@ func (tx *Tx) call(hook Hook, call Call) (Value, error) {
 	if call.Request != nil {
 		call.Request = ownCopy(call.Request)
 	}
-	tx.inHook, tx.pack, tx.budget = true, hook.Pack, granted
+	tx.lent, tx.inHook, tx.pack, tx.budget = true, true, hook.Pack, granted
 	output, err := hook.Run(tx, call)
 	tx.inHook = false
 	spent := tx.spent()
