@@ -8,7 +8,6 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/doc"
-	"github.com/sandboxctl/sandboxctl/internal/tomldoc"
 	"github.com/sandboxctl/sandboxctl/scripting"
 )
 
@@ -129,12 +128,13 @@ func (b *builder) load(p *loadedPack) {
 	}
 	lua := b.set.lua.Open(scripting.Pack{Name: p.Name, Files: p.Files, Uses: uses, Data: b.dataFor(p)})
 	defer lua.Close()
+	parsed := b.parseDefinitions(p)
 	for _, r := range b.registries() {
 		for _, file := range p.filesIn(r.folder()) {
 			if isLua(file) {
 				b.runLua(p, lua, file)
 			} else {
-				b.readTOML(p, r, file)
+				b.readTOML(p, r, file, parsed[file])
 			}
 		}
 	}
@@ -146,12 +146,11 @@ func (b *builder) load(p *loadedPack) {
 	}
 }
 
-func (b *builder) readTOML(p *loadedPack, r *registry, file string) {
-	root, problems := tomldoc.Parse(p.Path(file), p.Files[file])
-	if b.problems = append(b.problems, problems...); root.Broken {
+func (b *builder) readTOML(p *loadedPack, r *registry, file string, parsed *parsedFile) {
+	if b.problems = append(b.problems, parsed.problems...); parsed.root.Broken {
 		b.set.gaps.brokenTexts = append(b.set.gaps.brokenTexts, p.Files[file])
 	}
-	for _, field := range root.Fields {
+	for _, field := range parsed.root.Fields {
 		r.enter(p, field.Key, field.Pos, field.Value)
 	}
 }

@@ -50,7 +50,7 @@ func (r *registry) folder() string { return r.noun + "s" }
 
 func (r *registry) ids() []string { return slices.Sorted(maps.Keys(r.byID)) }
 
-// enter adds a definition, or overrides or removes an earlier one, as its table says.
+// enter adds a definition, or overrides or removes an earlier one, as its table says. It takes the table.
 func (r *registry) enter(from *loadedPack, id string, pos doc.Pos, node *doc.Node) {
 	f := newFields(node, id+": ", r.problems)
 	if node.Kind != doc.Table {
@@ -58,7 +58,7 @@ func (r *registry) enter(from *loadedPack, id string, pos doc.Pos, node *doc.Nod
 		node = &doc.Node{Kind: doc.Table, Broken: true}
 	}
 	override, remove := f.flag("override"), f.flag("remove")
-	own := slices.DeleteFunc(slices.Clone(node.Fields), func(field doc.Field) bool { return slices.Contains(f.asked, field.Key) })
+	own := slices.DeleteFunc(node.Fields, func(field doc.Field) bool { return slices.Contains(f.asked, field.Key) })
 	node = &doc.Node{Kind: doc.Table, Pos: pos, Fields: own, Broken: node.Broken}
 
 	earlier := r.byID[id]
@@ -143,12 +143,15 @@ func (d *definition) override(from *loadedPack, changes *doc.Node) {
 // readAll converts every definition, in order of ID.
 func readAll[D any](r *registry, convert func(*fields, string) D) []D {
 	defs := make([]D, 0, len(r.byID))
+	var asked []string // one buffer serves all the readers, each of which needs it only until it finishes
 	for _, id := range r.ids() {
 		def := r.byID[id]
 		def.reader = newFields(def.node, id+": ", r.problems)
+		def.reader.asked = asked[:0]
 		defs = append(defs, convert(def.reader, id))
 		def.reader.asked = append(def.reader.asked, "override", "remove")
 		def.reader.finish()
+		asked, def.reader.asked = def.reader.asked, nil
 	}
 	return defs
 }

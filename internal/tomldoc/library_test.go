@@ -86,8 +86,35 @@ func TestRandomStatementsAgreeWithTheLibrary(t *testing.T) {
 	}
 }
 
+// Plain files never reach the library, so their scalars and punctuation are tried at and beyond the edge of plain.
+func TestRandomValuesAgreeWithTheLibrary(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	tokens := strings.Split("[|]|{|}|,|=|.|-|+|_| |\n|\r|\t|\x7f|\\|#|\"|'|\"\"|'é'|k=|0|1|e|true|9223372036854775807|\ufffd", "|")
+	for range 5000 {
+		text := []string{"", "a=", "a=[", "a={k="}[rng.IntN(4)]
+		for range 1 + rng.IntN(5) {
+			text += tokens[rng.IntN(len(tokens))]
+		}
+		requireAgreement(t, text+[]string{"", "]", "}"}[rng.IntN(3)])
+	}
+}
+
+func TestARepeatedKeyIsFoundInATableOfAnySize(t *testing.T) {
+	for size := 1; size < 20; size++ {
+		for repeated := range size {
+			text := ""
+			for i := range size {
+				text += fmt.Sprintf("k%d = 1\n", i)
+			}
+			_, problems := tomldoc.Parse("f", text+fmt.Sprintf("k%d = 2\n", repeated))
+			require.EqualError(t, problems, fmt.Sprintf("f:%d: k%d is defined twice: first at f:%d", size+1, repeated, repeated+1))
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(sample)
+	f.Add("# plain\n[a.'b c']\nk = [1, -0.5, {x = true, \"y\" = 'é'}, ] # end\n[[d]]\ne = {\n f.g = \"\",\n}\n")
 	for text := range slips {
 		f.Add(text)
 	}

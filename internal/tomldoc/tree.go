@@ -40,7 +40,7 @@ type clash struct {
 type tree struct {
 	root      *doc.Node
 	problems  doc.Problems
-	entries   map[slot]*entry
+	entries   map[slot]*entry // but for the assigned keys of small tables; see find
 	spellings map[slot]string // from lower case to the first key that has capitals
 	clashes   []clash
 }
@@ -141,11 +141,11 @@ func (t *tree) assign(table *doc.Node, key []string, pos doc.Pos, value *doc.Nod
 		e.origin, table = dotted, e.value
 		table.Broken = table.Broken || value.Broken
 	}
-	if e := t.entries[slot{table, key[last]}]; e != nil {
+	if e := t.find(table, key[last]); e != nil {
 		t.definedTwice(key, pos, e)
 		return false
 	}
-	t.add(table, key[last], &entry{value: value, pos: pos, origin: assigned})
+	t.add(table, doc.Field{Key: key[last], Pos: pos, Value: value})
 	return true
 }
 
@@ -160,20 +160,59 @@ func (t *tree) markLost(key string, pos doc.Pos) {
 
 // tableEntry returns the entry for key, adding an implied table if there is none.
 func (t *tree) tableEntry(table *doc.Node, key string, pos doc.Pos) *entry {
-	e := t.entries[slot{table, key}]
+	e := t.find(table, key)
 	if e == nil {
-		e = &entry{value: newTable(pos), pos: pos, origin: implied}
-		t.add(table, key, e)
+		field := doc.Field{Key: key, Pos: pos, Value: newTable(pos)}
+		t.add(table, field)
+		e = t.index(table, field)
+		e.origin = implied
 	}
 	return e
 }
 
-func (t *tree) add(table *doc.Node, key string, e *entry) {
-	if twin, ok := t.caseTwin(table, key); ok {
-		t.clashes = append(t.clashes, clash{table, key, twin})
+// smallTable is the most fields that are quicker to search than to index.
+const smallTable = 8
+
+// find returns the entry for key, or nil.
+func (t *tree) find(table *doc.Node, key string) *entry {
+	if len(table.Fields) > smallTable {
+		return t.entries[slot{table, key}]
 	}
-	t.entries[slot{table, key}] = e
-	table.Fields = append(table.Fields, doc.Field{Key: key, Pos: e.pos, Value: e.value})
+	for _, field := range table.Fields {
+		if field.Key == key {
+			return t.index(table, field)
+		}
+	}
+	return nil
+}
+
+// index returns the entry of a field. One that has none yet was assigned.
+func (t *tree) index(table *doc.Node, field doc.Field) *entry {
+	at := slot{table, field.Key}
+	e := t.entries[at]
+	if e == nil {
+		e = &entry{value: field.Value, pos: field.Pos, origin: assigned}
+		t.entries[at] = e
+	}
+	return e
+}
+
+// add gives a table a new field, which counts as assigned until its entry says otherwise.
+func (t *tree) add(table *doc.Node, field doc.Field) {
+	if twin, ok := t.caseTwin(table, field.Key); ok {
+		t.clashes = append(t.clashes, clash{table, field.Key, twin})
+	}
+	if table.Fields == nil {
+		table.Fields = make([]doc.Field, 0, 4)
+	}
+	switch table.Fields = append(table.Fields, field); {
+	case len(table.Fields) == smallTable+1:
+		for _, field := range table.Fields {
+			t.index(table, field)
+		}
+	case len(table.Fields) > smallTable:
+		t.index(table, field)
+	}
 }
 
 // caseTwin notes the spelling of a new key, and finds an earlier key of the
@@ -184,7 +223,7 @@ func (t *tree) caseTwin(table *doc.Node, key string) (twin string, found bool) {
 		return twin, found
 	}
 	t.spellings[lower] = key
-	return lower.key, t.entries[lower] != nil
+	return lower.key, t.find(table, lower.key) != nil
 }
 
 // reportClashes reports the keys that differ only in letter case, except in the
@@ -196,8 +235,8 @@ func (t *tree) reportClashes(except []string) {
 	}
 	for _, c := range t.clashes {
 		if !exempt[c.table] {
-			t.problems.Errorf(t.entries[slot{c.table, c.key}].pos, "%s differs only in letter case from %s at %s",
-				keyName([]string{c.key}), keyName([]string{c.earlier}), t.entries[slot{c.table, c.earlier}].pos)
+			t.problems.Errorf(t.find(c.table, c.key).pos, "%s differs only in letter case from %s at %s",
+				keyName([]string{c.key}), keyName([]string{c.earlier}), t.find(c.table, c.earlier).pos)
 		}
 	}
 }
