@@ -50,7 +50,8 @@ func TestASavedGameGoesOnAsAnUnbrokenOne(t *testing.T) {
 	testkit.Enter(t, testkit.Files{})
 	play(t, firstTools+"l j l j\nffff g", "--save whole.json")
 	play(t, firstTools+"l j l j", "--save split.json")
-	play(t, "ffff g", "--save split.json")
+	_, last := play(t, "ffff g", "--save split.json")
+	assert.Contains(t, last, "mine 2 Stone", "the hint knows of the workbench")
 	assert.Equal(t, testkit.ReadFile(t, "whole.json"), testkit.ReadFile(t, "split.json"))
 }
 

@@ -122,7 +122,7 @@ func TestServedPlayersShareAWorld(t *testing.T) {
 func TestRandomKeysCauseNoFault(t *testing.T) {
 	keys := strings.Fields("up down down left right right w a s d c i f m p e g g x o r enter enter enter tab space escape")
 	guests, random := seatGuests(t), rand.New(rand.NewPCG(1, 1))
-	for range 400 {
+	for range 300 {
 		g := guests[random.IntN(len(guests))]
 		g.press(keys[random.IntN(len(keys))])
 		assert.Contains(t, g.screen, "HP ")

@@ -4,12 +4,20 @@ local swing_ticks = sandbox.data("play").swing_ticks
 
 local actions = {}
 
----The blocks that recipes need nearby.
----@return table<string, boolean>
-function actions.stations()
+local function all_stations()
   local stations = {}
   for _, recipe in pairs(sandbox.rules.recipes) do stations[recipe.station or ""] = true end
   return stations
+end
+
+---Remembers the stations around a position, so that the hint does not ask for them again.
+---@param ctx sandbox.Context
+---@param ui sandbox.UI
+---@param at sandbox.Position
+---@param radius number
+function actions.note_stations(ctx, ui, at, radius)
+  local stations = all_stations()
+  for id in pairs(map.blocks_within(ctx, at, radius)) do ui.state.stations[id] = stations[id] end
 end
 
 ---@param ctx sandbox.Context
@@ -64,7 +72,7 @@ end
 function actions.open(ctx, ui, me)
   local found, least = nil, math.huge
   local aim = map.cell(me.at, ui.state.aim)
-  for _, cell in ipairs(map.in_reach(ctx, me)) do
+  for _, cell in ipairs(map.within(ctx, me.at, me.stats.reach)) do
     local distance = map.distance(aim, cell) == 0 and -1 or map.distance(me.at, cell)
     if distance < least and words.define(ctx.block(cell) or "").kind == "chest" then found, least = cell, distance end
   end
@@ -76,7 +84,7 @@ end
 function actions.gather(ctx, ui, me)
   local plan = hands.free(me)
   local before = #plan
-  for _, cell in ipairs(map.in_reach(ctx, me)) do
+  for _, cell in ipairs(map.within(ctx, me.at, me.stats.reach)) do
     for _ = 1, math.min(#ctx.ground(cell), #me.inventory + 1) do
       plan[#plan + 1], plan[#plan + 2] = { type = "pick_up", at = cell }, hands.store()
     end
@@ -116,7 +124,7 @@ function actions.walk(ctx, ui, me, side)
   end)
   if mob then return strike(ctx, ui, me, mob) end
   if block then
-    local act = words.define(block).kind == "chest" and actions.open or actions.stations()[block] and menus.open_craft
+    local act = words.define(block).kind == "chest" and actions.open or all_stations()[block] and menus.open_craft
     return (act or actions.mine)(ctx, ui, me)
   end
   local plan, moves = {}, math.min(math.ceil(1 / me.stats.speed), 8) -- a slowed player needs several

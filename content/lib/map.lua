@@ -27,27 +27,29 @@ function map.holds(ctx, at)
 end
 
 ---@param ctx sandbox.Context
----@param me sandbox.Entity
----@return sandbox.Position[] cells those that the entity reaches
-function map.in_reach(ctx, me)
-  local cells, radius = {}, math.min(math.ceil(me.stats.reach), MAX_SCAN)
-  for dy = -radius, radius do
-    for dx = -radius, radius do
-      local cell = map.cell(me.at, { dx, dy })
-      if map.holds(ctx, cell) and map.distance(me.at, cell) <= me.stats.reach then cells[#cells + 1] = cell end
+---@param at sandbox.Position
+---@param radius number
+---@return sandbox.Position[] cells
+function map.within(ctx, at, radius)
+  local cells, middle, span = {}, map.cell(at), math.min(math.ceil(radius), MAX_SCAN)
+  for y = math.max(middle[2] - span, 0), math.min(middle[2] + span, ctx.height - 1) do
+    for x = math.max(middle[1] - span, 0), math.min(middle[1] + span, ctx.width - 1) do
+      local cell = { x, y }
+      if map.distance(at, cell) <= radius then cells[#cells + 1] = cell end
     end
   end
   return cells
 end
 
 ---@param ctx sandbox.Context
----@param me sandbox.Entity
----@return table<string, sandbox.Position> blocks the nearest cell of each sort of block in reach
-function map.blocks_in_reach(ctx, me)
+---@param at sandbox.Position
+---@param radius number
+---@return table<string, true> blocks their IDs
+function map.blocks_within(ctx, at, radius)
   local blocks = {}
-  for _, cell in ipairs(map.in_reach(ctx, me)) do
+  for _, cell in ipairs(map.within(ctx, at, radius)) do
     local id = ctx.block(cell)
-    if id and (not blocks[id] or map.distance(me.at, cell) < map.distance(me.at, blocks[id])) then blocks[id] = cell end
+    if id then blocks[id] = true end
   end
   return blocks
 end

@@ -28,7 +28,7 @@ local NOTES = { weapon = "wielded", armor = "worn", equipment = "worn" }
 function menus.rows(ctx, menu, me)
   local rows = {}
   if menu.kind == "craft" then
-    local counts, blocks = hands.counts(me), map.blocks_in_reach(ctx, me)
+    local counts, blocks = hands.counts(me), map.blocks_within(ctx, me.at, me.stats.reach)
     for _, id in ipairs(menu.recipes) do
       local recipe = sandbox.rules.recipes[id]
       if recipe then
@@ -53,7 +53,7 @@ end
 ---@param ui sandbox.UI
 ---@param me sandbox.Entity
 function menus.open_craft(ctx, ui, me)
-  local counts, blocks, ids, rank = hands.counts(me), map.blocks_in_reach(ctx, me), {}, {}
+  local counts, blocks, ids, rank = hands.counts(me), map.blocks_within(ctx, me.at, me.stats.reach), {}, {}
   local _, hinted = crafting.hint(me, ui.state.stations)
   for id, recipe in pairs(sandbox.rules.recipes) do
     local have, need = 0, 0

@@ -50,7 +50,7 @@ end
 ---@param req sandbox.Request
 function report.result(ctx, ui, result, req)
   local state, typed = ui.state, ui.state.typed
-  state.typed = nil
+  state.typed, state.hint = nil, nil
   if not result.ok then
     ui.say { text = typed and result.error or explain(ctx, result, req), color = words.BAD }
   elseif typed or req.type == "use" and result.output then
@@ -79,6 +79,7 @@ end
 function report.event(_, ui, event)
   local name, foe, menu, text, color = event.event, ui.state.foe, ui.state.menu, nil, nil
   local stack = type(event.item) == "string" and words.stack(event.item, tonumber(event.amount))
+  ui.state.hint = nil
   if event.target == ui.player then
     text, color = about_me(ui, event)
   elseif event.actor == ui.player and stack then

@@ -70,6 +70,7 @@ end
 local function detail(row)
   local recipe, parts = row.recipe, {}
   if not recipe then return words.describe(row.item) end
+  if row.lack then return ("Needs %s. %s."):format(row.lack, words.describe(row.item)) end
   for item, count in pairs(recipe.inputs) do parts[#parts + 1] = count .. " " .. words.stack(item) end
   local station = recipe.station and " at " .. words.stack(recipe.station) or ""
   return ("%s. From %s%s."):format(words.describe(row.item), table.concat(parts, ", "), station)
@@ -103,14 +104,16 @@ local function menu_node(ctx, menu, me, room)
   } }
 end
 
----Also notes the stations in reach, so that the hint remembers them.
 ---@param ctx sandbox.Context
 ---@param ui sandbox.UI
 ---@param me sandbox.Entity
 ---@return table node
 function screen.draw(ctx, ui, me)
-  local state, wide, stations = ui.state, ui.width >= WIDE, actions.stations()
-  for id in pairs(map.blocks_in_reach(ctx, me)) do state.stations[id] = stations[id] end
+  local state, wide = ui.state, ui.width >= WIDE
+  if not state.hint then -- results and events clear it
+    actions.note_stations(ctx, ui, me.at, me.stats.reach)
+    state.hint = crafting.hint(me, state.stations)
+  end
   local hint_height = ui.width >= 80 and 1 or 2
   local height = ui.interactive and ui.height - LOG_HEIGHT - hint_height or PIPED_HEIGHT
   local state_node = status(ctx, ui, me, wide)
@@ -125,7 +128,7 @@ function screen.draw(ctx, ui, me)
   main.height = math.max(height, 3)
   return { rows = {
     not wide and state_node, wide and { columns = { main, state_node }, height = main.height } or main,
-    { text = { text = crafting.hint(me, state.stations), color = words.HINT }, height = hint_height },
+    { text = { text = state.hint, color = words.HINT }, height = hint_height },
     { log = true, height = LOG_HEIGHT },
   } }
 end

@@ -2,6 +2,7 @@
 local actions, hands, menus = require("actions"), require("hands"), require("menus")
 local report, screen = require("report"), require("screen")
 
+local CAMP_RADIUS = 12 -- how far a resumed game looks for the stations that were built
 local SIDES = {
   up = { 0, -1 }, down = { 0, 1 }, left = { -1, 0 }, right = { 1, 0 },
   k = { 0, -1 }, j = { 0, 1 }, h = { -1, 0 }, l = { 1, 0 },
@@ -16,8 +17,9 @@ local function seated(ctx, ui)
 end
 
 local function start(ctx, ui)
-  local plan = seated(ctx, ui) and {} or { { type = "join" } }
-  hands.send(ui, plan, ctx.settings.hostile_mobs and { type = "mob_wake" })
+  local me = seated(ctx, ui)
+  for _, at in ipairs(me and { me.at, me.respawn } or {}) do actions.note_stations(ctx, ui, at, CAMP_RADIUS) end
+  hands.send(ui, me and {} or { { type = "join" } }, ctx.settings.hostile_mobs and { type = "mob_wake" })
 end
 
 local function send_json(ui, text)

@@ -29,6 +29,19 @@ local function hunt(ctx, mob)
   end
 end
 
+-- Returns the IDs of the mobs that have prey in sight, so that the others cost nothing.
+local function alerted(ctx)
+  local ids, listed, players = {}, {}, ctx.players()
+  for _, id in ipairs(players) do listed[id] = true end
+  for _, id in ipairs(players) do
+    local player = ctx.entity(id)
+    for _, other in ipairs(is_prey(player) and ctx.near(player.at, rules.sight) or {}) do
+      if not listed[other] then listed[other], ids[#ids + 1] = true, other end
+    end
+  end
+  return ids
+end
+
 sandbox.request("mob_wake", {
   help = "Make the mobs hunt players from now on, in a world that sets hostile_mobs",
   fields = {},
@@ -44,9 +57,9 @@ sandbox.request("mob_turn", {
   handle = function(ctx)
     if ctx.tick < (ctx.data.mobs_due or math.huge) then return end
     schedule(ctx)
-    for _, id in ipairs(ctx.mobs()) do
+    for _, id in ipairs(alerted(ctx)) do
       local mob = ctx.entity(id)
-      if mob and mob.hp > 0 then hunt(ctx, mob) end
+      if mob.hp > 0 then hunt(ctx, mob) end
     end
   end,
 })
