@@ -9,3 +9,8 @@ max_line_length = 120
 
 -- Test inputs that break the rules on purpose.
 exclude_files = { "**/testdata/runaway/*.lua", "**/testdata/lua51/*.lua", "**/testdata/mistakes/**" }
+
+-- This mod runs in Luanti, not in the sandbox.
+files["internal/compare/luanti"] = {
+  read_globals = { "ItemStack", "coroutine", "dofile", "minetest", "os", "vector" },
+}
