@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/internal/cli"
@@ -50,7 +51,8 @@ type Server struct {
 func New(t testing.TB, args ...string) *Server {
 	s := &Server{Data: t.TempDir(), t: t, args: args}
 	t.Cleanup(func() {
-		if s.Kill(); t.Failed() {
+		s.Kill()
+		if assert.NotRegexp(t, `DATA RACE|panic`, s.Log()); t.Failed() {
 			log := s.Log()
 			t.Logf("the log of %s ends:\n%s", s.URL, log[max(len(log)-4000, 0):])
 		}
