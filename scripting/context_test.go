@@ -115,7 +115,7 @@ func TestARejectionRollsEverythingBack(t *testing.T) {
 
 func TestPrintHasItsPlace(t *testing.T) {
 	g := start(t, script("print('loading')\nsandbox.on('join', function(_, req) print(req.actor, 1) end)"))
-	assert.Equal(t, []scripting.LogEntry{{File: "a/" + mainFile, Line: 1, Text: "loading"}, {File: "a/" + mainFile, Line: 2, Text: "ada\t1"}}, g.printed)
+	assert.Equal(t, []scripting.LogEntry{{File: "a/" + mainFile, Line: 1, Text: "loading"}, {File: "a/" + mainFile, Line: 2, Text: "ada  1"}}, g.printed)
 }
 
 const crowd = `

@@ -2,6 +2,7 @@ package scripting
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/sandboxctl/sandboxctl/scripting/internal/vm"
 )
@@ -10,7 +11,7 @@ import (
 type host struct{ loader *Loader }
 
 func (h host) Print(file string, line int, text string) {
-	h.loader.options.Log(LogEntry{file, line, text})
+	h.loader.options.Log(LogEntry{file, line, strings.ReplaceAll(text, "\t", "  ")}) // a log would show a tab escaped
 }
 
 func (host) Random() (float64, error) {

@@ -106,7 +106,14 @@ func (o *outline) explain(err error) {
 		refuse(o.lastLine, "%s near the end of the file", message)
 	}
 	near := fmt.Sprintf("%+.40q", cause.Token)
-	refuse(cause.Pos.Line, "%s near '%s'", message, near[1:len(near)-1])
+	refuse(cause.Pos.Line, "%s near '%s'%s", message, near[1:len(near)-1], foreignOperators[cause.Token])
+}
+
+// foreignOperators are hints for the first characters of other languages' operators.
+var foreignOperators = map[string]string{
+	"!": " (Lua writes != as ~=, and ! as not)",
+	"&": " (Lua writes && as and; for bits, see sandbox.int)",
+	"|": " (Lua writes || as or; for bits, see sandbox.int)",
 }
 
 // missing says what the file lacks at its end.
