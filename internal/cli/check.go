@@ -22,8 +22,11 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Report every mistake in packs and their world",
 		Long: `Load packs and the world that they would start in, read their tests without running them, and
 report every problem in one go, as file:line: cause. The exit status is 1 if there are errors;
-warnings alone leave it at 0.`,
-		Example: `  sandboxctl check                  # ./content, or else the built-in pack
+warnings alone leave it at 0.
+
+The top level of each Lua file runs, and so do "create" hooks. A mistake inside any other hook shows
+only when a request reaches it, so write tests for those.`,
+		Example: `  sandboxctl check                  # ./content, else the pack that you are in, else base
   sandboxctl check mypack
   sandboxctl check --json mypack --world arena.toml`,
 		ValidArgsFunction: completeFolders,
@@ -38,7 +41,7 @@ func (a *app) check(f *reportFlags, packs []string) error {
 	if err != nil {
 		return err
 	}
-	options.Packs, options.Log = slices.Concat(options.Packs, packs), a.logPrint
+	options.Packs, options.PackHere, options.Log = slices.Concat(options.Packs, packs), true, a.logPrint
 	s, problems, err := session.Open(options)
 	if err != nil {
 		return err

@@ -53,7 +53,8 @@ func TestPurgeUnknownDropsAndSaysWhat(t *testing.T) {
 	enterGems(t)
 	purged := testkit.Run("", "run --save s.json --pack plain --purge-unknown")
 	purged.OK(t)
-	assert.Equal(t, "s.json: dropped what no loaded pack defines: "+gemsThings, purged.Stderr)
+	assert.Equal(t, "s.json: warning: the packs named replace all of the save's, which leaves out: gems\n"+
+		"s.json: dropped what no loaded pack defines: "+gemsThings, purged.Stderr)
 	assert.Empty(t, testkit.Run("", "run --save s.json --purge-unknown").Stderr)
 	testkit.Run("", "show --json s.json --pack gems").Prints(t, `{"ground":[],"mobs":[],"players":[{"effects":[]}]}`)
 }

@@ -144,7 +144,7 @@ func TestOtherRulesLoseNothing(t *testing.T) {
 	assert.Contains(t, testkit.Run("", "show save.json").OK(t), "...z.....S..\n")
 	testkit.Run(tick, "run --strict --world save.json -").OK(t)
 
-	assert.Empty(t, testkit.Run("", "run --save save.json --pack pack -").Stderr)
+	assert.Regexp(t, "^[^\n]* leaves out: bare\n$", testkit.Run("", "run --save save.json --pack pack -").Stderr)
 	assert.Equal(t, saved, testkit.ReadFile(t, "save.json"))
 }
 

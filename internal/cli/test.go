@@ -34,7 +34,8 @@ follow-up, or on tick or die, fails the test unless "expect" has "events" or "fo
   {"type": "move", "actor": "bob", "at": [1, 1], "expect": {"ok": false}}
 
 The exit status is 1 if a test fails or a pack has errors, and 2 if a test cannot be read.`,
-		Example: `  sandboxctl test mypack
+		Example: `  sandboxctl test                            # ./content, else the pack that you are in
+  sandboxctl test mypack
   sandboxctl test mods/*
   sandboxctl test mypack --pack otherpack    # do its tests still pass beside another?`,
 		ValidArgsFunction: completeFolders,
@@ -64,7 +65,7 @@ func (a *app) test(f *reportFlags, packs []string) error {
 	if err != nil {
 		return err
 	}
-	options.Log, options.PackWorld = a.logPrint, packtest.WorldFile
+	options.Log, options.PackWorld, options.PackHere = a.logPrint, packtest.WorldFile, true
 	t := &tester{app: a, json: f.json, seen: map[doc.Problem]bool{}}
 	for _, options := range eachPack(options, packs) {
 		if err := t.testPack(options); err != nil {

@@ -35,7 +35,21 @@ func (o *opener) resume(set *pack.Set) (engine.WorldState, error) {
 	default:
 		o.problems.Warnf(at, "no loaded pack defines these, so they are kept, inert, until one does (run --purge-unknown drops them): %s", DescribeUnknown(unknown))
 	}
+	o.warnOfDropped(set)
 	return world, nil
+}
+
+// warnOfDropped names the save's packs that are not among those loaded.
+func (o *opener) warnOfDropped(set *pack.Set) {
+	var dropped []string
+	for _, saved := range o.saved.Packs {
+		if !slices.ContainsFunc(set.Sources, func(source *pack.Source) bool { return source.Name == saved.Name }) {
+			dropped = append(dropped, saved.Name)
+		}
+	}
+	if len(dropped) > 0 {
+		o.problems.Warnf(doc.Pos{File: o.World}, "the packs named replace all of the save's, which leaves out: %s", strings.Join(dropped, ", "))
+	}
 }
 
 // DescribeUnknown lists things without definitions, as in `items: bar (1), ore (12); mobs: bat (2)`.

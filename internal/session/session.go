@@ -25,9 +25,6 @@ import (
 	"github.com/sandboxctl/sandboxctl/worlds"
 )
 
-// localContent is the pack that is loaded when none is named, if it exists.
-const localContent = "content"
-
 // emptyWorld is where packs start that bring no world and do not load the built-in one.
 const emptyWorld = "width = 64\nheight = 64\n"
 
@@ -38,6 +35,7 @@ var ErrOtherGame = errors.New("the save is of another game")
 type Options struct {
 	Packs        []string // folders or built-in names; see Open for what none means
 	PackPaths    []string
+	PackHere     bool   // with no Packs, save or ./content: the working directory is the pack, if it looks like one
 	Game         string // a built-in game, which is loaded before Packs
 	World        string // a starting world or a save
 	IsSave       bool   // World must be a save, whatever it is called
@@ -141,16 +139,16 @@ func (o *opener) findPacks() (sources []*pack.Source, err error) {
 			source, problems := pack.FromFiles(saved.Name, saved.Files)
 			sources = append(sources, source)
 			o.add(problems)
+			o.warnIfEdited(source)
 		}
 		return sources, nil
 	}
 	if len(refs) == 0 {
-		refs = []string{content.Name}
-		if info, err := os.Stat(localContent); err == nil && info.IsDir() {
-			refs = []string{localContent}
-		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		ref, err := o.defaultPack()
+		if err != nil {
 			return nil, err
 		}
+		refs = []string{ref}
 	}
 	sources, problems, err := finder.Find(refs)
 	o.add(problems)

@@ -17,7 +17,7 @@ func open(t *testing.T, packs, world string) (string, int) {
 	t.Helper()
 	s, problems, err := session.Open(session.Options{Packs: strings.Fields(packs), World: world})
 	require.NoError(t, err)
-	require.Empty(t, problems)
+	require.False(t, problems.HasErrors(), problems)
 	var names []string
 	for _, source := range s.Packs.Sources {
 		names = append(names, source.Name)
@@ -59,4 +59,19 @@ func TestAnOversizedWorldIsRefusedUnread(t *testing.T) {
 	require.NoError(t, os.Truncate("big.toml", 16<<20+1))
 	_, _, err := session.Open(session.Options{World: "big.toml"})
 	assert.EqualError(t, err, "big.toml: is larger than the limit of 16 MiB")
+}
+
+func TestASaveWarnsOfPacksThatAreLeftOutOrEdited(t *testing.T) {
+	testkit.Enter(t, testkit.Files{"a/pack.toml": "", "mods/b/pack.toml": "", "c/pack.toml": "", "b/pack.toml": "name = 'other'"})
+	testkit.Run("", "run --pack a --pack mods/b --pack c --save s.json -").OK(t)
+	warnings := func(flags string) string { return testkit.Run("", "stats s.json "+flags).Stderr }
+	assert.Equal(t, "s.json: warning: the packs named replace all of the save's, which leaves out: b, c\n", warnings("--pack a"))
+	assert.Empty(t, warnings("--pack-path mods"))
+
+	testkit.Write(t, testkit.Files{"a/tests/new.jsonl": "", "mods/b/scripts/new.lua": ""})
+	assert.Empty(t, warnings(""))
+	assert.Contains(t, warnings("--pack-path mods"), `its own copy of the pack "b" is used, which differs from the folder "mods`)
+	testkit.Write(t, testkit.Files{"a/pack.toml": "version = '2'"})
+	assert.Contains(t, warnings(""), `which differs from the folder "a"`)
+	assert.Empty(t, warnings("--pack a --pack mods/b --pack c"))
 }
