@@ -17,36 +17,62 @@ import (
 // fromSource is how the README runs the program in a fresh clone.
 const fromSource = "go run ./cmd/sandboxctl "
 
-var shellWord = regexp.MustCompile(`'[^']*'|\S+`)
+var (
+	shellWord  = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
+	assignment = regexp.MustCompile(`^(\w+)=(?:\$\((.*)\)|"(.*)")$`)
+)
 
 // runConsole runs each command of a block, and compares what a terminal would show.
-func runConsole(t *testing.T, root string, b block) {
+func (s *shell) runConsole(t *testing.T, b block) {
 	steps := strings.Split("\n"+strings.TrimSuffix(b.text, "\n"), "\n$ ")
 	require.Empty(t, steps[0], `a console block starts with "$ "`)
 	for i, step := range steps[1:] {
 		command, want, _ := strings.Cut(step+"\n", "\n")
 		if arguments, ok := strings.CutPrefix(command, fromSource); ok {
-			t.Chdir(root)
+			t.Chdir(s.root)
 			command = "sandboxctl " + arguments
 		}
 		wantStatus := "0"
 		if i == len(steps)-2 {
 			wantStatus = cmp.Or(b.options["status"], "0")
 		}
-		got, status := runPipeline(t, command)
+		got, status := s.runLine(t, command)
 		assert.True(t, matches(want, got), "$ %s\nthe page shows:\n%s\nbut it printed:\n%s", command, want, got)
 		assert.Equal(t, wantStatus, strconv.Itoa(status), "the status of %s", command)
 	}
 }
 
-// runPipeline stands in for a shell, so that the tests need none. It knows single quotes, pipes,
-// echo and cat. It returns both output streams as one.
-func runPipeline(t *testing.T, line string) (screen string, status int) {
+// runLine stands in for a shell, so that the tests need none. It knows quotes, variables, pipes, echo, cat,
+// curl and a server in the background. It returns both output streams as one.
+func (s *shell) runLine(t *testing.T, line string) (screen string, status int) {
+	if args, ok := strings.CutPrefix(line, "sandboxctl serve "); ok && strings.HasSuffix(args, "&") {
+		s.serve(strings.Fields(strings.TrimSuffix(args, "&")))
+		return "", 0
+	}
+	if s.server != nil {
+		line = strings.ReplaceAll(line, usualURL, s.server.URL)
+	}
+	require.NotContains(t, line, usualURL, "the page has started no server")
+	parts := assignment.FindStringSubmatch(line)
+	if parts == nil {
+		return s.runPipeline(t, line)
+	}
+	value := os.ExpandEnv(parts[3])
+	if parts[2] != "" {
+		value, status = s.runPipeline(t, parts[2])
+	}
+	s.page.Setenv(parts[1], strings.TrimSpace(value))
+	return "", status
+}
+
+func (s *shell) runPipeline(t *testing.T, line string) (screen string, status int) {
 	for command := range strings.SplitSeq(line, " | ") {
 		require.Zero(t, status, "a command failed inside the pipe: %s", screen)
 		words := shellWord.FindAllString(command, -1)
 		for i, word := range words {
-			if words[i] = strings.Trim(word, "'"); words[i] == word {
+			if strings.HasPrefix(word, `"`) {
+				words[i] = os.ExpandEnv(strings.Trim(word, `"`))
+			} else if words[i] = strings.Trim(word, "'"); words[i] == word {
 				require.False(t, strings.ContainsAny(word, `"\$&;<>*#(){}`), "a shell would not take %s as it stands", word)
 			}
 		}
@@ -58,6 +84,8 @@ func runPipeline(t *testing.T, line string) (screen string, status int) {
 			data, err := os.ReadFile(words[1])
 			require.NoError(t, err)
 			screen = string(data)
+		case "curl":
+			screen = s.curl(t, words[1:])
 		case "sandboxctl":
 			screen, status = run(screen, words[1:])
 		default:

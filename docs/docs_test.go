@@ -82,20 +82,21 @@ func TestExamples(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			p := readPage(t, path)
 			t.Chdir(t.TempDir())
+			s := &shell{page: t, root: root}
 			for i, b := range p.blocks {
-				t.Run("line "+strconv.Itoa(b.line), func(t *testing.T) { runBlock(t, root, p.blocks[:i], b, p.blocks[i+1:]) })
+				t.Run("line "+strconv.Itoa(b.line), func(t *testing.T) { s.runBlock(t, p.blocks[:i], b, p.blocks[i+1:]) })
 			}
 		})
 	}
 }
 
-func runBlock(t *testing.T, root string, earlier []block, b block, later []block) {
+func (s *shell) runBlock(t *testing.T, earlier []block, b block, later []block) {
 	switch {
 	case b.options["file"] != "":
 		require.True(t, slices.ContainsFunc(later, func(b block) bool { return b.language == "console" }), "no command uses this file")
 		writeFile(t, b.options["file"], b.text)
 	case b.language == "console":
-		runConsole(t, root, b)
+		s.runConsole(t, b)
 	case b.isScript():
 		sandboxctl(t, "check", writePack(t, b.text))
 	case b.language == "jsonl" && len(earlier) > 0 && earlier[len(earlier)-1].isScript():
