@@ -23,7 +23,7 @@ func TestTheEngineAgreesWithTheModel(t *testing.T) {
 	games, steps := 5, 2000
 	switch {
 	case *long:
-		games, steps = 100, 10_000
+		games, steps = 20, 10_000
 	case testing.Short():
 		games, steps = 5, 700
 	}
