@@ -44,11 +44,14 @@ func checkLabel(field, text string) error {
 }
 
 // checkFreeID rejects an ID that a new entity or chest cannot have.
-func (w *WorldState) checkFreeID(id string) error {
+func (w *WorldState) checkFreeID(id string) error { return w.holderOf(id).checkFree(id) }
+
+// checkFree is checkFreeID for an ID whose holder, if any, is h.
+func (h holder) checkFree(id string) error {
 	if slices.Contains(ownContainers, id) {
 		return reject(DuplicateID, "the ID %q is reserved for players' own slots", id)
 	}
-	if h := w.holderOf(id); h.kind != nobody {
+	if h.kind != nobody {
 		return reject(DuplicateID, "the ID %q belongs to %v", id, h.kind)
 	}
 	return checkLabel("an ID", id)
@@ -113,13 +116,17 @@ func (w *WorldState) idsLike(id string, wanted func(holderKind) bool) iter.Seq[s
 func (w *WorldState) admit(e *Entity) {
 	e.resume(w.tick)
 	w.entities.add(e)
-	h := holder{kind: aMob, arrival: e.entry.arrival}
-	if e.isPlayer() {
-		h.kind = aPlayer
-		w.present, w.absent = w.present.Set(e.ID(), h.arrival), w.absent.Delete(e.ID())
-		w.names = w.names.Set(e.Name(), e.ID())
+	w.ids = w.ids.Set(e.ID(), w.register(e, e.entry.arrival))
+}
+
+// register enters a player who arrives in the indexes of players. It returns any entity's entry for w.ids.
+func (w *WorldState) register(e *Entity, a arrival) holder {
+	if !e.isPlayer() {
+		return holder{kind: aMob, arrival: a}
 	}
-	w.ids = w.ids.Set(e.ID(), h)
+	w.present, w.absent = w.present.Set(e.ID(), a), w.absent.Delete(e.ID())
+	w.names = w.names.Set(e.Name(), e.ID())
+	return holder{kind: aPlayer, arrival: a}
 }
 
 // dismiss takes an entity out of the world. A player's record, ID and name are kept. It takes e.

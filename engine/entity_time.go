@@ -38,6 +38,12 @@ func (e *Entity) tick() (expired []Modifier, failures []error) {
 
 // asOf returns the entity as it is at a tick before its next turning point.
 func (e Entity) asOf(now int64) Entity {
+	e.catchUp(now)
+	return e
+}
+
+// catchUp is asOf in place.
+func (e *Entity) catchUp(now int64) {
 	switch {
 	case now == e.now:
 	case e.frozen():
@@ -47,7 +53,6 @@ func (e Entity) asOf(now int64) Entity {
 	default:
 		e.now, e.moved = now, 0
 	}
-	return e
 }
 
 // returning returns the record of a player who has left as they would come back at a tick.

@@ -83,16 +83,9 @@ func (l *loader) load(s *savedWorld) {
 	w.config.spawn = l.position(s.Spawn)
 	l.loadBlocks(s.Palette, s.Rows)
 	each(l, "chests", s.Chests, l.loadChest)
-	dead := map[string]bool{}
-	each(l, "entities", s.Entities, func(saved *savedEntity) {
-		if e := l.entity(saved); e != nil && l.ok(w.checkEmpty(e.at.Cell())) {
-			if w.admit(e); e.hp == 0 {
-				dead[e.ID()] = true
-			}
-		}
-	})
+	dead := l.loadEntities(s.Entities)
 	each(l, "absent", s.Absent, func(saved *savedEntity) {
-		if e := l.entity(saved); e != nil && l.require(e.isPlayer() && e.hp > 0, "it is not a living player") {
+		if e := l.entity(saved, w.holderOf(saved.ID)); e != nil && l.require(e.isPlayer() && e.hp > 0, "it is not a living player") {
 			w.keepAbsent(e)
 		}
 	})

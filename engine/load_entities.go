@@ -1,8 +1,36 @@
 package engine
 
-// entity returns a saved player or mob that may enter the world, or nil after a fault.
-func (l *loader) entity(s *savedEntity) *Entity {
-	l.ok(l.world.checkFreeID(s.ID))
+import (
+	"maps"
+
+	"github.com/sandboxctl/sandboxctl/internal/persist"
+)
+
+// loadEntities admits the players who are in and the mobs, and returns the IDs of the dead among them.
+// It builds the large indexes at once, which takes a fraction of the time of growing them.
+func (l *loader) loadEntities(saved []savedEntity) (dead map[string]bool) {
+	w, dead := &l.world, map[string]bool{}
+	entities, ids := make([]*Entity, 0, len(saved)), make(map[string]holder, w.ids.Len()+len(saved))
+	maps.Insert(ids, w.ids.All())
+	each(l, "entities", saved, func(s *savedEntity) {
+		e := l.entity(s, ids[s.ID])
+		if e == nil || !l.ok(w.checkEmpty(e.at.Cell())) {
+			return
+		}
+		e.resume(w.tick)
+		entities = append(entities, e)
+		if ids[s.ID] = w.register(e, arrival(len(entities))); e.hp == 0 {
+			dead[s.ID] = true
+		}
+	})
+	w.entities, w.ids = populationOf(entities), persist.FromMap(ids)
+	return dead
+}
+
+// entity returns a saved player or mob that may enter the world, or nil after a fault. The rival is
+// whatever has its ID already.
+func (l *loader) entity(s *savedEntity, rival holder) *Entity {
+	l.ok(rival.checkFree(s.ID))
 	l.ok(checkRange("hp", s.HP, 0, MaxStat))
 	l.require(s.Carry > -million && s.Carry < million && s.Moved >= 0, "carry or moved is out of range")
 	l.require(len(s.Effects) <= MaxEffects, "it has more than %d effects", MaxEffects)

@@ -62,7 +62,7 @@ func (w *WorldState) drain(report func(Result)) {
 
 // process runs one request in a transaction, and keeps the draft only if it succeeds.
 func (w *WorldState) process(entry queued) Result {
-	result := Result{Request: ownCopy(entry.request), Origin: entry.origin, FollowUp: entry.cause != byCaller}
+	result := Result{Request: unshared(entry.request), Origin: entry.origin, FollowUp: entry.cause != byCaller}
 	tx := w.begin(entry)
 	waiting := w.Waiting()
 	output, err := Value(nil), tx.checkAffordable(entry)
@@ -87,15 +87,14 @@ func (w *WorldState) process(entry queued) Result {
 func (tx *Tx) run(request Request) (Value, error) {
 	rules := tx.world.config.rules
 	key := request.Type()
-	if custom, ok := request.(Custom); ok {
-		key = strings.ToLower(custom.Name)
+	if _, custom := request.(Custom); custom {
+		key = strings.ToLower(key)
 	}
 	request = rules.conform(key, request)
-	if bad, ok := request.(invalid); ok {
-		return bad.handle(tx)
+	if _, bad := request.(invalid); bad {
+		return request.handle(tx)
 	}
-	call := Call{Request: request}
-	if err := tx.callAll(rules.before[key], call); err != nil {
+	if err := tx.callAll(rules.before[key], request); err != nil {
 		return nil, err
 	}
 	output, err := request.handle(tx)
@@ -103,7 +102,7 @@ func (tx *Tx) run(request Request) (Value, error) {
 		err = tx.callDeferred()
 	}
 	if err == nil {
-		err = tx.callAll(rules.after[key], call)
+		err = tx.callAll(rules.after[key], request)
 	}
 	return output, err
 }

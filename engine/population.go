@@ -3,6 +3,7 @@ package engine
 import (
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/sandboxctl/sandboxctl/internal/persist"
 )
@@ -38,10 +39,27 @@ type population struct {
 
 // add takes e, which the caller must not change afterwards.
 func (p *population) add(e *Entity) {
-	p.arrivals++
-	e.entry = indexEntry{arrival: p.arrivals, cell: e.at.Cell().key(), wake: never}
+	p.number(e)
 	p.byCell = p.byCell.Set(e.entry.spatialKey(), struct{}{})
 	p.store(e)
+}
+
+// populationOf is add for each of some entities, without the copying of a path for each.
+func populationOf(entities []*Entity) (p population) {
+	arrivals, places := make([]arrival, len(entities)), make([]uint64, len(entities))
+	for i, e := range entities {
+		p.number(e)
+		p.schedule(e)
+		arrivals[i], places[i] = e.entry.arrival, e.entry.spatialKey()
+	}
+	slices.Sort(places)
+	p.byArrival, p.byCell = persist.FromSorted(arrivals, entities), persist.FromSorted(places, make([]struct{}, len(places)))
+	return p
+}
+
+func (p *population) number(e *Entity) {
+	p.arrivals++
+	e.entry = indexEntry{arrival: p.arrivals, cell: e.at.Cell().key(), wake: never}
 }
 
 // store replaces an entity with a changed copy, which the caller must not change afterwards.
@@ -51,6 +69,12 @@ func (p *population) store(e *Entity) {
 		e.entry.cell = cell
 		p.byCell = p.byCell.Set(e.entry.spatialKey(), struct{}{})
 	}
+	p.schedule(e)
+	p.byArrival = p.byArrival.Set(e.entry.arrival, e)
+}
+
+// schedule brings up to date the indexes that ticks use.
+func (p *population) schedule(e *Entity) {
 	if wake := e.turningPoint(); wake != e.entry.wake {
 		p.unschedule(e.entry)
 		if e.entry.wake = wake; wake != never {
@@ -64,7 +88,6 @@ func (p *population) store(e *Entity) {
 		p.scripted = p.scripted.Delete(e.entry.arrival)
 	}
 	e.entry.scripted, e.entry.dead = e.scripted, e.hp == 0
-	p.byArrival = p.byArrival.Set(e.entry.arrival, e)
 }
 
 func (p *population) remove(entry indexEntry) {
@@ -95,7 +118,9 @@ func (p *population) takeDue(tick int64) arrivalSet {
 // copyAt returns a copy of an entity as it is at a tick.
 func (p *population) copyAt(a arrival, tick int64) *Entity {
 	stored, _ := p.byArrival.Get(a)
-	return new(stored.asOf(tick))
+	e := new(*stored)
+	e.catchUp(tick)
+	return e
 }
 
 // inCells yields the stored entities in a rectangle, corners included. It skips from one occupied

@@ -52,14 +52,19 @@ func (r *GameRules) RequestTypes() []string {
 
 // ownCopy returns a request that shares no writable memory with the one given.
 func ownCopy(request Request) Request {
-	if join, ok := request.(Join); ok {
-		return join.clone()
-	}
 	switch value := reflect.ValueOf(request); {
 	case !value.IsValid() || (value.Kind() == reflect.Pointer && value.IsNil()):
 		return newInvalid("", reject(BadRequest, "the request is nil"))
 	case value.Kind() == reflect.Pointer:
 		return ownCopy(value.Elem().Interface().(Request))
+	}
+	return unshared(request)
+}
+
+// unshared is ownCopy for a request that has been accepted, and so is no pointer.
+func unshared(request Request) Request {
+	if _, ok := request.(Join); ok { // taking the large value here would slow every other request
+		return request.(Join).clone()
 	}
 	return request
 }

@@ -61,9 +61,9 @@ func (tx *Tx) callWhole(hook Hook, call Call) error {
 }
 
 // callAll runs the hooks of a request, and stops at the first that fails unless the request is unstoppable.
-func (tx *Tx) callAll(hooks []Hook, call Call) error {
+func (tx *Tx) callAll(hooks []Hook, request Request) error {
 	for _, hook := range hooks {
-		if tx.unstoppable {
+		if call := (Call{Request: request}); tx.unstoppable {
 			tx.callGuarded(hook, call)
 		} else if err := tx.callWhole(hook, call); err != nil {
 			return err

@@ -5,6 +5,7 @@ package persist
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 	"sync/atomic"
 )
@@ -152,6 +153,15 @@ func FromSorted[K cmp.Ordered, V any](keys []K, values []V) Map[K, V] {
 		level, least = parents, parentsLeast
 	}
 	return Map[K, V]{level[0]}
+}
+
+// FromMap builds a map with the entries of a Go map.
+func FromMap[K cmp.Ordered, V any](entries map[K]V) Map[K, V] {
+	keys, values := slices.Sorted(maps.Keys(entries)), make([]V, len(entries))
+	for i, key := range keys {
+		values[i] = entries[key]
+	}
+	return FromSorted(keys, values)
 }
 
 func newLeaf[K cmp.Ordered, V any](keys []K, values []V) *node[K, V] {
