@@ -67,3 +67,41 @@ func BenchmarkPausedWorld(b *testing.B) {
 		})
 	}
 }
+
+const scriptedPack = `
+sandbox.item("coin", { kind = "material", max_stack = 1000000 })
+sandbox.request("nothing", function() end)
+sandbox.request("earn", function(ctx, req)
+  ctx.give(req.actor, "coin", 1)
+  ctx.data[req.actor] = (ctx.data[req.actor] or 0) + 1
+end)
+
+local function mob(id, on_tick)
+  sandbox.mob(id, { max_hp = 5, attack = 0, defense = 0, speed = 1, reach = 1, on_tick = on_tick })
+end
+mob("sleeper", function() end)
+mob("wanderer", function(ctx, self)
+  local to = { (self.at[1] + ctx.random(3)) % ctx.width, self.at[2] }
+  if not ctx.block(to) then ctx.teleport(self, to) end
+end)
+sandbox.request("herd", function(ctx, req)
+  for i = 0, 999 do ctx.spawn(req.mob, { i % 50, math.floor(i / 50) }) end
+end)`
+
+// BenchmarkScripted times requests that Lua handles, and ticks of 1,000 mobs that each have an on_tick.
+func BenchmarkScripted(b *testing.B) {
+	testkit.Enter(b, testkit.Files{"pack/scripts/main.lua": scriptedPack})
+	for _, c := range []struct {
+		name, setUp, request string
+		times                int
+	}{
+		{"empty_request", "", `{"type":"nothing"}`, 100_000},
+		{"earning_request", "", `{"type":"earn","actor":"ada"}`, 100_000},
+		{"empty_on_tick", `{"type":"herd","mob":"sleeper"}`, `{"type":"tick"}`, 200},
+		{"wandering_on_tick", `{"type":"herd","mob":"wanderer"}`, `{"type":"tick"}`, 200},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			measure(b, c.times, `{"type":"join","actor":"ada"}`+c.setUp+strings.Repeat(c.request+"\n", c.times), "run --strict --quiet --pack pack -")
+		})
+	}
+}
