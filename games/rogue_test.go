@@ -107,8 +107,8 @@ func TestRogueNamesTheFaultInALevel(t *testing.T) {
 	}
 }
 
-func TestRogueIgnoresBOMAndCRLF(t *testing.T) {
-	testkit.Enter(t, testkit.Files{"unix.txt": "3 2\n@G\nS\n", "windows.txt": "\ufeff3 2\r\n@G\r\nS\r\n"})
+func TestRogueIgnoresBOMAndCRLFAndBlankLinesAtTheEnd(t *testing.T) {
+	testkit.Enter(t, testkit.Files{"unix.txt": "3 2\n@G\nS\n", "windows.txt": "\ufeff3 2\r\n@G\r\nS\r\n \r\n\r\n"})
 	screen := roguePlay(t, "l p", "unix.txt")
 	assert.Contains(t, screen, "Gold 1/1")
 	assert.Equal(t, screen, roguePlay(t, "l p\r", "windows.txt"))

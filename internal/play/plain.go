@@ -147,7 +147,11 @@ func (p *piped) takeLine(text string) error {
 	return nil
 }
 
+// typed leaves every line to a console that prints only its replies, so that each line gets one.
 func (p *piped) typed(text string) error {
+	if p.frame.Prompt != nil && p.frame.Screen == nil {
+		return p.act(noCommand, console.Input{Line: &text})
+	}
 	return p.act(typedCommands[strings.TrimSpace(text)], console.Input{Line: &text})
 }
 

@@ -34,6 +34,7 @@ func TestPiped(t *testing.T) {
 		{withKeys, ":c \x1b", `n=0|got c \x1b||n=0|`},
 		{withKeys, "?", "n=0|Count up.||c  count|:  type a command|?  help|u  undo|q  quit||n=0|"},
 		{withPrompt, "c\n/undo\n/quit\nc", "n=0|got c||n=0|There is nothing to undo.||n=0|"},
+		{`sandbox.console { prompt = ">", line = function(_, ui, text) ui.say(text) end }`, "/quit\n/help", "/quit|/help|"},
 		{withPrompt, testkit.UTF16("é\r\n", binary.LittleEndian), "n=0|got é||n=0|"},
 		{`sandbox.console { tick_rate = 3, screen = function(ctx) return ctx.tick end }`, "cc", "0||4|"},
 		{`sandbox.console { screen = function() return { rows = { "a\nb\nc", { log = true }, { text = "d", grow = true } } } end }`, "", "a|b|c|d|"},

@@ -35,6 +35,7 @@ sandbox.console {
     .. 'To choose among several things, type ":take gold" or ":drop carrot".',
 
   file = function(_, ui, text)
+    text = text:gsub("\n[ \t\n]*$", "\n") -- editors leave blank lines at the end
     local parsed, fault, line = level.parse(text)
     if not parsed then return ui.fail(fault, line) end
     ui.send { type = "load_level", text = text }
