@@ -14,28 +14,27 @@ func (c PlacedChest) Describe() Table {
 
 // Describe returns the entity as [Inspect] shows it.
 func (e Entity) Describe() Table {
-	t := Table{}.
-		With("id", String(e.ID())).
-		With("kind", String("mob")).
-		With("name", String(e.Name())).
-		With("at", e.at.value()).
-		With("hp", Number(e.hp)).
-		With("stats", e.stats.value()).
-		With("effects", listOf(slices.Values(e.Effects()), TimedEffect.value))
+	fields := append(make([]field, 0, 13),
+		field{"id", String(e.ID())},
+		field{"name", String(e.Name())},
+		field{"at", e.at.value()},
+		field{"hp", Number(e.hp)},
+		field{"stats", e.stats.value()},
+		field{"effects", listOf(slices.Values(e.Effects()), TimedEffect.value)})
 	if !e.isPlayer() {
-		return t
+		return tableOf(append(fields, field{"kind", String("mob")})...)
 	}
 	d := newDescriber()
 	weapon, _ := e.gear.weapon.Slot(0)
 	armor, _ := e.gear.armor.Slot(0)
-	return t.
-		With("kind", String("player")).
-		With("respawn", e.profile.respawn.value()).
-		With("cursor", d.stack(e.cursor)).
-		With("inventory", d.slots(e.inventory)).
-		With("equipment", d.slots(e.gear.equipment)).
-		With("weapon", d.stack(weapon)).
-		With("armor", d.stack(armor))
+	return tableOf(append(fields,
+		field{"kind", String("player")},
+		field{"respawn", e.profile.respawn.value()},
+		field{"cursor", d.stack(e.cursor)},
+		field{"inventory", d.slots(e.inventory)},
+		field{"equipment", d.slots(e.gear.equipment)},
+		field{"weapon", d.stack(weapon)},
+		field{"armor", d.stack(armor)})...)
 }
 
 // Describe returns the pile's cell as "at", and its "stacks" from the bottom up.
@@ -66,7 +65,7 @@ func (d *describer) stack(s ItemStack) Value {
 	if s.IsEmpty() {
 		return Null{}
 	}
-	t := Table{}.With("item", String(s.item.ID())).With("count", Number(s.count))
+	t := tableOf(field{"item", String(s.item.ID())}, field{"count", Number(s.count)})
 	if contents := s.Contents(); contents.Capacity() > 0 {
 		t = t.With("slots", d.slots(contents))
 	}

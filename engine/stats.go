@@ -85,11 +85,11 @@ func (s EntityStats) checkAsBase(report func(stat, problem string)) {
 }
 
 func (s EntityStats) value() Value {
-	raw, t := s.raw(), Table{}
+	raw, fields := s.raw(), [6]field{}
 	for i, name := range StatNames() {
-		t = t.With(name, Number(*raw.Fields()[i]))
+		fields[i] = field{name, Number(*raw.Fields()[i])}
 	}
-	return t
+	return tableOf(fields[:]...)
 }
 
 // rangeProblem says why a named number is not from least to most, or returns "".

@@ -3,6 +3,8 @@ package engine
 import (
 	"iter"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/sandboxctl/sandboxctl/internal/persist"
 )
@@ -54,6 +56,25 @@ func NewObject(fields map[string]Value) Table {
 	for name, value := range fields {
 		t = t.With(name, value)
 	}
+	return t
+}
+
+// A field is one entry for tableOf.
+type field struct {
+	name  string
+	value Value
+}
+
+// tableOf is [Table.With] for several fields at once, which saves a copy of the table for each.
+// Their names must differ, and no value may be nil. It sorts them in place.
+func tableOf(fields ...field) (t Table) {
+	slices.SortFunc(fields, func(a, b field) int { return strings.Compare(a.name, b.name) })
+	names, values := make([]string, len(fields)), make([]Value, len(fields))
+	for i, f := range fields {
+		names[i], values[i] = f.name, f.value
+		t.replace(len(f.name), nil, f.value)
+	}
+	t.strings = persist.FromSorted(names, values)
 	return t
 }
 

@@ -137,6 +137,9 @@ func FromSorted[K cmp.Ordered, V any](keys []K, values []V) Map[K, V] {
 	if len(keys) == 0 {
 		return Map[K, V]{}
 	}
+	if len(keys) <= maxWidth {
+		return Map[K, V]{newLeaf(keys, values)}
+	}
 	var level []*node[K, V]
 	var least []K
 	for i := 0; i < len(keys); i += maxWidth {
