@@ -21,6 +21,7 @@ type Set struct {
 	outline *engine.GameRules // after errors, enough of the rules to check a world's references
 	gaps    gaps
 	places  map[string]map[string]doc.Pos // by sort and ID
+	sprites map[[2]string]string          // likewise
 }
 
 // Profile returns what the packs' scripts have spent so far.
@@ -60,6 +61,7 @@ func Build(sources []*Source, log func(scripting.LogEntry)) (*Set, doc.Problems)
 	b.set.lua.Finish()
 	b.checkUses()
 	b.notePlaces()
+	b.findSprites()
 	b.finish(engine.Content{
 		Effects:  readAll(b.effects, readEffect),
 		Items:    readAll(b.items, readItem),

@@ -164,6 +164,7 @@ func (f *fields) effectSpec() engine.EffectSpec {
 }
 
 func (f *fields) look() engine.Look {
+	f.take(spriteKey) // findSprites reads it
 	return engine.Look{Glyph: f.text("glyph").Or(""), Color: read(f, "color", f.asColor).Or("")}
 }
 

@@ -22,6 +22,8 @@ var ruleFolders = map[string][]string{
 	"scripts":  {".lua"},
 	"lib":      {".lua"},
 	dataFolder: {".toml"},
+
+	spriteFolder: {".png"},
 }
 
 // otherNames may stand at the top of a pack without being part of its rules.
@@ -97,6 +99,8 @@ func (r *reader) readFolder(folder string, extensions []string) {
 			r.fail(doc.Problem{Pos: doc.Pos{File: r.source.Path(file)}, Message: "the name is not UTF-8; rename the file"})
 		case err == nil && info.IsDir():
 			r.readFolder(file, extensions)
+		case hasExtension(name, extensions...) && strings.HasPrefix(file, spriteFolder+"/"):
+			r.readSprite(file)
 		case hasExtension(name, extensions...):
 			r.readFile(file)
 		case !isCompanion(name):

@@ -29,7 +29,7 @@ const (
 // A Source is the text of one pack's rules: all that a save must hold to bring them back.
 type Source struct {
 	Manifest
-	Files map[string]string // UTF-8 with LF, by slash-separated path within the pack
+	Files map[string]string // UTF-8 with LF, or a sprite in base64, by slash-separated path within the pack
 
 	// Where the pack lies, with its world and tests. A pack from a save has no FS.
 	FS  fs.FS
@@ -38,6 +38,8 @@ type Source struct {
 	onDisk     bool
 	neighbours []string // the packs that were seen while looking for its dependencies
 	unreadable bool     // a file was left out, so it is unknown what the pack defines
+
+	unreadSprites map[string]error
 }
 
 // Read reads the pack at the root of fsys. Messages call its folder dir, and it is called name unless

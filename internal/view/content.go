@@ -34,8 +34,9 @@ type Named struct {
 
 // A Look is how to draw something, with the defaults filled in.
 type Look struct {
-	Glyph string `json:"glyph"`
-	Color string `json:"color"`
+	Glyph  string `json:"glyph"`
+	Color  string `json:"color"`
+	Sprite string `json:"sprite,omitzero"` // a data: URL
 }
 
 // An Item has only the numbers of its kind.
@@ -99,7 +100,7 @@ func ContentOf(packs *history.Packs, places bool) *Content {
 		c.Packs = append(c.Packs, Pack{source.Name, source.Version.String(), source.Description})
 	}
 	for _, item := range rules.Items(nil) {
-		c.Items = append(c.Items, describeItem(item, named("item", item.ID(), item.Name())))
+		c.Items = append(c.Items, describeItem(item, named("item", item.ID(), item.Name()), lookOf(packs, "item", item.ID(), item.Look())))
 	}
 	for _, recipe := range rules.Recipes() {
 		station, _ := recipe.Station()
@@ -111,7 +112,7 @@ func ContentOf(packs *history.Packs, places bool) *Content {
 	}
 	for _, mob := range rules.MobTemplates() {
 		stats := engine.NewMob(mob, mob.ID(), engine.Position{}).Describe().Field("stats")
-		c.Mobs = append(c.Mobs, Mob{named("mob", mob.ID(), mob.Name()), lookOf(mob.ID(), mob.Look(), true), stats, describeDrops(mob.Drops())})
+		c.Mobs = append(c.Mobs, Mob{named("mob", mob.ID(), mob.Name()), lookOf(packs, "mob", mob.ID(), mob.Look()), stats, describeDrops(mob.Drops())})
 	}
 	for _, effect := range rules.Effects() {
 		c.Effects = append(c.Effects, named("effect", effect.ID(), effect.Name()))
@@ -119,15 +120,19 @@ func ContentOf(packs *history.Packs, places bool) *Content {
 	return c
 }
 
-func lookOf(id string, look engine.Look, isMob bool) Look {
-	look = render.FilledLook(id, look, isMob)
-	return Look{look.Glyph, look.Color}
+func lookOf(packs *history.Packs, noun, id string, look engine.Look) Look {
+	look = render.FilledLook(id, look, noun == "mob")
+	sprite := packs.Sprite(noun, id)
+	if sprite != "" {
+		sprite = "data:image/png;base64," + sprite
+	}
+	return Look{look.Glyph, look.Color, sprite}
 }
 
-func describeItem(item engine.Item, named Named) Item {
+func describeItem(item engine.Item, named Named, look Look) Item {
 	drops, _ := item.Drops()
 	described := Item{
-		Named: named, Look: lookOf(item.ID(), item.Look(), false), Kind: item.Kind().String(), MaxStack: item.MaxStack(),
+		Named: named, Look: look, Kind: item.Kind().String(), MaxStack: item.MaxStack(),
 		Capacity: item.Capacity(), Damage: item.Damage(), Defense: item.Defense(), Heal: item.Heal(),
 		Hardness: item.Hardness(), MiningPower: item.MiningPower(), Drops: describeDrops(drops),
 	}

@@ -196,6 +196,7 @@ sandbox = {} -- luacheck: globals sandbox
 ---@class sandbox.Visible: sandbox.Content
 ---@field glyph? string One character that stands for it on the map.
 ---@field color? string Its colour on the map: "#80c0ff", "#8cf" or a CSS name such as "teal".
+---@field sprite? string Its picture on the web page: a PNG in this pack, such as "sprites/stone.png".
 
 ---@class sandbox.ItemDef: sandbox.Visible
 ---@field kind? sandbox.ItemKind Required. What the item is for, which decides the other fields that it takes.
