@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/access"
@@ -29,10 +28,17 @@ func (c *call) console() error {
 	if err != nil {
 		return err
 	}
-	if _, err := c.world.State(c.ctx); err != nil {
+	asked, err := c.stateAt()
+	if err != nil {
 		return err
 	}
 	state, events := c.world.Feed().Recent(seat.heard)
+	if c.r.URL.Query().Get("at") != "" {
+		if in.Start || in.File != nil || in.Key != "" || in.Line != nil {
+			return badRequest("the screen at a seq can only be drawn; leave out start, file, key and line")
+		}
+		state, events = asked, nil
+	}
 	input := in.Input
 	input.State = seat.state
 	for _, event := range events {
@@ -144,15 +150,15 @@ func (t *table) Submit(request engine.Table) (results []engine.Result, err error
 		}
 		return []engine.Result{{Request: engine.Custom{Name: string(kind)}, Rejection: rejection}}, nil
 	}
-	if t.pass != nil && t.sent > 0 {
-		t.pass.Rate.ReserveN(time.Now(), 1) // a debt, since an input should not stop halfway
+	if t.sent > 0 {
+		t.owe(1) // an input should not stop halfway
 	}
 	input.Key, input.Repeat, t.key = t.key, 1, ""
 	job.Inputs, job.Present = []host.Input{input}, func(world engine.WorldState, result engine.Result) engine.Result {
 		results = append(results, t.caller.Result(world, result))
 		return results[len(results)-1]
 	}
-	reply, err := t.call.world.Submit(t.ctx, job)
+	reply, err := t.run(job)
 	if t.world = t.call.world.Feed().Latest().World; err == nil && reply.Retried {
 		err = errRetried
 	}
