@@ -8,5 +8,4 @@
 // The model, in the files model_*_test.go, shares the engine's plain data types and none of its logic.
 // It copies the whole world for each request, works out stats whenever it needs them,
 // and takes every tick for every entity. Keep it that way: it is only of use while it is obviously right.
-// Comments that start with "Unwritten" mark where the manual is silent, and the model follows the engine.
 package simulation

@@ -40,7 +40,7 @@ func (t *turn) join(r engine.Join) {
 
 	t.equip(p, r)
 	if hp, given := r.HP.Get(); given {
-		p.HP, p.carry = hp, 0 // Unwritten: the fraction goes with the HP that is replaced.
+		p.HP, p.carry = hp, 0 // The fraction goes with the HP that is replaced.
 	}
 	p.setHP(p.HP)
 	t.entities = append(t.entities, p)

@@ -11,7 +11,7 @@ func (t *turn) tick() {
 	acted := map[*entity][]modifier{}
 	for _, e := range t.entities {
 		if e.dead() {
-			continue // Unwritten: time stands still for the dead.
+			continue // Time stands still for the dead.
 		}
 		acted[e] = e.modifiers()
 		for _, effect := range e.tick() {

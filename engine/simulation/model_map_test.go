@@ -7,7 +7,7 @@ import (
 )
 
 // roll returns the drops that come up. Their counts may exceed a stack.
-// Unwritten: a sure one takes no random number.
+// A sure one takes no random number.
 func (t *turn) roll(drops []engine.DropSpec) (rolled []stack) {
 	for _, drop := range drops {
 		if chance := drop.Chance.Or(1); chance == 1 || t.draw() < chance {
@@ -67,7 +67,7 @@ func (t *turn) place(r engine.Place) {
 	t.blocks[cell], p.Cursor = p.Cursor.Item, p.Cursor.less(1)
 }
 
-// Unwritten: a stack tops up its like anywhere in the pile, and only the rest goes on top.
+// A stack tops up its like anywhere in the pile, and only the rest goes on top.
 func (t *turn) pileUp(cell engine.Cell, s stack) {
 	pile := t.ground[cell]
 	for i := range pile {
@@ -99,7 +99,7 @@ func (t *turn) pickUp(r engine.PickUp) {
 	}
 	t.need(p.Cursor.empty(), engine.CursorFull)
 	at := r.At.Or(p.At)
-	// Unwritten: a pile in the player's own cell is the nearest, even if another cell's corner is closer.
+	// A pile in the player's own cell is the nearest, even if another cell's corner is closer.
 	if _, given := r.At.Get(); !given && len(t.ground[cellOf(at)]) == 0 {
 		cell, found := t.nearest(p.At, func(c engine.Cell) bool { return len(t.ground[c]) > 0 && p.reaches(corner(c)) })
 		if at = corner(cell); !t.need(found, engine.NothingHere) {

@@ -146,7 +146,7 @@ func (w *world) crossesBlock(from, to engine.Position) bool {
 	path = append(path, cellOf(to))
 	filled := func(x, y int) bool { return w.blocks[engine.Cell{X: x, Y: y}] != "" }
 	for i, cell := range path[1:] {
-		// Unwritten: a line gets past the very corner of one block, but not between two that touch there.
+		// A line gets past the very corner of one block, but not between two that touch there.
 		if before := path[i]; filled(cell.X, cell.Y) || (filled(before.X, cell.Y) && filled(cell.X, before.Y)) {
 			return true
 		}

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// With more listeners, updates are fewer and larger, down to one a tick at the usual rate.
+	// With more listeners, updates are fewer and larger, so that sending them takes a bounded share of the time.
 	pausePerListener = 50 * time.Microsecond
-	maxPause         = 50 * time.Millisecond
+	maxPause         = 500 * time.Millisecond
 
 	maxRecentEvents = 256
 	maxFailures     = 50

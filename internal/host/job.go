@@ -2,11 +2,21 @@ package host
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/history"
 	"github.com/sandboxctl/sandboxctl/internal/store"
+)
+
+// maxReply bounds the results of one job, in bytes.
+const maxReply = 256 << 20
+
+// A job that ends with one of these has done nothing.
+var (
+	ErrTooSlow  = errors.New("the batch ran for too long, so none of it was applied; send it in parts")
+	ErrTooLarge = errors.New("the batch's results are larger than the limit of 256 MiB, so none of it was applied; send it in parts")
 )
 
 // An Input is one request of a job.
@@ -23,41 +33,46 @@ type Job struct {
 	Rules  *engine.GameRules // that the requests were read under
 	By     string            // the player who sent them, if one did
 	Inputs []Input
+	// Patience, unless it is 0, is how long the job may have run when another of its requests starts.
+	Patience time.Duration
 	// Present returns a result as the sender may see it. It gets the world after the request and its follow-ups.
 	Present func(engine.WorldState, engine.Result) engine.Result
 }
 
 // A Reply is what came of a job.
 type Reply struct {
-	Seq     uint64 // of the world after it
-	Results []byte // JSON objects with commas between them
-	Retried bool   // every input had been handled before
+	Seq     uint64        // of the world after it
+	Results []byte        // JSON objects with commas between them
+	Retried bool          // every input had been handled before
+	Took    time.Duration // of the world's time, even if the job was given up
 }
 
 // Rules returns the rules to read a job under.
 func (w *World) Rules() *engine.GameRules { return w.feed.Latest().Packs.Rules }
 
-// Submit runs a job, and returns once it is durable.
+// Submit runs a job, and returns once it is durable. If the context ends while it runs, none of it is applied.
 func (w *World) Submit(ctx context.Context, job Job) (reply Reply, err error) {
 	receipts, release, err := w.claim(ctx, job.Inputs)
 	if err != nil {
 		return reply, err
 	}
 	defer release()
-	c, err := w.take(func(d *delta) error {
+	wrote := false
+	c, err := w.take(func(d *delta) (err error) {
 		if job.Rules != d.end.Packs.Rules {
 			return ErrReloaded
 		}
-		reply = w.run(d, job, receipts)
-		return nil
+		reply, err = w.run(ctx, d, job, receipts)
+		wrote = len(d.steps) > 0
+		return err
 	})
 	if c != nil { // the wait outlives the caller, so that a retry cannot overtake the receipt
 		if failure := c.wait(context.Background()); failure != nil {
 			return Reply{}, failure
 		}
 	}
-	if err == nil && !c.holds(reply.Seq) {
-		err = w.stillOwned() // it only read, so no fence has vouched for it
+	if err == nil && !wrote {
+		err = w.stillOwned() // the commit that it waited for may have passed the fence long before it came
 	}
 	return reply, err
 }
@@ -95,15 +110,23 @@ func (w *World) take(work func(*delta) error) (*commit, error) {
 	return w.add(&d), nil
 }
 
-func (w *World) run(d *delta, job Job, receipts map[string]store.Receipt) (reply Reply) {
+func (w *World) run(ctx context.Context, d *delta, job Job, receipts map[string]store.Receipt) (reply Reply, err error) {
+	started := time.Now()
+	defer func() { reply.Took = time.Since(started) }()
 	reply.Retried = true
 	for _, input := range job.Inputs {
 		if receipt, known := receipts[input.Key]; known {
+			if len(reply.Results) > maxReply {
+				return Reply{}, ErrTooLarge
+			}
 			reply.Seq, reply.Results = max(reply.Seq, receipt.Seq), append(append(reply.Results, receipt.Results...), ',')
 			continue
 		}
 		start := len(reply.Results)
 		for range input.Repeat {
+			if err := job.mustStop(ctx, started, len(reply.Results)); err != nil {
+				return Reply{}, err
+			}
 			for _, result := range w.apply(d, input, job.By) {
 				reply.Results = append(job.Present(d.end.World, result).AppendJSON(reply.Results), ',')
 			}
@@ -117,7 +140,20 @@ func (w *World) run(d *delta, job Job, receipts map[string]store.Receipt) (reply
 		reply.Seq = d.end.Seq
 	}
 	reply.Results = reply.Results[:max(len(reply.Results)-1, 0)]
-	return reply
+	return reply, nil
+}
+
+// mustStop is asked before each request, with the size of the results so far. The first always runs.
+func (job *Job) mustStop(ctx context.Context, started time.Time, size int) error {
+	switch {
+	case size == 0:
+		return nil
+	case size > maxReply:
+		return ErrTooLarge
+	case job.Patience > 0 && time.Since(started) > job.Patience:
+		return ErrTooSlow
+	}
+	return ctx.Err()
 }
 
 // apply runs a request once. It gets a seq, rejected or not, unless it only reads or meets a pause; with a

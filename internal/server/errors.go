@@ -10,6 +10,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/api"
 	"github.com/sandboxctl/sandboxctl/internal/doc"
 	"github.com/sandboxctl/sandboxctl/internal/history"
+	"github.com/sandboxctl/sandboxctl/internal/host"
 	"github.com/sandboxctl/sandboxctl/internal/store"
 )
 
@@ -55,6 +56,8 @@ func (c *call) explain(err error) *api.Error {
 	switch {
 	case errors.Is(err, history.ErrDropped):
 		return refuse(http.StatusGone, "%v", err)
+	case errors.Is(err, host.ErrTooSlow), errors.Is(err, host.ErrTooLarge):
+		return refuse(http.StatusRequestEntityTooLarge, "%v", err)
 	case errors.Is(err, store.ErrExists):
 		return refuse(http.StatusConflict, "%v", err)
 	case errors.Is(err, context.Canceled):

@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"bufio"
+	"context"
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
@@ -47,17 +48,29 @@ func TestARunawayScriptStopsNoOtherWorld(t *testing.T) {
 	spun := func() int {
 		return servertest.Decode[struct{ Failures []struct{ Count int } }](t, s.OK("GET "+world+"/scripts", "").Body).Failures[0].Count
 	}
-	ended := make(chan struct{})
+	ctx, hangUp := context.WithCancel(t.Context())
+	defer hangUp()
 	go func() {
-		defer close(ended)
-		_, _ = servertest.Do(t.Context(), s.URL, operator, post, `{"type": "spin", "repeat": 1000000}`) // it takes hours
+		_, _ = servertest.Do(ctx, s.URL, operator, post, `{"type": "spin", "repeat": 1000000}`) // it takes hours
 	}()
 	require.Eventually(t, func() bool { return spun() > 1 }, patience, 10*time.Millisecond)
 	matches(t, `{"results": [{"ok": true}]}`, s.OK("POST /v1/worlds/other/requests", `{"type": "count"}`).Body)
 	matches(t, `{"seq": 2}`, s.OK("GET "+world+"/view", "").Body)
 	assert.Regexp(t, `sandboxctl_script_steps_total\{pack="vault"\} [1-9]`, s.OK("GET /metrics", "").Body)
-	s.Kill()
-	<-ended
+	hangUp()
+	matches(t, `{"seq": 3}`, s.OK(post, `{"type": "count"}`).Body)
+}
+
+func TestASlowPlayersBatchIsGivenUpAndCostsThem(t *testing.T) {
+	if t.Parallel(); testing.Short() {
+		t.Skip("it runs to the limit of three seconds")
+	}
+	s := startVault(t)
+	ada := s.Token("main", "ada")
+	refused(t, s.As(ada, post, `{"type": "count"} {"type": "spin", "repeat": 499}`), 413, "ran for too long")
+	refused(t, s.As(ada, post, `{"type": "count", "repeat": 750}`), 429, "")
+	matches(t, `{"seq": 2, "results": [{"output": {"count": 1}}]}`, s.OK(post, `{"type": "count"}`).Body)
+	replaysExactly(t, s)
 }
 
 func TestConnectionsPastTheLimitAreToldSo(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"time"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/access"
@@ -21,6 +22,9 @@ import (
 const (
 	maxBatch     = 1_000_000 // requests, repeats included
 	maxRequestID = 256       // bytes
+
+	maxPlayerTime   = 3 * time.Second // of one batch
+	bytesPerRequest = 4 << 10         // that count as one against a player's rate
 )
 
 func (c *call) postRequests() error {
@@ -65,16 +69,24 @@ func (c *call) submit(body []byte) (host.Reply, error) {
 		input.Line = line
 		job.Inputs = append(job.Inputs, input)
 	}
-	if err := c.spend(requests - 1); err != nil {
+	if err := c.spend(min(max(requests, len(body)/bytesPerRequest), limit) - 1); err != nil {
 		return host.Reply{}, err
 	}
-	return c.world.Submit(c.ctx, job)
+	return c.run(job)
+}
+
+// run also counts the time that a player's job takes against their rate, so that nobody has more than
+// half of a world's time for long.
+func (c *call) run(job host.Job) (host.Reply, error) {
+	reply, err := c.world.Submit(c.ctx, job)
+	c.owe(int(2 * reply.Took.Seconds() * c.server.options.PlayerRate))
+	return reply, err
 }
 
 func (c *call) newJob() host.Job {
 	job := host.Job{Rules: c.world.Rules(), Present: c.caller.Result}
 	if !c.caller.Operator {
-		job.By = c.caller.Player
+		job.By, job.Patience = c.caller.Player, maxPlayerTime
 	}
 	return job
 }

@@ -108,6 +108,13 @@ func (c *call) spend(requests int) error {
 	return refuse(http.StatusTooManyRequests, "a player may send %v requests a second, and %d at once", c.pass.Rate.Limit(), c.pass.Rate.Burst())
 }
 
+// owe is spend for what cannot be refused any more.
+func (c *call) owe(requests int) {
+	if c.pass != nil && requests > 0 {
+		c.pass.Rate.ReserveN(time.Now(), min(requests, c.pass.Rate.Burst()))
+	}
+}
+
 // playAs lets the operator name a player. A player may name only themselves.
 func (c *call) playAs(player string) error {
 	if player == "" {

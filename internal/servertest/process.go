@@ -3,14 +3,12 @@ package servertest
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"os"
 	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -42,19 +40,22 @@ type Server struct {
 
 	t      testing.TB
 	args   []string
-	log    lockedBuffer
+	log    *os.File
 	cmd    *exec.Cmd
 	exited chan struct{}
 }
 
 // New returns a server that has not started. Flags that are given again in args win.
 func New(t testing.TB, args ...string) *Server {
-	s := &Server{Data: t.TempDir(), t: t, args: args}
+	log, err := os.CreateTemp(t.TempDir(), "log")
+	require.NoError(t, err)
+	s := &Server{Data: t.TempDir(), t: t, args: args, log: log}
 	t.Cleanup(func() {
+		defer log.Close()
 		s.Kill()
 		if assert.NotRegexp(t, `DATA RACE|panic`, s.Log()); t.Failed() {
-			log := s.Log()
-			t.Logf("the log of %s ends:\n%s", s.URL, log[max(len(log)-4000, 0):])
+			text := s.Log()
+			t.Logf("the log of %s ends:\n%s", s.URL, text[max(len(text)-4000, 0):])
 		}
 	})
 	return s
@@ -74,7 +75,7 @@ func (s *Server) Start(more ...string) {
 	_, address, _ := strings.Cut(s.URL, "://")
 	s.cmd = exec.Command(cmp.Or(s.Binary, os.Args[0]),
 		slices.Concat([]string{"serve", "--data", s.Data, "--listen", cmp.Or(address, "127.0.0.1:0"), "--tick-rate", "0"}, s.args, more)...)
-	s.cmd.Env, s.cmd.Stderr = append(os.Environ(), actVariable+"=1", "SANDBOXCTL_TOKEN="+Operator), &s.log
+	s.cmd.Env, s.cmd.Stderr = append(os.Environ(), actVariable+"=1", "SANDBOXCTL_TOKEN="+Operator), s.log
 	dieWithParent(s.cmd)
 	stdout, err := s.cmd.StdoutPipe()
 	require.NoError(s.t, err)
@@ -124,18 +125,7 @@ func (s *Server) Stop() {
 
 // Log returns what all its processes have written to standard error.
 func (s *Server) Log() string {
-	s.log.mu.Lock()
-	defer s.log.mu.Unlock()
-	return s.log.text.String()
-}
-
-type lockedBuffer struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-}
-
-func (b *lockedBuffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.Write(p)
+	text, err := os.ReadFile(s.log.Name())
+	assert.NoError(s.t, err)
+	return string(text)
 }
