@@ -1,0 +1,135 @@
+import { button, h, isTaken, render } from "../dom.js";
+import { coalesce } from "../tasks.js";
+import { binds, keyButtons, keyName, showHelp } from "./keys.js";
+import { drawScreen, roomIn } from "./nodes.js";
+/** @import { Link } from "../net/link.js" */
+/** @import { Frame, Span } from "../types.js" */
+
+/** @typedef {{start?: boolean, key?: string, line?: string}} Input */
+
+const CALL_GAP_MS = 25; // keeps well within a player's 100 calls a second
+const CLOCK_MS = 500; // between redraws while only time passes
+const MAX_WAITING = 32;
+const LOG_LINES = 300;
+
+/** Plays any pack's console. It knows nothing of the game but the frames that the server sends. */
+class Console {
+  #heading = h("div", { class: "row heading" });
+  #screen = h("div", { class: "screen", tabindex: 0, role: "application", "aria-label": "Screen" });
+  #buttons = h("div", { class: "bindings" });
+  #prompt = h("span", { "aria-hidden": true });
+  #field = h("input", { "aria-label": "Command", autocomplete: "off", autocapitalize: "none", spellcheck: "false" });
+  #form = h("form", { class: "prompt", hidden: true }, this.#prompt, this.#field, h("button", {}, "Send"));
+  element = h("div", { class: "console card" }, this.#heading, this.#screen, this.#form, this.#buttons);
+
+  /** @type {Frame | undefined} */
+  #frame;
+  /** @type {Span[][]} */
+  #log = [];
+  /** @type {Input[]} */
+  #waiting = [];
+  /** @type {string[]} */
+  #typed = [];
+  #recalled = 0;
+
+  /** @param {Link} link @param {AbortSignal} signal */
+  constructor(link, signal) {
+    this.link = link;
+    this.signal = signal;
+    this.update = coalesce(() => this.#call(), CALL_GAP_MS, signal);
+    link.changed.listen(signal, this.update);
+    const timer = setInterval(() => this.#frame && (link.stream.seq ?? 0) > this.#frame.seq && this.update(), CLOCK_MS);
+    const sizes = new ResizeObserver(this.update);
+    sizes.observe(this.#screen);
+    signal.addEventListener("abort", () => {
+      clearInterval(timer);
+      sizes.disconnect();
+    });
+    addEventListener("keydown", (event) => this.#takeKey(event), { signal });
+    this.#screen.onclick = ({ target }) => {
+      const { key, line } = /** @type {HTMLElement | null} */ (/** @type {Element} */ (target).closest("[role=button]"))?.dataset ?? {};
+      if (key !== undefined || line !== undefined) this.give(key !== undefined ? { key } : { line });
+    };
+    this.#buttons.onmousedown = (event) => event.preventDefault(); // the keyboard stays with the game
+    this.#form.onsubmit = (event) => {
+      event.preventDefault();
+      this.#submitLine();
+    };
+  }
+
+  /** @param {Input} input */
+  give(input) {
+    if (input.line && this.#frame?.prompt !== undefined) this.#log.push([{ text: this.#frame.prompt + input.line, dim: true }]);
+    if (this.#waiting.length < MAX_WAITING) this.#waiting.push(input);
+    this.update();
+  }
+
+  /** Sends the next input, or with none draws again. Each call carries the state that the last one left. */
+  async #call() {
+    const input = this.#waiting.shift(), first = !this.#frame;
+    if (this.#waiting.length > 0) this.update();
+    const frame = (this.#frame = await this.link.console({ ...input, ...roomIn(this.#screen), state: this.#frame?.state }, this.signal));
+    this.#log = [...this.#log, ...frame.said].slice(-LOG_LINES);
+    if (frame.quit) this.#log.push([{ text: "The game has ended.", dim: true }]);
+    render(this.#heading, h("h1", {}, frame.title), button("Help", () => showHelp(frame), { class: "quiet small" }));
+    render(this.#buttons, keyButtons(frame, (key) => this.give({ key })));
+    this.#form.hidden = !frame.lines;
+    this.#prompt.textContent = frame.prompt ?? ":";
+    drawScreen(this.#screen, frame.screen, this.#log);
+    if (first && frame.prompt !== undefined && matchMedia("(hover)").matches) this.#field.focus();
+  }
+
+  #submitLine() {
+    const line = this.#field.value;
+    this.#field.value = "";
+    if (line) this.#typed.push(line);
+    this.#recalled = this.#typed.length;
+    if (line.trim() === "/help" && this.#frame) showHelp(this.#frame);
+    else this.give({ line });
+    if (this.#frame?.prompt === undefined) this.#screen.focus();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #takeKey(event) {
+    const frame = this.#frame, key = keyName(event), printable = [...event.key].length === 1;
+    if (!frame) return;
+    if (event.target === this.#field) return this.#takeKeyInField(event, frame);
+    // Tab must be able to leave: the game gets it only on its own screen, and never with Shift.
+    if (isTaken(event) || (key === "tab" && (event.shiftKey || event.target !== this.#screen))) return;
+    if (printable && frame.prompt !== undefined) return this.#field.focus(); // which then gets the character
+    if (binds(frame, key)) {
+      if (!event.repeat || this.#waiting.length === 0) this.give({ key });
+      this.#screen.focus({ preventScroll: true });
+    } else if (key === ":" && frame.lines) {
+      this.#field.focus();
+    } else if (key === "?" || key === "F1") {
+      showHelp(frame);
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  /** @param {KeyboardEvent} event @param {Frame} frame */
+  #takeKeyInField(event, frame) {
+    const key = keyName(event), types = [...event.key].length === 1 || key === "tab" || this.#field.value !== "";
+    if (frame.prompt !== undefined && !types && binds(frame, key)) {
+      this.give({ key });
+    } else if (key === "up" || key === "down") {
+      this.#recalled = Math.min(Math.max(this.#recalled + (key === "up" ? -1 : 1), 0), this.#typed.length);
+      this.#field.value = this.#typed[this.#recalled] ?? "";
+    } else if (key === "escape") {
+      this.#screen.focus();
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+}
+
+/** @param {HTMLElement} root @param {Link} link @param {AbortSignal} signal */
+export function showConsole(root, link, signal) {
+  const game = new Console(link, signal);
+  root.append(game.element);
+  game.give({ start: true });
+}

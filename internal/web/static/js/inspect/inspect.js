@@ -1,0 +1,143 @@
+import { Catalog } from "../catalog.js";
+import { button, centre, h, render, roam } from "../dom.js";
+import { addressOf } from "../shell/address.js";
+import { toast } from "../shell/notices.js";
+import { freeName, listWorlds } from "../shell/operator.js";
+import { coalesce } from "../tasks.js";
+import { figure, messageOf } from "../words.js";
+import { pastMap, pastScreen } from "./past.js";
+import { inventoryPanel, isIdle, stepPanel, summary } from "./step.js";
+/** @import { Link } from "../net/link.js" */
+/** @import { History, Input, Step } from "../types.js" */
+
+const LISTED = 30; // requests on each side of the chosen seq
+const FOLLOW_MS = 500;
+const NAME_STEM = 40; // of a world's 64 characters, how many its fork's name keeps
+
+/** Scrubs through a world's history. */
+class Inspector {
+  #slider = h("input", { type: "range", min: 0, max: 0, "aria-label": "Seq", oninput: () => this.#go(this.#slider.valueAsNumber) });
+  #position = h("span", { class: "position" });
+  #earlier = button("‹ Earlier", () => this.#leap(-1), { title: "The request before" });
+  #later = button("Later ›", () => this.#leap(1), { title: "The request after" });
+  #follow = button("Follow", () => this.#go(undefined), { title: "Keep up with the world" });
+  #list = h("div", { class: "inputs", role: "group", "aria-label": "Requests", onkeydown: roam });
+  #step = h("section", { class: "step", "aria-label": "Request" });
+  #inventories = h("section");
+
+  /** Undefined while it follows the world. @type {number | undefined} */
+  #chosen;
+  /** The seq that is drawn. */
+  #at = 0;
+  /** Those around it. @type {Input[]} */
+  #inputs = [];
+  /** The rules there. */
+  #catalog;
+
+  /** @param {Link} link @param {AbortSignal} signal */
+  constructor(link, signal) {
+    this.link = link;
+    this.signal = signal;
+    this.#catalog = link.catalog;
+    this.past = (link.catalog.playsOnMap ? pastMap : pastScreen)(link, signal);
+    this.load = coalesce(() => this.#load(), 0, signal);
+    this.element = h("div", { class: "inspect" },
+      h("div", { class: "stage" }, this.past.element),
+      h("div", { class: "timeline" }, this.#slider, h("div", { class: "row" },
+        this.#earlier, this.#later, this.#follow, this.#position, button("Fork here", () => this.#fork(), { class: "primary" }))),
+      h("section", { class: "history" }, h("h2", {}, "Requests"), this.#list),
+      h("aside", { class: "panels" }, this.#step, this.#inventories));
+    link.stream.updated.listen(signal, () => this.#drawPosition());
+    link.changed.listen(signal, coalesce(async () => {
+      const listIsShort = this.#inputs.filter(({ seq }) => seq > this.#at).length < LISTED;
+      if (this.#chosen === undefined || listIsShort) await this.load();
+    }, FOLLOW_MS, signal));
+  }
+
+  /** @param {number | undefined} seq */
+  #go(seq) {
+    this.#chosen = seq;
+    this.#drawPosition();
+    this.load();
+  }
+
+  /** Goes to the nearest request on one side, past any ticks. @param {number} side */
+  #leap(side) {
+    const from = this.#chosen ?? this.#inputs.at(-1)?.seq ?? 0;
+    const next = side < 0 ? this.#inputs.findLast(({ seq }) => seq < from) : this.#inputs.find(({ seq }) => seq > from);
+    this.#go(next?.seq ?? (side < 0 ? Number(this.#slider.min) : undefined));
+  }
+
+  #drawPosition() {
+    const latest = Math.max(this.link.stream.seq ?? 0, this.#at), at = this.#chosen ?? latest;
+    this.#slider.max = String(latest);
+    if (this.#slider.valueAsNumber !== at) this.#slider.valueAsNumber = at;
+    this.#follow.ariaPressed = String(this.#chosen === undefined);
+    render(this.#position, h("strong", {}, `Seq ${figure(at)}`), ` of ${figure(latest)}`);
+  }
+
+  async #load() {
+    const { link, signal } = this, chosen = this.#chosen;
+    /** @type {History} */
+    const before = await link.get("history", signal, { to: chosen, limit: LISTED });
+    const at = Math.min(Math.max(chosen ?? before.seq, before.oldest), before.seq);
+    const [after, step, statistics] = await Promise.all([
+      /** @type {Promise<History>} */ (link.get("history", signal, { from: at + 1, limit: LISTED })),
+      this.#stepAt(at, before),
+      link.get("stats", signal, { at }),
+      this.#loadCatalog(at),
+    ]);
+    await this.past.show(at, step, this.#catalog);
+    const moved = at !== this.#at;
+    [this.#at, this.#inputs, this.#slider.min] = [at, [...before.inputs, ...after.inputs], String(before.oldest)];
+    this.#drawPosition();
+    this.#drawList(before.inputs.at(-1), moved);
+    render(this.#step, stepPanel(step, at));
+    render(this.#inventories, this.#catalog.content.items.length > 0 && inventoryPanel(this.#catalog, statistics));
+  }
+
+  /** Most seqs are ticks in which nothing happens, and for those the last request says more. @param {number} at @param {History} before */
+  async #stepAt(at, { oldest, inputs }) {
+    /** @param {number} seq @returns {Promise<Step | undefined>} */
+    const fetchStep = async (seq) => (seq > oldest ? this.link.get(`history/${seq}`, this.signal) : undefined);
+    const step = await fetchStep(at);
+    return step && isIdle(step) ? fetchStep(inputs.at(-1)?.seq ?? 0) : step;
+  }
+
+  /** @param {number} at */
+  async #loadCatalog(at) {
+    const { link, signal } = this, { packs } = await link.get("view", signal, { at, area: "0,0,1,1" });
+    if (packs !== this.#catalog.content.digest) this.#catalog = await Catalog.load(await link.get("content", signal, { at }));
+  }
+
+  /** @param {Input | undefined} current @param {boolean} moved */
+  #drawList(current, moved) {
+    const focused = this.#list.contains(document.activeElement);
+    render(this.#list, this.#inputs.length === 0 && h("p", { class: "muted" }, "None yet."), this.#inputs.map((input) =>
+      button([h("span", { class: "seq" }, figure(input.seq)), h("span", {}, summary(input))], () => this.#go(input.seq), {
+        "aria-current": input === current, tabindex: input === (current ?? this.#inputs[0]) ? 0 : -1,
+      })));
+    const row = /** @type {HTMLElement | null} */ (this.#list.querySelector("[aria-current=true]"));
+    if (moved) centre(this.#list, row);
+    if (moved && focused) row?.focus({ preventScroll: true });
+  }
+
+  async #fork() {
+    const { link: { api, world }, signal } = this, seq = this.#slider.valueAsNumber;
+    try {
+      const name = freeName(`${world.slice(0, NAME_STEM)}-at-${seq}`, await listWorlds(api, signal));
+      await api.call("POST", "worlds", signal, { body: { name, from: { world, seq } }, once: true });
+      toast(`Forked ${world} at seq ${figure(seq)}. You are now in ${name}.`);
+      location.hash = addressOf(name, "play");
+    } catch (error) {
+      if (!signal.aborted) toast(messageOf(error), "bad");
+    }
+  }
+}
+
+/** @param {HTMLElement} root @param {Link} link @param {AbortSignal} signal */
+export function showInspect(root, link, signal) {
+  const inspector = new Inspector(link, signal);
+  root.append(inspector.element);
+  inspector.load();
+}

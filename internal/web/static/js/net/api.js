@@ -1,0 +1,87 @@
+import { Topic, backoff, pause } from "../tasks.js";
+
+/** A refusal by the server, which trying again would not change. */
+export class Refusal extends Error {
+  /** @param {number} status @param {string} message */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+const PASSING = [429, 502, 503, 504];
+const PATIENCE_MS = 30_000; // with a call that can safely be made again
+
+/** @typedef {{query?: Record<string, string | number | undefined>, body?: unknown, once?: boolean}} Options */
+
+/** Returns an ID that makes a retry safe. crypto.randomUUID would need HTTPS. */
+export function newRequestID() {
+  return [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("-");
+}
+
+/** Resolves against the page, which a proxy may serve below its root. @param {string} path @param {Options["query"]} query */
+export function urlOf(path, query = {}) {
+  const url = new URL(`v1/${path}`, document.baseURI);
+  for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, String(value));
+  return url;
+}
+
+/** Calls the server with one token. */
+export class Api {
+  /** How many calls wait to be tried again. */
+  stalled = 0;
+  /** @type {Topic} */
+  stalledChanged = new Topic();
+
+  /** @param {string} token */
+  constructor(token) {
+    this.token = token;
+  }
+
+  /**
+   * Makes a call, and repeats it until it is answered. One that may not be repeated must say `once`.
+   * @param {string} method @param {string} path below /v1/ @param {AbortSignal} signal @param {Options} [options]
+   * @returns {Promise<any>} the answer's JSON
+   */
+  async call(method, path, signal, options = {}) {
+    let failures = 0;
+    try {
+      for (;;) {
+        try {
+          return await this.#attempt(method, path, signal, options);
+        } catch (error) {
+          signal.throwIfAborted();
+          if (error instanceof Refusal && (options.once || !PASSING.includes(error.status))) throw error;
+          if (options.once) throw new Error("the server did not answer", { cause: error });
+        }
+        if (failures === 0) this.#stall(1);
+        await pause(backoff(failures++), signal);
+      }
+    } finally {
+      if (failures > 0) this.#stall(-1);
+    }
+  }
+
+  /** @param {string} method @param {string} path @param {AbortSignal} signal @param {Options} options */
+  async #attempt(method, path, signal, { query, body, once }) {
+    const response = await fetch(urlOf(path, query), {
+      method,
+      headers: { Authorization: `Bearer ${this.token}` },
+      body: JSON.stringify(body),
+      signal: once ? signal : AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]),
+    });
+    if (!response.ok) {
+      const refusal = await response.json().catch(() => ({})); // a proxy's is not JSON
+      throw new Refusal(response.status, refusal.error ?? `the server answered ${response.status}`);
+    }
+    const answer = await response.json();
+    signal.throwIfAborted();
+    return answer;
+  }
+
+  /** @param {number} change */
+  #stall(change) {
+    this.stalled += change;
+    this.stalledChanged.tell();
+  }
+}

@@ -1,0 +1,32 @@
+/** @import { Scene } from "../map/scene.js" */
+/** @import { Point } from "../types.js" */
+
+const MAX_CELLS = 10_000; // that one search visits
+
+/** @type {Point[]} */
+const SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1]];
+
+/**
+ * Returns the shortest walk through empty cells to one that will do, without its start.
+ * @param {Scene} scene @param {Point} start @param {(cell: Point) => boolean} willDo @returns {Point[] | undefined}
+ */
+export function findPath(scene, start, willDo) {
+  /** @type {Map<string, Point | undefined>} */
+  const cameFrom = new Map([[String(start), undefined]]);
+  const queue = [start];
+  for (const cell of queue) {
+    if (willDo(cell)) {
+      const path = [];
+      for (let at = cell; at !== start; at = cameFrom.get(String(at)) ?? start) path.push(at);
+      return path.reverse();
+    }
+    for (const [dx, dy] of SIDES) {
+      /** @type {Point} */
+      const next = [cell[0] + dx, cell[1] + dy];
+      if (queue.length >= MAX_CELLS || !scene.isEmpty(next) || cameFrom.has(String(next))) continue;
+      cameFrom.set(String(next), cell);
+      queue.push(next);
+    }
+  }
+  return undefined;
+}

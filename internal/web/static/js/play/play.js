@@ -1,0 +1,104 @@
+import { button, h } from "../dom.js";
+import { MapView } from "../map/map.js";
+import { Mirror } from "../map/mirror.js";
+import { cellOf, holds } from "../map/scene.js";
+import { Actions, reaches } from "./actions.js";
+import { Actor } from "./actor.js";
+import { bindKeys, bindPointer, showKeys } from "./controls.js";
+import { Feed } from "./feed.js";
+import { Panels } from "./panels.js";
+import { nameOf, narrate } from "./report.js";
+/** @import { Catalog } from "../catalog.js" */
+/** @import { Scene } from "../map/scene.js" */
+/** @import { Link } from "../net/link.js" */
+/** @import { Point, Update } from "../types.js" */
+
+/** Says what is in a cell. @param {Catalog} catalog @param {Scene} scene @param {Point} cell */
+function describe(catalog, scene, cell) {
+  const other = scene.otherAt(cell), block = scene.block(cell), stacks = scene.ground.get(String(cell))?.stacks ?? [];
+  if (other) return `${nameOf(catalog, other)} · ${other.hp}/${other.stats.max_hp} HP`;
+  return block ? catalog.item(block).name : stacks.slice(-3).map(({ item, count }) => `${count} ${catalog.item(item).name}`).join(", ");
+}
+
+/** Tells of what happens to those nearby. @param {Link} link @param {Scene} scene as it was before @param {Update} update @param {Feed} feed @param {MapView} map */
+function announce({ catalog, player }, scene, update, feed, map) {
+  /** @param {string} id */
+  const who = (id) => {
+    const entity = scene.entities.get(id);
+    return id === player ? "You" : entity ? nameOf(catalog, entity) : id;
+  };
+  for (const event of update.events) {
+    const subject = event.actor ?? event.target, entity = scene.entities.get(subject ?? ""), text = narrate(catalog, event, who);
+    if (text && (entity || !subject)) feed.say(text, event.event === "script_error");
+    if (entity && event.event === "damage") map.float(`−${event.amount}`, entity.at, "#ff9a9d");
+    if (entity && event.event === "heal") map.float(`+${event.amount}`, entity.at, "#8ee6a0");
+  }
+}
+
+/** Plays a world on its map. @param {HTMLElement} root @param {Link} link @param {AbortSignal} signal */
+export async function showPlay(root, link, signal) {
+  const feed = new Feed(), map = new MapView(signal), caption = h("p", { class: "caption" });
+  // This listens before the mirror does, which forgets those who have died.
+  link.stream.updated.listen(signal, (update) => mirror.scene && announce(link, mirror.scene, update, feed, map));
+  const mirror = new Mirror(link, signal), actor = new Actor(link, mirror, (text) => feed.say(text, true), signal);
+  const actions = new Actions(actor), panels = new Panels(actions, join);
+  /** @type {Point | undefined} */
+  let hovered;
+  let placed = false;
+
+  /** A console's start does whatever its game needs when someone sits down. */
+  async function join() {
+    const seq = link.catalog.content.console ? (await link.console({ start: true, width: 1, height: 1 }, signal)).seq : 0;
+    if (!(await mirror.reach(seq)).you) await actor.perform([{ type: "join" }]);
+  }
+
+  function draw() {
+    const { scene } = mirror;
+    if (!scene) return;
+    const { you } = scene, cell = hovered && holds(scene.area, hovered) ? hovered : you && actions.aimed(you);
+    if (you || !placed) [map.focus, placed] = [cellOf(you?.at ?? scene.spawn), true];
+    map.marks = you && cell ? [{ cell, color: reaches(you, cell) ? "#ffffff" : "#ffffff55" }] : [];
+    map.show(scene, link.catalog);
+    caption.textContent = cell ? describe(link.catalog, scene, cell) : "";
+    panels.draw();
+  }
+
+  mirror.changed.listen(signal, draw);
+  link.loaded.listen(signal, draw);
+  map.looked.listen(signal, (sight) => mirror.look(sight));
+  actions.opened.listen(signal, (what) => {
+    panels.draw();
+    panels.focus(what === "chest" ? "chest" : "crafting");
+  });
+  bindPointer(actions, map, (cell) => {
+    if (String(cell) === String(hovered)) return;
+    hovered = cell;
+    draw();
+  });
+  bindKeys(actions, map, {
+    i: () => panels.focus("bag"),
+    c: () => panels.focus("crafting"),
+    escape: () => {
+      panels.closeChest();
+      map.canvas.focus();
+    },
+    "+": () => map.zoom(1),
+    "=": () => map.zoom(1),
+    "-": () => map.zoom(-1),
+    "?": showKeys,
+  }, () => {
+    hovered = undefined;
+    draw();
+  }, signal);
+
+  map.element.append(feed.element, caption);
+  root.append(h("div", { class: "play" },
+    h("div", { class: "stage" }, map.element, h("p", { class: "hints" },
+      h("span", { class: "for-keys" }, h("kbd", {}, "←↑↓→"), " walk, dig and fight"),
+      h("span", { class: "for-keys" }, h("kbd", {}, "Click"), " go, mine, open or place"),
+      h("span", { class: "for-keys" }, h("kbd", {}, "C"), " craft"),
+      h("span", { class: "for-touch" }, "Tap to walk, mine, fight, open or place."),
+      button("All keys", showKeys, { class: "quiet small for-keys" }))),
+    panels.element));
+  await join();
+}

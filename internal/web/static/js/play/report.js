@@ -1,0 +1,64 @@
+// Puts rejections and events into a player's words.
+import { sentence } from "../words.js";
+/** @import { Catalog } from "../catalog.js" */
+/** @import { Scene } from "../map/scene.js" */
+/** @import { Entity, GameEvent, Point, Request, Result } from "../types.js" */
+
+/** By "type code", or else by code. The server's own words serve for the rest, such as a script's. */
+const REJECTIONS = new Map(Object.entries({
+  "out_of_reach": "That is out of reach. Move closer.",
+  "out_of_bounds": "The world ends here.",
+  "too_far": "You cannot move that far at once.",
+  "move blocked": "Something is in the way.",
+  "place blocked": "There is a block there already.",
+  "drop blocked": "There is a block there.",
+  "occupied": "Somebody is standing there.",
+  "no_block": "There is nothing to mine there.",
+  "mine no_room": "Your bag is full.",
+  "store no_room": "There is no room for that.",
+  "cursor_empty": "Your hand is empty. Take something from your bag first.",
+  "cursor_full": "Your hand is full. Put that away first.",
+  "place wrong_kind": "What you hold is not a block.",
+  "consume wrong_kind": "You cannot eat or drink that.",
+  "use wrong_kind": "What you hold has no special use.",
+  "store wrong_kind": "That does not go in this slot.",
+  "empty_slot": "That slot is empty.",
+  "nothing_here": "Nothing lies within reach.",
+  "unknown_container": "That chest is gone.",
+  "hit unknown_entity": "They are gone.",
+  "paused": "The world is paused until somebody joins.",
+}));
+
+/** @param {Catalog} catalog @param {Scene} scene @param {Request} request @param {Result} result */
+export function explain(catalog, scene, request, { code, error = "" }) {
+  const block = code === "too_hard" && scene.block(/** @type {Point} */ (request.at));
+  if (block) {
+    const { name, hardness = 0 } = catalog.item(block);
+    const [tool] = catalog.content.items.filter((item) => (item.mining_power ?? 0) >= hardness)
+      .sort((a, b) => (a.mining_power ?? 0) - (b.mining_power ?? 0));
+    return `${name} is too hard. ${tool ? `It takes ${tool.name} or better.` : "No tool can mine it."}`;
+  }
+  return REJECTIONS.get(`${request.type} ${code}`) ?? REJECTIONS.get(code ?? "") ?? sentence(error);
+}
+
+/** @param {Catalog} catalog @param {Entity} entity */
+export function nameOf(catalog, entity) {
+  return entity.kind === "mob" ? catalog.mob(entity.name).name : entity.name;
+}
+
+const VERBS = new Map(Object.entries({
+  mined: "mined", placed: "placed", crafted: "crafted", found: "found", consumed: "consumed", picked_up: "picked up", dropped: "dropped",
+}));
+const UNSAID = ["stored", "looted", "used", "damage", "heal"]; // the page shows these in other ways
+
+/** @param {Catalog} catalog @param {GameEvent} event @param {(id: string) => string} who @returns {string | undefined} */
+export function narrate(catalog, event, who) {
+  const { actor = "", target = "", item = "", amount = 1 } = event, verb = VERBS.get(event.event);
+  if (verb) return `${who(actor)} ${verb} ${amount > 1 ? `${amount} ` : ""}${catalog.item(item).name}`;
+  if (event.event === "death") return `${who(target)} died`;
+  if (event.event === "effect_expired") return `${who(target)} lost ${catalog.effectName(String(event.effect))}`;
+  if (UNSAID.includes(event.event)) return undefined;
+  const fields = Object.entries(event).filter(([name, value]) => !["event", "seq", "to"].includes(name) && typeof value !== "object");
+  const words = event.text ?? event.message ?? event.error ?? fields.map((field) => field.join(" ")).join(", ");
+  return `${event.event.replaceAll("_", " ")}${words ? `: ${words}` : ""}`;
+}

@@ -1,0 +1,63 @@
+// The server's answers, as /openapi.json describes them. This module holds only types.
+
+/**
+ * @typedef {[number, number]} Point
+ * @typedef {[number, number, number, number]} Area x, y, width and height
+ * @typedef {{operator: boolean, player?: string, world?: string}} Me
+ * @typedef {{file: string, line?: number, message: string, warning?: boolean}} Problem
+ * @typedef {{type: string, [field: string]: unknown}} Request
+ * @typedef {{event: string, actor?: string, target?: string, item?: string, amount?: number, [field: string]: unknown}} GameEvent
+ * @typedef {{type: string, ok: boolean, follow_up?: boolean, code?: string, error?: string, traceback?: string,
+ *   output?: unknown, events?: GameEvent[]}} Result
+ */
+
+/**
+ * @typedef {{item: string, count: number, slots?: Slot[], enchantments?: {effect: string, value: number}[]}} Stack
+ * @typedef {Stack | null} Slot
+ * @typedef {{attack: number, defense: number, max_hp: number, speed: number, reach: number, regeneration: number}} Stats
+ * @typedef {{effect: string, value: number, duration: number | string}} Effect
+ * @typedef {{id: string, kind: string, name: string, at: Point, hp: number, stats: Stats, effects: Effect[]}} Entity
+ * @typedef {Entity & {inventory: Slot[], equipment: Slot[], weapon: Slot, armor: Slot, cursor: Slot}} Player
+ * @typedef {{id: string, item: string, at: Point, slots?: Slot[]}} Chest
+ * @typedef {{at: Point, stacks: Stack[]}} Pile
+ * @typedef {{seq: number, tick: number, paused: boolean, width: number, height: number, spawn: Point, packs: string, area: Area,
+ *   palette: string[], rows: number[][], entities: Entity[], chests: Chest[], ground: Pile[], players: string[], you?: Player}} View
+ * @typedef {{from: number, seq: number, tick: number, paused: boolean, events: GameEvent[], stale?: boolean, packs?: string,
+ *   blocks?: {at: Point, item: string | null}[], ground?: Pile[], entities?: Entity[], moved?: Record<string, Point>,
+ *   gone?: string[], you?: Player | null, chests?: Chest[], view?: object}} Update
+ */
+
+/**
+ * @typedef {{id: string, name: string, file?: string, line?: number}} Named
+ * @typedef {Named & {glyph: string, color: string, sprite?: string}} Visible
+ * @typedef {{item: string, count: number, chance: number}} Drop
+ * @typedef {Visible & {kind: string, max_stack: number, capacity?: number, damage?: number, defense?: number, heal?: number,
+ *   hardness?: number, mining_power?: number, effects?: Effect[], drops?: Drop[]}} Item
+ * @typedef {Visible & {stats: Partial<Stats>, drops?: Drop[]}} Mob
+ * @typedef {Named & {inputs: Record<string, number>, output: string, count: number, station?: string}} Recipe
+ * @typedef {{digest: string, console?: string, packs: {name: string, version: string, description: string}[],
+ *   items: Item[], recipes: Recipe[], mobs: Mob[], effects: Named[]}} Content
+ */
+
+/**
+ * @typedef {{text: string, color?: string, background?: string, bold?: boolean, dim?: boolean, reverse?: boolean,
+ *   key?: string, line?: string}} Span
+ * @typedef {{kind: string, title?: string, frame?: string, width?: number, height?: number, grow?: boolean, children?: ScreenNode[],
+ *   text?: Span[], align?: string, cells?: string[], legend?: Record<string, Span>, focus?: Point, value?: number, max?: number,
+ *   color?: string}} ScreenNode
+ * @typedef {{keys: string[], label: string, help: string}} Binding
+ * @typedef {{seq: number, state: string, title: string, help: string, prompt?: string, lines: boolean, keys: Binding[],
+ *   screen?: ScreenNode, said: Span[][], quit?: boolean, faults?: number}} Frame
+ */
+
+/**
+ * @typedef {{seq: number, by?: string, request?: Request, reload?: boolean}} Input
+ * @typedef {{oldest: number, seq: number, inputs: Input[]}} History
+ * @typedef {{kind: string, id: string, path: string, before: unknown, after: unknown}} Change
+ * @typedef {Input & {results: Result[], stories: string[], changes: Change[], more_changes?: boolean}} Step
+ * @typedef {{players: Record<string, {name: string, online: boolean, items: Record<string, number>}>}} Statistics
+ * @typedef {{failures: {seq: number, count: number, code: string, error: string, file?: string, line?: number, traceback?: string}[],
+ *   profile: {pack: string, hook: string, calls: number, steps: number, max_steps: number}[]}} Scripts
+ */
+
+export {};

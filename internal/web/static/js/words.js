@@ -1,0 +1,27 @@
+// Puts values into words.
+
+/** Starts with a capital, and ends with a stop. @param {string} text */
+export function sentence(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?)]$/.test(text) ? "" : ".");
+}
+
+/** @param {number} n */
+export function figure(n) {
+  return n.toLocaleString("en", { maximumFractionDigits: 3 });
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return sentence(error instanceof Error ? error.message : String(error));
+}
+
+/** Returns JSON on one line, cut to a length. @param {unknown} value @param {number} longest */
+export function brief(value, longest) {
+  const text = JSON.stringify(value, null, 1).replace(/([[{])\n *|\n *([\]}])/g, "$1$2").replace(/\n */g, " ");
+  return text.length > longest ? `${text.slice(0, longest)}…` : text;
+}
+
+/** @param {{file?: string, line?: number}} place */
+export function placeOf({ file = "", line }) {
+  return line ? `${file}:${line}` : file;
+}
