@@ -48,7 +48,9 @@ class Console {
     addEventListener("keydown", (event) => this.#takeKey(event), { signal });
     this.#screen.onclick = ({ target }) => {
       const { key, line } = /** @type {HTMLElement | null} */ (/** @type {Element} */ (target).closest("[role=button]"))?.dataset ?? {};
-      if (key !== undefined || line !== undefined) this.give(key !== undefined ? { key } : { line });
+      if (key === undefined && line === undefined) return;
+      this.give(key !== undefined ? { key } : { line });
+      if (this.#frame?.prompt !== undefined && matchMedia("(hover)").matches) this.#field.focus();
     };
     this.#buttons.onmousedown = (event) => event.preventDefault(); // the keyboard stays with the game
     this.#form.onsubmit = (event) => {
@@ -76,7 +78,8 @@ class Console {
     this.#form.hidden = !frame.lines;
     this.#prompt.textContent = frame.prompt ?? ":";
     drawScreen(this.#screen, frame.screen, this.#log);
-    if (first && frame.prompt !== undefined && matchMedia("(hover)").matches) this.#field.focus();
+    const types = frame.prompt !== undefined && matchMedia("(hover)").matches; // a phone's keyboard would hide the screen
+    if (first && !document.querySelector("dialog")) (types ? this.#field : this.#screen).focus();
   }
 
   #submitLine() {

@@ -79,20 +79,25 @@ function drawNode(node, log, along) {
   return h("div", { class: classes.filter(Boolean).join(" "), style }, node.title && h("h2", {}, node.title), drawContent(node, log));
 }
 
-/** Draws a screen, with the log below it unless it has a place for that. @param {HTMLElement} box @param {ScreenNode | undefined} screen @param {Span[][]} [log] */
+/** A grid scrolls to its focus only when that moves, so that the player may look around. @type {WeakMap<Element, string>} */
+const scrolledFor = new WeakMap();
+
+/**
+ * Draws a screen, with any log below it unless it has a place for that.
+ * @param {HTMLElement} box @param {ScreenNode | undefined} screen @param {Span[][]} [log]
+ */
 export function drawScreen(box, screen, log) {
   const children = screen ? [screen] : [];
-  if (log && !(screen && has(screen, ({ kind }) => kind === "log"))) children.push({ kind: "log", grow: !screen || !grows(screen, "height") });
+  const hasLog = screen && has(screen, ({ kind }) => kind === "log");
+  if (log && !hasLog) children.push({ kind: "log", grow: !screen || !grows(screen, "height") });
   render(box, drawNode({ kind: "rows", children }, log ?? [], "height"));
   for (const grid of box.querySelectorAll(".grid")) {
-    const focus = /** @type {HTMLElement} */ (grid.firstElementChild), place = `${focus.style.cssText} ${grid.clientWidth} ${grid.clientHeight}`;
+    const focus = /** @type {HTMLElement} */ (grid.firstElementChild);
+    const place = `${focus.style.cssText} ${grid.clientWidth} ${grid.clientHeight}`;
     if (scrolledFor.get(grid) !== place) grid.scrollTo(focus.offsetLeft - grid.clientWidth / 2, focus.offsetTop - grid.clientHeight / 2);
     scrolledFor.set(grid, place);
   }
 }
-
-/** A grid scrolls to its focus only when that moves, so that the player may look around. @type {WeakMap<Element, string>} */
-const scrolledFor = new WeakMap();
 
 /** Returns how many characters fit in the box of a screen. @param {HTMLElement} box */
 export function roomIn(box) {

@@ -4,7 +4,7 @@ import { itemIcon } from "../map/art.js";
 
 /** @typedef {{from: string, to: string, station: boolean}} Edge */
 
-const [WIDTH, HEIGHT, GAP_X, GAP_Y] = [148, 30, 56, 10];
+const [WIDTH, HEIGHT, GAP_X, GAP_Y] = [140, 30, 44, 12];
 const MAX_RECIPES = 120;
 
 /** Puts each item one column after the last thing that it is made from. A cycle is cut where it closes. @param {Edge[]} edges */
@@ -52,7 +52,10 @@ function lineage(edges, id) {
   return new Set(edges.filter(({ from, to }) => needed.has(to) || from === id));
 }
 
-/** Draws what is made from what. @param {Catalog} catalog @param {string} search @param {string} chosen @param {(id: string) => void} choose */
+/**
+ * Draws what is made from what.
+ * @param {Catalog} catalog @param {string} search @param {string} chosen @param {(id: string) => void} choose
+ */
 export function recipeGraph(catalog, search, chosen, choose) {
   const found = catalog.content.recipes.filter((recipe) =>
     [recipe.output, ...Object.keys(recipe.inputs)].some((id) => `${id} ${catalog.item(id).name}`.toLowerCase().includes(search)));

@@ -6,7 +6,8 @@ import { figure } from "../words.js";
 /** @import { Child } from "../dom.js" */
 /** @import { Drop, Effect, Named, Recipe } from "../types.js" */
 
-/** @typedef {Named & {note?: string, icon?: () => Node, facts?: () => [string, Child[]][]}} Entry */
+/** @typedef {[string, Child[]]} Fact a label and its values */
+/** @typedef {Named & {note?: string, icon?: () => Node, facts?: () => Fact[]}} Entry */
 /** @typedef {(sort: string, id: string, line?: number) => void} Go */
 
 /** @param {Catalog} catalog @param {Map<string, string>} sources @param {Go} go @returns {Record<string, Entry[]>} */
@@ -15,6 +16,8 @@ export function entriesOf(catalog, sources, go) {
   /** @param {string} id @param {string} [before] @param {string} [after] */
   const item = (id, before = "", after = "") =>
     button([itemIcon(catalog, id), before, catalog.item(id).name, after], () => go("Items", id), { class: "chip" });
+  /** @param {Named} mob */
+  const mob = ({ id, name }) => button([mobIcon(catalog, id), name], () => go("Mobs", id), { class: "chip" });
   /** @param {Drop} drop */
   const drop = ({ item: id, count, chance }) => item(id, `${count} `, chance < 1 ? ` (${figure(chance * 100)}%)` : "");
   /** @param {Effect} effect */
@@ -24,7 +27,7 @@ export function entriesOf(catalog, sources, go) {
   const inputs = (recipe) => [
     ...Object.entries(recipe.inputs).map(([id, count]) => item(id, `${count} `)), ...(recipe.station ? [item(recipe.station, "at ")] : []),
   ];
-  /** @param {Record<string, number | undefined>} numbers @returns {[string, Child[]][]} */
+  /** @param {Record<string, number | undefined>} numbers @returns {Fact[]} */
   const figures = (numbers) => Object.entries(numbers).map(([name, n]) => [name.replace("_", " "), n ? [figure(n)] : []]);
   /** @param {string} id @returns {(source: {drops?: Drop[]}) => unknown} */
   const drops = (id) => (source) => source.drops?.some((one) => one.item === id);
@@ -38,12 +41,9 @@ export function entriesOf(catalog, sources, go) {
           ...figures({ max_stack, capacity, damage, mining_power, defense, heal, hardness }),
           ["effects", (def.effects ?? []).map(effect)],
           ["drops", (def.drops ?? []).map(drop)],
-          ...recipes.filter(({ output }) => output === id).map((recipe) => /** @type {[string, Child[]]} */ (["made from", inputs(recipe)])),
-          ["used for", recipes.filter((recipe) => Object.hasOwn(recipe.inputs, id) || recipe.station === id).map(({ output }) => item(output))],
-          ["dropped by", [
-            ...items.filter(drops(id)).map((block) => item(block.id)),
-            ...mobs.filter(drops(id)).map((mob) => button([mobIcon(catalog, mob.id), mob.name], () => go("Mobs", mob.id), { class: "chip" })),
-          ]],
+          ...recipes.filter(({ output }) => output === id).map((recipe) => /** @type {Fact} */ (["made from", inputs(recipe)])),
+          ["used for", recipes.filter((one) => Object.hasOwn(one.inputs, id) || one.station === id).map(({ output }) => item(output))],
+          ["dropped by", [...items.filter(drops(id)).map((block) => item(block.id)), ...mobs.filter(drops(id)).map(mob)]],
         ];
       },
     })),
@@ -67,7 +67,8 @@ export function entriesOf(catalog, sources, go) {
 export function factPanel({ id, name, note, icon, facts }) {
   if (!facts) return undefined;
   return h("div", { class: "facts" },
-    h("div", { class: "row" }, icon?.(), h("div", {}, h("h1", {}, name), h("p", { class: "muted" }, h("code", {}, id), note && ` · ${note}`))),
+    h("div", { class: "row" }, icon?.(),
+      h("div", {}, h("h1", {}, name), h("p", { class: "muted" }, h("code", {}, id), note && ` · ${note}`))),
     h("dl", {}, facts().filter(([, values]) => values.length > 0).map(([label, values]) =>
       [h("dt", {}, label), h("dd", { class: "row chips" }, ...values)])));
 }

@@ -3,7 +3,10 @@ import { placeOf } from "../words.js";
 
 const AROUND = 400; // lines shown on each side of the one that matters
 
-/** Returns the text of packs' files, by the names that definitions and errors give them. @param {{name: string, files: Record<string, string>}[]} packs */
+/**
+ * Returns the text of packs' files, by the names that definitions and errors give them.
+ * @param {{name: string, files: Record<string, string>}[]} packs
+ */
 export function sourcesOf(packs) {
   return new Map(packs.flatMap(({ name, files }) => Object.entries(files)
     .filter(([path]) => !path.startsWith("sprites/")).map(([path, text]) => [`${name}/${path}`, text])));

@@ -83,7 +83,7 @@ class Inspector {
     const at = Math.min(Math.max(chosen ?? before.seq, before.oldest), before.seq);
     const [after, step, statistics] = await Promise.all([
       /** @type {Promise<History>} */ (link.get("history", signal, { from: at + 1, limit: LISTED })),
-      this.#stepAt(at, before),
+      this.#stepAt(chosen === undefined ? before.inputs.at(-1)?.seq ?? 0 : at, before),
       link.get("stats", signal, { at }),
       this.#loadCatalog(at),
     ]);

@@ -86,7 +86,11 @@ function drawLoose(pen, item) {
 /** @type {WeakMap<Visible, Map<string, HTMLCanvasElement>>} */
 const drawn = new WeakMap();
 
-/** @param {Visible} look @param {string} use @param {number} side @param {HTMLImageElement | undefined} sprite @param {(pen: Pen) => void} draw */
+/**
+ * Makes each picture once: from the sprite, or without one by `draw`.
+ * @param {Visible} look @param {string} use @param {number} side @param {HTMLImageElement | undefined} sprite
+ * @param {(pen: Pen) => void} draw
+ */
 function picture(look, use, side, sprite, draw) {
   const known = drawn.get(look) ?? new Map(), key = `${use} ${side}`;
   if (!known.has(key)) {

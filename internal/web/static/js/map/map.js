@@ -89,13 +89,17 @@ export class MapView {
   }
 
   redraw() {
-    this.#frame ||= requestAnimationFrame((now) => {
+    if (this.#frame) return;
+    this.#frame = requestAnimationFrame((now) => {
       this.#frame = 0;
       if (this.#shown && this.element.clientWidth > 0) this.#draw(this.#shown.scene, this.#shown.catalog, now);
     });
   }
 
-  /** Returns a step from one point towards another, and asks for a frame if more are left. @param {Point | undefined} from @param {Point} to @param {number} ms @returns {Point} */
+  /**
+   * Returns a step from one point towards another, and asks for a frame if more are left.
+   * @param {Point | undefined} from @param {Point} to @param {number} ms @returns {Point}
+   */
   #glide(from, to, ms) {
     if (!from || still.matches || distance(from, to) < 0.02 || distance(from, to) > LEAP) return to;
     const part = 1 - Math.exp(-ms / EASE_MS);

@@ -36,22 +36,28 @@ export class Terrain {
   }
 }
 
-/** Empty cells are sky, and darken with the blocks above them. @param {Pen} pen @param {Scene} scene @param {Area} area @param {boolean} night */
+/**
+ * Empty cells are sky, and darken with the blocks above them. Light comes in by the least covered columns
+ * nearby, so a narrow thing such as a tree casts no shade.
+ * @param {Pen} pen @param {Scene} scene @param {Area} area @param {boolean} night
+ */
 function drawBackdrop(pen, scene, [left, top, width, height], night) {
   const [high, low] = night ? [[44, 70, 124], [104, 132, 180]] : [[132, 194, 244], [214, 236, 250]];
   const small = newPen(width, height), light = small.createImageData(width, height);
   const overhead = new Array(width + 2 * SPREAD).fill(0);
   for (let y = -COVER; y < height; y++) {
     for (let i = 0; i < overhead.length; i++) {
-      if (scene.block([left + i - SPREAD, top + y - 1]) && y > -COVER) overhead[i]++;
-      if (scene.block([left + i - SPREAD, top + y - 1 - COVER]) && y > 0) overhead[i]--;
+      const x = Math.min(Math.max(left + i - SPREAD, 0), scene.width - 1);
+      if (y > -COVER && scene.block([x, top + y - 1])) overhead[i]++;
+      if (y > 0 && scene.block([x, top + y - 1 - COVER])) overhead[i]--;
     }
     const haze = Math.min((top + y) / 12, 1);
     for (let x = 0; y >= 0 && x < width; x++) {
-      const cover = overhead.slice(x, x + 2 * SPREAD + 1).reduce((a, b) => a + b) / (2 * SPREAD + 1);
-      const dark = Math.min(Math.max((cover - 2) / 2.5, 0), 1);
-      const color = DEEP.map((deep, c) => (high[c] + (low[c] - high[c]) * haze) * (1 - dark) + deep * dark);
-      light.data.set([...color, 255], 4 * (y * width + x));
+      let cover = COVER;
+      for (let dx = -SPREAD; dx <= SPREAD; dx++) cover = Math.min(cover, overhead[x + SPREAD + dx] + Math.abs(dx) * 0.4);
+      const dark = Math.min(Math.max((cover - 1.5) / 2.5, 0), 1), pixel = 4 * (y * width + x);
+      for (let c = 0; c < 3; c++) light.data[pixel + c] = (high[c] + (low[c] - high[c]) * haze) * (1 - dark) + DEEP[c] * dark;
+      light.data[pixel + 3] = 255;
     }
   }
   small.putImageData(light, 0, 0);

@@ -21,7 +21,7 @@ export class Actions {
   aim = [1, 0];
   /** The cell of the open chest. @type {Point | undefined} */
   chestAt;
-  /** The player has gone up to a chest or a station. @type {Topic<"chest" | "station">} */
+  /** The player has gone up to a chest or a station. @type {Topic<"chest" | "crafting">} */
   opened = new Topic();
   #nextBlow = 0;
 
@@ -66,7 +66,7 @@ export class Actions {
       this.chestAt = cell;
       this.opened.tell("chest");
     } else if (block && this.#catalog.stations.has(block)) {
-      this.opened.tell("station");
+      this.opened.tell("crafting");
     } else if (block) {
       return this.mine(you, scene, cell);
     } else if (pile) {
@@ -79,7 +79,8 @@ export class Actions {
 
   /** Walks to a cell, or near enough to act on it. @param {Player} you @param {Scene} scene @param {Point} cell */
   async approach(you, scene, cell) {
-    const acts = scene.block(cell) || scene.otherAt(cell) || scene.ground.has(String(cell)) || (this.#holdsBlock(you) && reaches(you, cell));
+    const places = this.#holdsBlock(you) && reaches(you, cell);
+    const acts = places || scene.block(cell) || scene.otherAt(cell) || scene.ground.has(String(cell));
     const path = findPath(scene, cellOf(you.at), (at) => distance(at, cell) <= (acts ? you.stats.reach : 0));
     if (!path) return this.actor.complain("There is no way there. Dig one.");
     for (const next of path) {

@@ -23,7 +23,7 @@ const HELP = [
   ["P, R", "Place or use what you hold"],
   ["F, G, E", "Fight the nearest mob, gather what lies in reach, eat"],
   ["1 to 9, Q, X", "Hold a slot of the bag, put it away, drop it"],
-  ["I, C, Esc", "Go to the bag, to crafting, back to the map"],
+  ["I, O, C, Esc", "Go to the bag, to the open chest, to crafting, back to the map"],
   ["Enter, click", "On a slot: swap it with your hand"],
   ["Shift + Enter", "On a slot: wear or consume it, or move it to or from the open chest. Shift + click does too"],
   ["+, −", "Zoom"],

@@ -4,11 +4,12 @@ import { cellOf } from "../map/scene.js";
 import { reaches } from "./actions.js";
 import { craft, ingredients } from "./hands.js";
 /** @import { Scene } from "../map/scene.js" */
-/** @import { Player } from "../types.js" */
+/** @import { Player, Recipe } from "../types.js" */
 /** @import { Actor } from "./actor.js" */
 
 const MAX_SCAN = 24; // cells each way, however long a player's reach
 const MAX_LISTED = 60;
+const TIER_RANK = 100; // a missing station counts as this many missing items
 
 /** @param {Player} you @param {Scene} scene */
 function blocksInReach(you, scene) {
@@ -17,6 +18,13 @@ function blocksInReach(you, scene) {
     for (let dx = -span; dx <= span; dx++) if (reaches(you, [x + dx, y + dy])) found.add(scene.block([x + dx, y + dy]));
   }
   return found;
+}
+
+/** Counts the stations that must be built, one with another, to have this one. @param {Recipe[]} recipes @param {string} station */
+function tierOf(recipes, station) {
+  const needed = new Set([station]);
+  for (const id of needed) needed.add(recipes.find(({ output }) => output === id)?.station ?? id);
+  return needed.size;
 }
 
 /** The recipes, with what each lacks. Those that lack least come first. */
@@ -33,14 +41,15 @@ export class Crafting {
   /** @param {Player} you @param {Scene} scene @param {boolean} inUse */
   list(you, scene, inUse) {
     const { catalog } = this.actor.link, counts = ingredients(you), near = blocksInReach(you, scene);
-    const rows = catalog.content.recipes.map((recipe) => {
+    const { recipes } = catalog.content, tiers = new Map([...catalog.stations].map((id) => [id, TIER_RANK * tierOf(recipes, id)]));
+    const rows = recipes.map((recipe) => {
       const needs = Object.entries(recipe.inputs).map(([id, count]) => {
         const have = counts.get(id) ?? 0, { name } = catalog.item(id);
         return { short: Math.max(count - have, 0), text: have < count ? `${have}/${count} ${name}` : `${count} ${name}`, name };
       });
       const lacks = needs.filter(({ short }) => short).map(({ short, name }) => `${short} more ${name}`);
       if (recipe.station) {
-        const { name } = catalog.item(recipe.station), short = near.has(recipe.station) ? 0 : MAX_SCAN;
+        const { name } = catalog.item(recipe.station), short = near.has(recipe.station) ? 0 : tiers.get(recipe.station) ?? 1;
         needs.push({ short, text: `at ${name}`, name });
         if (short) lacks.push(`${name} within reach`);
       }

@@ -2,7 +2,7 @@
 // which are sent in turn until one is rejected.
 import { isBlock, isGear } from "../catalog.js";
 /** @import { Catalog } from "../catalog.js" */
-/** @import { Player, Recipe, Request, Slot, Stack } from "../types.js" */
+/** @import { Player, Recipe, Request, Slot } from "../types.js" */
 
 /** @typedef {{container: string, index: number}} Place */
 /** @typedef {Request[]} Plan */
@@ -79,11 +79,11 @@ export function ingredients(you) {
 export function craft(catalog, you, recipe) {
   const output = catalog.item(recipe.output), plan = [...free(you), { type: "craft", recipe: recipe.id }];
   if (isBlock(output)) return plan;
-  return [...plan, store(isGear(output) && slotsOf(you, output.kind).includes(null) ? output.kind : BAG)];
+  return [...plan, store(isGear(output) && slotsOf(you, output.kind)?.includes(null) ? output.kind : BAG)];
 }
 
-/** @param {Player} you @param {string} container one of their own @returns {(Stack | null)[]} */
+/** @param {Player} you @param {string} container @returns {Slot[] | undefined} nothing unless it is one of their own */
 export function slotsOf(you, container) {
   if (container === "weapon" || container === "armor") return [you[container]];
-  return container === BAG ? you.inventory : you.equipment;
+  return container === BAG || container === "equipment" ? you[container] : undefined;
 }

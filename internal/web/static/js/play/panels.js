@@ -31,6 +31,10 @@ export class Panels {
     } });
     this.#craftingPanel = h("section", { class: "crafting" }, h("div", { class: "row" }, h("h2", {}, "Crafting"), search), this.#recipes);
     this.element = h("aside", { class: "panels" }, this.#status, this.#things, this.#craftingPanel);
+    // After a click the arrows should still walk, so only the keyboard brings the focus here.
+    this.element.onmousedown = (event) => {
+      if (/** @type {Element} */ (event.target).closest("button")) event.preventDefault();
+    };
   }
 
   draw() {
@@ -50,9 +54,17 @@ export class Panels {
     this.#drawRecipes();
   }
 
+  /** It waits its turn, behind whatever the player is still taking out. */
   closeChest() {
-    this.actions.chestAt = undefined;
-    this.draw();
+    this.actions.actor.intend(() => {
+      this.actions.chestAt = undefined;
+      this.draw();
+    });
+  }
+
+  /** @param {"chest" | "crafting"} panel */
+  reveal(panel) {
+    this.element.querySelector(`.${panel} button`)?.scrollIntoView({ block: "center" });
   }
 
   /** Focuses the first button of a panel. @param {"bag" | "chest" | "crafting"} panel */

@@ -20,7 +20,10 @@ function describe(catalog, scene, cell) {
   return block ? catalog.item(block).name : stacks.slice(-3).map(({ item, count }) => `${count} ${catalog.item(item).name}`).join(", ");
 }
 
-/** Tells of what happens to those nearby. @param {Link} link @param {Scene} scene as it was before @param {Update} update @param {Feed} feed @param {MapView} map */
+/**
+ * Tells of what happens to those nearby.
+ * @param {Link} link @param {Scene} scene as it was before @param {Update} update @param {Feed} feed @param {MapView} map
+ */
 function announce({ catalog, player }, scene, update, feed, map) {
   /** @param {string} id */
   const who = (id) => {
@@ -66,9 +69,10 @@ export async function showPlay(root, link, signal) {
   mirror.changed.listen(signal, draw);
   link.loaded.listen(signal, draw);
   map.looked.listen(signal, (sight) => mirror.look(sight));
-  actions.opened.listen(signal, (what) => {
+  actions.opened.listen(signal, (panel) => {
     panels.draw();
-    panels.focus(what === "chest" ? "chest" : "crafting");
+    panels.reveal(panel);
+    if (panel === "crafting") feed.say("You can craft here.");
   });
   bindPointer(actions, map, (cell) => {
     if (String(cell) === String(hovered)) return;
@@ -77,6 +81,7 @@ export async function showPlay(root, link, signal) {
   });
   bindKeys(actions, map, {
     i: () => panels.focus("bag"),
+    o: () => panels.focus("chest"),
     c: () => panels.focus("crafting"),
     escape: () => {
       panels.closeChest();
@@ -100,5 +105,6 @@ export async function showPlay(root, link, signal) {
       h("span", { class: "for-touch" }, "Tap to walk, mine, fight, open or place."),
       button("All keys", showKeys, { class: "quiet small for-keys" }))),
     panels.element));
+  map.canvas.focus({ preventScroll: true });
   await join();
 }

@@ -33,10 +33,15 @@ function slotGrid(actions, label, container, slots) {
   /** @param {number} index @param {boolean} quick @returns {Intent} */
   const press = (index, quick) => (you, scene) => {
     const chest = actions.openChest(you, scene), place = { container, index };
-    const slot = (container === chest?.id ? chest.slots : hands.slotsOf(you, container))?.[index] ?? null;
+    const slot = (hands.slotsOf(you, container) ?? chest?.slots)?.[index] ?? null;
     if (!quick || !slot) return hands.swap(you, place, slot);
     if (container === BAG && !chest) return hands.apply(catalog, you, index) ?? hands.swap(you, place, slot);
     return [...hands.free(you), hands.loot(place), hands.store(container === BAG ? chest?.id : BAG)];
+  };
+  /** @param {Event} event @param {number} index */
+  const pressQuickly = (event, index) => {
+    event.preventDefault();
+    actions.actor.intend(press(index, true));
   };
   return h("div", { class: "slots", role: "group", "aria-label": label, onkeydown: roam }, slots.map((slot, index) =>
     button(contents(catalog, slot), (event) => actions.actor.intend(press(index, event.shiftKey)), {
@@ -44,10 +49,8 @@ function slotGrid(actions, label, container, slots) {
       tabindex: index === 0 ? 0 : -1,
       "aria-label": slot ? stackName(catalog, slot) : "Empty",
       title: slot ? `${stackName(catalog, slot)}\n${stackTraits(catalog, slot)}`.trim() : undefined,
-      oncontextmenu: (/** @type {Event} */ event) => {
-        event.preventDefault();
-        actions.actor.intend(press(index, true));
-      },
+      oncontextmenu: (/** @type {Event} */ event) => pressQuickly(event, index),
+      onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && event.shiftKey ? pressQuickly(event, index) : undefined,
     })));
 }
 
@@ -72,7 +75,7 @@ export function handPanel(actions, you) {
 /** @param {Actions} actions @param {Player} you */
 export function gearPanel(actions, you) {
   return h("section", { class: "gear" }, [["Weapon", "weapon"], ["Armor", "armor"], ["Equipment", "equipment"]].map(([label, container]) =>
-    h("div", {}, h("h2", {}, label), slotGrid(actions, label, container, hands.slotsOf(you, container)))));
+    h("div", {}, h("h2", {}, label), slotGrid(actions, label, container, hands.slotsOf(you, container) ?? []))));
 }
 
 /** Shows the rows that are in use, and at least one empty slot. @param {Actions} actions @param {Player} you */

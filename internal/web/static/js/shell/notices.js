@@ -25,6 +25,7 @@ export function problemList(problems) {
 
 /** Opens a modal dialog, which is gone once it closes. @param {string} title @param {...Child} children */
 export function openDialog(title, ...children) {
+  /** @type {HTMLDialogElement} */
   const dialog = h("dialog", { class: "card", "aria-label": title, onclose: () => dialog.remove() },
     h("div", { class: "stack" }, h("h2", {}, title), ...children),
     button("×", () => dialog.close(), { class: "quiet close", "aria-label": "Close" }));

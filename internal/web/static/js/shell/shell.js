@@ -143,7 +143,8 @@ export class Shell {
       this.#follow();
     };
     return [
-      button("New world", () => askNewWorld(this.api, this.signal, (world) => (location.hash = addressOf(world, "play")))),
+      button(["New", h("span", { class: "wordy" }, " world")],
+        () => askNewWorld(this.api, this.signal, (world) => (location.hash = addressOf(world, "play"))), { "aria-label": "New world" }),
       button("Invite", () => link && askInvitation(link, this.signal), { disabled: !link }),
       button(`As ${this.#player}`, () => askPlayer(this.#player, playAs), { class: "quiet who", title: "Play as somebody else" }),
     ];

@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Site, buttonOf, goTo, press, see } from "./harness.js";
+
+const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
+
+async function type(page, line) {
+  await page.getByLabel("Command").fill(line);
+  await press(page, "Enter");
+}
+
+test("the operator walks at once, and makes a move in each built-in game", async (t) => {
+  const site = await Site.for(t);
+  const page = await site.open();
+  await see(page, "at 20, 8");
+  await press(page, "ArrowUp");
+  await see(page, "at 20, 7");
+  await goTo(page, "Console");
+  await see(page, "operator at 20, 7");
+  await press(page, "ArrowUp");
+  await see(page, "operator at 20, 6");
+
+  const create = async (game, title) => {
+    await buttonOf(page, "New world").click();
+    await page.getByLabel("Game").selectOption(game);
+    await buttonOf(page, "Create").click();
+    await page.getByRole("heading", { name: title }).waitFor();
+  };
+  await create("rogue", "Rogue");
+  await press(page, "ArrowRight");
+  await see(page, "Turn 1");
+
+  await create("lanes", "Lanes");
+  await buttonOf(page, "Sunflower").click();
+  await see(page, "Sun 50");
+  await press(page, "Space");
+  await see(page, "Round 1");
+
+  await create("cram", "CRAM");
+  await type(page, "add Zed 6 PHY 4 MEN 5 VIT 5 LUC Martial Lore");
+  await page.getByRole("heading", { name: "Zed" }).waitFor();
+
+  await create("gwentstone", "GwentStone");
+  await buttonOf(page, "[deal]").click();
+  await see(page, "Round 1");
+  await type(page, "");
+  await type(page, "end");
+  await see(page, "Player 2, take the keyboard");
+
+  await goTo(page, "Inspect");
+  await page.getByLabel("Seq").fill("0");
+  await see(page, "Choose your decks");
+});
+
+test("any pack's console plays on a phone, and follows other players", async (t) => {
+  const site = await Site.for(t, { args: ["--pack", "tally"], files: {
+    "tally/pack.toml": "[settings]\npause_when_empty = false",
+    "tally/scripts/tally.lua": `
+      sandbox.request("count", function(ctx)
+        ctx.data.total = (ctx.data.total or 0) + 1
+        if ctx.data.total > 2 then ctx.refuse("Two is enough.") end
+      end)
+      sandbox.view(function(ctx) return { total = ctx.data.total or 0 } end)
+      sandbox.console { screen = function(_, ui) return { rows = {
+        { bar = ui.view().total, max = 2 },
+        { text = { text = "[more]", key = "c" } },
+        { grid = { ("."):rep(200) .. "@" }, legend = { ["@"] = { bold = true } }, focus = { 200, 0 } },
+      } } end }
+      sandbox.key { keys = { "c" }, help = "count", press = function(_, ui) ui.send { type = "count" } end }`,
+  } });
+  const page = await site.openAs("ada", PHONE);
+  await buttonOf(page, "Key c").tap();
+  await see(page, "1/2");
+  await site.send({ type: "count", actor: "bob" });
+  await see(page, "2/2");
+  await buttonOf(page, "[more]").tap();
+  await see(page, "Two is enough.");
+  const focus = await page.getByText("@").boundingBox();
+  assert.ok(focus.x > 0 && focus.x < PHONE.viewport.width, "the grid scrolls to its focus");
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+});

@@ -1,0 +1,61 @@
+// A small pack with no console, so that the tests of the map do not depend on the built-in game.
+
+export const YARD = {
+  "yard/items/all.toml": `
+[log]
+kind = "placeable"
+name = "Log"
+color = "#a06030"
+
+[rock]
+kind = "placeable"
+name = "Rock"
+hardness = 1
+
+[bench]
+kind = "placeable"
+name = "Bench"
+
+[box]
+kind = "chest"
+name = "Box"
+capacity = 3
+
+[pick]
+kind = "weapon"
+name = "Pick"
+damage = 5
+mining_power = 1
+
+[peg]
+kind = "material"
+name = "Peg"
+
+[pie]
+kind = "consumable"
+name = "Pie"
+heal = 3
+effects = [{ effect = "mend", duration = 100 }]
+`,
+  "yard/recipes/all.toml": `
+peg = { inputs = { log = 1 }, output = "peg", count = 2 }
+pick = { inputs = { peg = 2, log = 1 }, output = "pick", station = "bench" }
+`,
+  "yard/effects/all.toml": `mend = { name = "Mending", add = { regeneration = 1 } }`,
+  "yard/mobs/all.toml": `rat = { name = "Rat", max_hp = 5, attack = 1, defense = 0, speed = 9999, reach = 1, drops = [{ item = "peg" }] }`,
+  "yard/world.toml": `
+spawn = [2, 1]
+map = """
+..............
+.L.L..........
+..#...........
+"""
+legend = { L = "log", "#" = "rock" }
+chests = [{ id = "box", item = "box", at = [2, 0], slots = [{ item = "pick" }, { item = "pie", count = 2 }, { item = "bench" }] }]
+`,
+};
+
+/** The options of a site that serves it, with some files changed or added. */
+export function yard(files = {}, ...args) {
+  return { files: { ...YARD, ...files }, args: ["--pack", "yard", ...args] };
+}
