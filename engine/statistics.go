@@ -1,5 +1,10 @@
 package engine
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Statistics are what a world's players hold and face, and what its rules let them make.
 type Statistics struct {
 	Players    map[string]PlayerStatistics `json:"players"`    // by ID, those who have left included
@@ -18,12 +23,19 @@ type PlayerStatistics struct {
 // Statistics counts each player's items, and the mobs within radius of each.
 func (w WorldState) Statistics(radius float64) Statistics {
 	s := Statistics{
-		Players:    map[string]PlayerStatistics{},
+		Players:    make(map[string]PlayerStatistics, w.present.Len()+w.absent.Len()),
 		Materials:  itemIDs(w.Rules().Materials()),
 		Craftables: itemIDs(w.Rules().Craftables()),
 	}
-	for _, p := range w.Players() {
-		s.Players[p.ID()] = PlayerStatistics{p.Name(), true, p.ItemCounts(), w.MobsNear(p.at, radius)}
+	// Going across the map, each search for mobs finds in the processor's cache what the last one read.
+	players := make([]*Entity, 0, w.present.Len())
+	for _, a := range w.present.All() {
+		stored, _ := w.entities.byArrival.Get(a) // time changes nothing that is counted
+		players = append(players, stored)
+	}
+	slices.SortFunc(players, func(a, b *Entity) int { return cmp.Compare(a.entry.cell, b.entry.cell) })
+	for _, p := range players {
+		s.Players[p.ID()] = PlayerStatistics{p.Name(), true, Player{*p}.ItemCounts(), w.MobsNear(p.at, radius)}
 	}
 	for _, p := range w.AbsentPlayers() {
 		s.Players[p.ID()] = PlayerStatistics{p.Name(), false, p.ItemCounts(), map[string]int{}}
