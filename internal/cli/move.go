@@ -65,7 +65,7 @@ func (a *app) move(ctx context.Context, f *moveFlags, name string) error {
 	if _, err := target.World(ctx, newName); err == nil {
 		return fmt.Errorf("%s: has a world %q already; give this one another name with --as", store.Redacted(f.to), newName)
 	}
-	ctx, lease, release, err := source.Seize(ctx, name)
+	ctx, lease, release, err := source.Hold(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -91,14 +91,22 @@ func checkCopy(ctx context.Context, source store.Store, lease store.Lease, targe
 	if err != nil {
 		return err
 	}
-	library := &history.Library{}
-	want, err := history.Archive{Store: source, World: lease.World, Library: library}.At(ctx, lease.Head)
+	want, err := replayedHash(ctx, source, lease.World, lease.Head)
 	if err != nil {
 		return err
 	}
-	got, err := history.Archive{Store: target, World: copied.ID, Library: &history.Library{}}.At(ctx, lease.Head)
-	if err == nil && got.World.Hash() != want.World.Hash() {
+	got, err := replayedHash(ctx, target, copied.ID, lease.Head)
+	if err == nil && got != want {
 		err = errors.New("its hash differs")
 	}
 	return err
+}
+
+// replayedHash reads everything from the one store. A log from an older engine may replay to another hash than it records, and still moves.
+func replayedHash(ctx context.Context, from store.Store, world int64, seq uint64) (string, error) {
+	state, err := history.Archive{Store: from, World: world, Library: &history.Library{}}.At(ctx, seq)
+	if _, diverged := errors.AsType[*history.Divergence](err); err != nil && !diverged {
+		return "", err
+	}
+	return state.World.Hash(), nil
 }

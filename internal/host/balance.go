@@ -3,192 +3,221 @@ package host
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
+	"errors"
 	"math/rand/v2"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/internal/store"
 )
 
-// maxMoves is how many worlds a server hands over in one round, so that a new server fills gradually.
-const maxMoves = 64
+const (
+	// maxMoves is how many worlds a server hands over in one round, so that a new server fills gradually.
+	maxMoves = 64
+	// maxRest is the longest that a world which will not open is left alone, unless somebody asks for it.
+	maxRest = time.Minute
+)
 
-// Elsewhere is the error for a world that another server has.
-type Elsewhere struct {
-	URL   string
-	Alive context.Context // ends once that server is no longer known to be alive
-
-	server string
+// A balancer opens a server's share of the worlds, and gives away the rest.
+type balancer struct {
+	*Host
+	resting map[string]rest // worlds that would not open
 }
 
-func (e *Elsewhere) Error() string { return "the world is at " + e.URL }
-
-type peer struct {
-	alive   context.Context
-	lose    context.CancelFunc
-	learned time.Time
+type rest struct {
+	since  time.Time
+	length time.Duration
 }
 
-func (h *Host) route(name string, stored store.World) error {
-	if stored.OwnerURL == "" {
-		return fmt.Errorf("%w: it is being moved", ErrUnavailable)
-	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.peers[stored.Owner] == nil {
-		p := &peer{learned: time.Now()}
-		p.alive, p.lose = context.WithCancel(h.ctx)
-		h.peers[stored.Owner] = p
-	}
-	h.routes[name] = &Elsewhere{stored.OwnerURL, h.peers[stored.Owner].alive, stored.Owner}
-	return h.routes[name]
-}
+func (r rest) isOver() bool { return time.Since(r.since) >= r.length }
 
-// Reroute forgets where a world was, after the answer turned out to be wrong.
-func (h *Host) Reroute(name string) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	delete(h.routes, name)
-}
-
-// notePeers takes the servers that were alive at some time.
-func (h *Host) notePeers(servers []store.Server, asOf time.Time) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	settled := map[string]bool{}
-	for _, server := range servers {
-		settled[server.ID] = !server.Draining
-	}
-	for id, p := range h.peers {
-		if _, alive := settled[id]; !alive && p.learned.Before(asOf) {
-			p.lose()
-			delete(h.peers, id)
-		}
-	}
-	maps.DeleteFunc(h.routes, func(_ string, route *Elsewhere) bool { return !settled[route.server] })
-}
-
+// keepBalance goes on watching the other servers while a round of balancing takes long.
 func (h *Host) keepBalance() {
-	warned := false
+	b, warned := &balancer{Host: h}, map[string]bool{}
+	var busy atomic.Bool
 	h.every(h.heartbeat(), func() {
+		if h.mayJudge() {
+			ctx, cancel := context.WithTimeout(h.ctx, storeTimeout)
+			defer cancel()
+			_ = h.Store.Expire(ctx) // commits and the lease report a store that fails
+		}
+		wasBusy := busy.Load() // then the counts are out of date
 		servers, worlds, err := h.census(h.ctx)
-		if err != nil || h.draining.Load() {
-			return // commits and the lease report a store that fails
+		for _, warning := range h.mistakes(servers) {
+			if !warned[warning] {
+				h.Log.Warn(warning)
+			}
+			warned[warning] = true
 		}
-		if !warned && slices.ContainsFunc(servers, func(s store.Server) bool { return s.URL != "" && s.Operator != h.Operator }) {
-			h.Log.Warn("another server has another operator's token, so calls forwarded to it are refused; set SANDBOXCTL_TOKEN alike on all")
-			warned = true
+		if err == nil && !wasBusy && !h.draining.Load() {
+			busy.Store(true)
+			h.working.Go(func() {
+				defer busy.Store(false)
+				b.balance(servers, worlds)
+			})
 		}
-		h.balance(servers, worlds)
 	})
-}
-
-func (h *Host) census(ctx context.Context) ([]store.Server, int, error) {
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
-	defer cancel()
-	asked := time.Now()
-	servers, worlds, err := h.Store.Census(ctx)
-	if err == nil {
-		h.notePeers(servers, asked)
-	}
-	return servers, worlds, err
 }
 
 // balance works towards the same number of worlds on every server. When nothing is amiss it asks the store nothing.
-func (h *Host) balance(servers []store.Server, worlds int) {
-	id, open, ownerless := h.member.Load().id, h.Open(), worlds
-	i := slices.IndexFunc(servers, func(s store.Server) bool { return s.ID == id })
-	if i < 0 {
+func (b *balancer) balance(servers []store.Server, worlds int) {
+	m, ownerless, owned := b.member.Load(), worlds, -1
+	for _, server := range servers {
+		if ownerless -= server.Worlds; server.ID == m.id {
+			owned = server.Worlds
+		}
+		if server.Wants != "" && server.Worlds == 0 {
+			b.give(b.ctx, server.Wants, server.ID)
+		}
+	}
+	if owned < 0 || !m.holdsLease() {
 		return
 	}
-	for _, server := range servers {
-		ownerless -= server.Worlds
+	open := b.Open()
+	room, takers := share(servers, worlds, m.id)
+	accounted := len(open)
+	for _, r := range b.resting {
+		if !r.isOver() {
+			accounted++
+		}
 	}
-	others := takers(servers, id)
-	owned, fair := servers[i].Worlds, (worlds+len(others))/(len(others)+1)
-	switch {
-	case owned != len(open) || (ownerless > 0 && owned < fair):
-		h.adopt(id, open, fair-owned)
-	case ownerless == 0:
-		slices.SortFunc(open, func(a, b *World) int { return cmp.Compare(a.feed.Listeners(), b.feed.Listeners()) })
-		h.handOver(h.ctx, open[:min(len(open), maxMoves)], others, func(moved int, taker store.Server) bool { return owned-moved-taker.Worlds >= 2 })
+	if owned != accounted || (ownerless > 0 && room > 0) {
+		b.adopt(m, open, room)
+		return
 	}
-}
-
-// takers returns the other servers that take worlds.
-func takers(servers []store.Server, self string) []store.Server {
-	return slices.DeleteFunc(slices.Clone(servers), func(s store.Server) bool { return s.ID == self || s.Draining })
+	if len(takers) == 0 {
+		return
+	}
+	listeners := map[*World]int{} // those with none move first, since nobody notices
+	for _, w := range open {
+		listeners[w] = w.feed.Listeners()
+	}
+	slices.SortFunc(open, func(a, b *World) int { return cmp.Compare(listeners[a], listeners[b]) })
+	var names []string
+	for _, w := range open[:min(len(open), maxMoves)] {
+		names = append(names, w.Name)
+	}
+	b.giveEach(b.ctx, names, takers)
 }
 
 // adopt opens the worlds that have been given to this server, and some that have no owner. It closes any
-// that have been taken from it.
-func (h *Host) adopt(id string, open []*World, room int) {
-	ctx, cancel := context.WithTimeout(h.ctx, storeTimeout)
-	defer cancel()
-	stored, err := h.Store.List(ctx)
+// that are no longer in the store.
+func (b *balancer) adopt(m *member, open []*World, room int) {
+	stored, err := b.list(m.ctx)
 	if err != nil {
 		return
 	}
-	rand.Shuffle(len(stored), func(i, j int) { stored[i], stored[j] = stored[j], stored[i] }) // so that servers reach for different ones
 	var wanted []string
-	owned := map[int64]bool{}
+	owned, resting := map[int64]bool{}, map[string]rest{}
 	for _, world := range stored {
-		if owned[world.ID] = world.Owner == id; owned[world.ID] || (world.Owner == "" && room > 0) {
-			if wanted = append(wanted, world.Name); world.Owner == "" {
-				room--
-			}
+		owned[world.ID] = world.Owner == m.id
+		switch r := b.resting[world.Name]; {
+		case owned[world.ID] && !r.isOver():
+			resting[world.Name] = r
+		case owned[world.ID]:
+			wanted = append(wanted, world.Name)
+		case world.Owner == "" && room > 0:
+			wanted, room = append(wanted, world.Name), room-1
 		}
 	}
 	for _, w := range open {
-		if !owned[w.lease.World] && !w.closing.Load() {
+		if w.member == m && !owned[w.lease.World] && !w.closing.Load() {
 			w.fail(store.ErrFenced)
 		}
 	}
+	var mu sync.Mutex
 	inParallel(wanted, func(name string) {
-		h.Reroute(name)
-		_, _ = h.World(h.ctx, name) // it logs a world that will not open
+		if b.draining.Load() || m.ctx.Err() != nil {
+			return
+		}
+		b.Reroute(name)
+		if _, err := b.World(m.ctx, name); errors.Is(err, ErrUnavailable) && m.ctx.Err() == nil { // it logs why
+			mu.Lock()
+			defer mu.Unlock()
+			resting[name] = rest{time.Now(), min(max(2*b.resting[name].length, b.heartbeat()/2), maxRest)}
+		}
 	})
+	b.resting = resting
 }
 
-// handOver gives worlds, each to the server that has fewest, for as long as that is worthwhile.
-func (h *Host) handOver(ctx context.Context, worlds []*World, takers []store.Server, worthwhile func(moved int, taker store.Server) bool) {
-	type move struct {
-		world *World
-		to    string
+// list returns the worlds in random order, so that servers reach for different ones.
+func (h *Host) list(ctx context.Context) ([]store.World, error) {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	stored, err := h.Store.List(ctx)
+	rand.Shuffle(len(stored), func(i, j int) { stored[i], stored[j] = stored[j], stored[i] })
+	return stored, err
+}
+
+// giveEach pairs worlds with takers, as far as both go.
+func (h *Host) giveEach(ctx context.Context, names, takers []string) {
+	var moves [][2]string
+	for i := range min(len(names), len(takers)) {
+		moves = append(moves, [2]string{names[i], takers[i]})
 	}
-	var moves []move
-	for moved := 0; moved < len(worlds) && len(takers) > 0; moved++ {
-		slices.SortFunc(takers, func(a, b store.Server) int { return cmp.Compare(a.Worlds, b.Worlds) })
-		if !worthwhile(moved, takers[0]) {
-			break
-		}
-		moves = append(moves, move{worlds[moved], takers[0].ID})
-		takers[0].Worlds++
+	inParallel(moves, func(move [2]string) { h.give(ctx, move[0], move[1]) })
+}
+
+// give hands a world to another server, if it is this one's, whether or not it is open.
+func (h *Host) give(ctx context.Context, name, to string) {
+	t, mine := h.try(name, func() (*World, error) { return nil, h.giveUnopened(ctx, name, to) })
+	if <-t.done; !mine && t.world != nil {
+		w := t.world
+		err := w.closeThen(ctx, true, func(ctx context.Context) error { return h.Store.HandOver(ctx, w.lease, to) })
+		h.Log.Debug("handed a world over", "world", name, "to", to, "error", err)
 	}
-	inParallel(moves, func(m move) {
-		err := m.world.closeThen(ctx, true, func(ctx context.Context) error { return h.Store.HandOver(ctx, m.world.lease, m.to) })
-		h.Log.Debug("handed a world over", "world", m.world.Name, "to", m.to, "error", err)
-	})
+}
+
+// giveUnopened runs in place of an attempt to open the world, so that none can run beside it. Those who
+// wait for it are told to ask again.
+func (h *Host) giveUnopened(ctx context.Context, name, to string) error {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	id := h.member.Load().id
+	if stored, err := h.Store.World(ctx, name); err != nil || stored.Owner != id {
+		return errAskAgain
+	}
+	lease, err := h.Store.Acquire(ctx, name, id)
+	if err == nil {
+		err = h.Store.HandOver(ctx, lease, to)
+	}
+	h.Log.Debug("handed a world over", "world", name, "to", to, "error", err)
+	return errAskAgain
 }
 
 // Drain gives this server's worlds to the others, if there are any, and waits until they have had time
 // to notice. Calls that come meanwhile are answered with where the worlds have gone.
 func (h *Host) Drain(ctx context.Context) {
-	if h.draining.Store(true); !h.Store.Shared() || h.renew() != nil {
+	if h.draining.Store(true); !h.Store.Shared() || h.renew() != nil || !h.giveAll(ctx) {
 		return
 	}
-	servers, _, err := h.census(ctx)
-	others := takers(servers, h.member.Load().id)
-	if err != nil || len(others) == 0 {
-		return
+	select {
+	case <-time.After(h.heartbeat() * 3 / 2):
+		h.giveAll(ctx) // any that were on their way here
+	case <-ctx.Done():
 	}
-	for _, pause := range []time.Duration{h.heartbeat() * 3 / 2, 0} { // the second round is for any that came during the first
-		h.handOver(ctx, h.Open(), others, func(int, store.Server) bool { return true })
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+}
+
+// giveAll reports whether there is anybody to take the worlds.
+func (h *Host) giveAll(ctx context.Context) bool {
+	id := h.member.Load().id
+	stored, err := h.list(ctx)
+	if err != nil {
+		return false
+	}
+	servers, worlds, err := h.census(ctx)
+	if err != nil || !slices.ContainsFunc(servers, func(s store.Server) bool { return !s.Draining }) {
+		return false
+	}
+	var names []string
+	for _, world := range stored {
+		if world.Owner == id {
+			names = append(names, world.Name)
 		}
 	}
+	_, takers := share(servers, worlds, id)
+	h.giveEach(ctx, names, takers)
+	return true
 }

@@ -14,9 +14,8 @@ import (
 // A commit is the turns that go to the store in one transaction.
 type commit struct {
 	delta
-	first uint64 // its first seq
-	done  chan struct{}
-	err   error
+	done chan struct{}
+	err  error
 }
 
 // wait returns once the commit is durable and published. A nil commit is so already.
@@ -31,9 +30,6 @@ func (c *commit) wait(ctx context.Context) error {
 		return ctx.Err()
 	}
 }
-
-// holds reports whether a commit, which may be nil and must be done, wrote a seq.
-func (c *commit) holds(seq uint64) bool { return c != nil && c.first <= seq && seq <= c.end.Seq }
 
 type committer struct {
 	mu      sync.Mutex
@@ -55,7 +51,7 @@ func (w *World) add(d *delta) *commit {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.open == nil {
-		m.open = &commit{delta: delta{quiet: true}, first: d.steps[0].Seq, done: make(chan struct{})}
+		m.open = &commit{delta: delta{quiet: true}, done: make(chan struct{})}
 	}
 	c := m.open
 	for _, s := range d.steps {

@@ -32,6 +32,9 @@ var (
 	ErrReloaded = errors.New("the world's packs have changed")
 )
 
+// errAskAgain ends a try that did not look for its world.
+var errAskAgain = errors.New("ask again")
+
 // Options configure a Host.
 type Options struct {
 	Store   store.Store
@@ -58,6 +61,7 @@ type Host struct {
 	working sync.WaitGroup
 
 	member   atomic.Pointer[member]
+	renewing sync.Mutex
 	draining atomic.Bool
 	failing  atomic.Bool // the last commit failed
 
@@ -68,7 +72,7 @@ type Host struct {
 	peers  map[string]*peer
 }
 
-// A try is one attempt to open a world, which all who ask meanwhile share.
+// A try is one attempt to open a world, which all who ask meanwhile share. A world has one at a time.
 type try struct {
 	done  chan struct{}
 	world *World
@@ -129,13 +133,7 @@ func (h *Host) Create(ctx context.Context, name string, start history.State) err
 	if err != nil {
 		return err
 	}
-	if err := h.Store.Create(ctx, name, snapshot); err != nil {
-		return unavailable(err)
-	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	delete(h.tries, name)
-	return nil
+	return unavailable(h.Store.Create(ctx, name, snapshot))
 }
 
 // World returns a world, and opens it if nobody has it. The error is an [*Elsewhere] if another
@@ -158,26 +156,32 @@ func (h *Host) World(ctx context.Context, name string) (*World, error) {
 	case CheckName(name) != nil:
 		return nil, store.ErrNotFound
 	}
-	t := h.try(name)
-	select {
-	case <-t.done:
-		return t.world, t.err
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	for fresh := false; ; fresh = true {
+		t, mine := h.try(name, func() (*World, error) { return h.locate(name) })
+		select {
+		case <-t.done:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+		// A try that began before this call may have missed the world's creation.
+		if outdated := !mine && !fresh && errors.Is(t.err, store.ErrNotFound); !outdated && !errors.Is(t.err, errAskAgain) {
+			return t.world, t.err
+		}
 	}
 }
 
-func (h *Host) try(name string) *try {
+// try starts an attempt and reports so, unless the world is open or another attempt is under way.
+func (h *Host) try(name string, attempt func() (*World, error)) (t *try, started bool) {
 	const pause = 250 * time.Millisecond // after a failure, so that callers do not hammer a store that is down
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if t := h.tries[name]; t != nil {
-		return t
+		return t, false
 	}
-	t := &try{done: make(chan struct{}), world: h.worlds[name]}
+	t = &try{done: make(chan struct{}), world: h.worlds[name]}
 	if t.world != nil {
 		close(t.done)
-		return t
+		return t, false
 	}
 	h.tries[name] = t
 	forget := func() {
@@ -189,13 +193,13 @@ func (h *Host) try(name string) *try {
 	}
 	go func() {
 		defer close(t.done)
-		if t.world, t.err = h.locate(name); errors.Is(t.err, ErrUnavailable) {
+		if t.world, t.err = attempt(); errors.Is(t.err, ErrUnavailable) {
 			time.AfterFunc(pause, forget)
 		} else {
 			forget()
 		}
 	}()
-	return t
+	return t, true
 }
 
 // locate opens a world, or finds who has it.
@@ -209,17 +213,23 @@ func (h *Host) locate(name string) (*World, error) {
 		case err != nil:
 			return nil, unavailable(err)
 		case stored.Owner != "" && stored.Owner != m.id:
-			return nil, h.route(name, stored)
-		case !m.holdsLease() || (h.draining.Load() && stored.Owner == ""):
-			return nil, fmt.Errorf("%w: this server cannot take it now", ErrUnavailable)
+			return nil, h.route(name, stored.Owner, stored.OwnerURL)
+		case !m.holdsLease():
+			return nil, fmt.Errorf("%w: this server has lost touch with the store", ErrUnavailable)
+		case stored.Owner == "" && h.draining.Load() && h.Store.Shared():
+			return nil, h.routeToTaker(ctx, name)
 		}
 		lease, err := h.Store.Acquire(ctx, name, m.id)
-		if err == nil {
-			return h.open(name, lease, m)
-		}
-		if !errors.Is(err, store.ErrFenced) {
+		if errors.Is(err, store.ErrFenced) {
+			continue
+		} else if err != nil {
 			return nil, unavailable(err)
 		}
+		w, err := h.open(name, lease, m)
+		if err == nil && m.ctx.Err() != nil { // too late to be closed with the rest of the term's
+			w.fail(store.ErrFenced)
+		}
+		return w, err
 	}
 	return nil, fmt.Errorf("%w: it is changing hands", ErrUnavailable)
 }

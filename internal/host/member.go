@@ -10,28 +10,53 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/store"
 )
 
-// A member is this server's row in the store. If the others remove it, the server joins again as a
-// new member, and the worlds that it had under the old one never answer again.
+// A member is one unbroken term of this server's row in the store. It ends when the others remove the row, or
+// when the lease runs out and cannot be renewed. The worlds that were opened under it never answer again.
 type member struct {
 	id    string
+	ctx   context.Context // ends with the term
+	end   context.CancelFunc
 	until atomic.Pointer[time.Time] // nil for ever
+	// steady is when the renewals began that have followed each other with no long gap.
+	steady atomic.Pointer[time.Time]
+}
+
+func (h *Host) newMember(id string) *member {
+	m := &member{id: id}
+	m.ctx, m.end = context.WithCancel(h.ctx)
+	if m.steady.Store(new(time.Now())); h.Store.Shared() {
+		m.until.Store(&time.Time{})
+	}
+	return m
 }
 
 // holdsLease reports whether nobody else can have taken the member's worlds. A state that was read before a
 // call that returns true misses no acknowledged write.
-func (m *member) holdsLease() bool {
+func (m *member) holdsLease() bool { return m.holdsLeaseFor(0) }
+
+func (m *member) holdsLeaseFor(longer time.Duration) bool {
 	until := m.until.Load()
 	if until == nil {
 		return true
 	}
 	// The monotonic clock stops while a machine sleeps, and the wall clock can be set back. Trust neither alone.
-	now := time.Now()
-	return now.Before(*until) && now.Round(0).Before(until.Round(0))
+	then := time.Now().Add(longer)
+	return then.Before(*until) && then.Round(0).Before(until.Round(0))
 }
 
 // extend counts from before the store was asked, and leaves a margin for clocks that run at other rates.
 func (m *member) extend(asked time.Time, lease time.Duration) {
+	if !m.holdsLeaseFor(lease / 3) {
+		m.steady.Store(new(time.Now()))
+	}
 	m.until.Store(new(asked.Add(lease * 9 / 10)))
+}
+
+// mayJudge reports whether this server has been in touch with the store for long enough to remove others. When
+// the store comes back from an outage every lease has run out, and those who are alive get a turn to renew.
+func (h *Host) mayJudge() bool {
+	m := h.member.Load()
+	return h.Store.Shared() && m.holdsLeaseFor(h.Lease/3) && time.Since(*m.steady.Load()) > 2*h.heartbeat()
 }
 
 func (h *Host) self(m *member) store.Server {
@@ -41,15 +66,17 @@ func (h *Host) self(m *member) store.Server {
 func (h *Host) heartbeat() time.Duration { return h.Lease / 5 }
 
 func (h *Host) join(ctx context.Context) error {
-	m, asked, lease := &member{id: rand.Text()}, time.Now(), 100*365*24*time.Hour
+	m, asked, lease := h.newMember(rand.Text()), time.Now(), 100*365*24*time.Hour
 	if h.Store.Shared() {
 		lease = h.Lease
 		m.extend(asked, lease)
 	}
 	if err := h.Store.Join(ctx, h.self(m), lease); err != nil {
+		m.end()
 		return err
 	}
 	h.member.Store(m)
+	h.failing.Store(false) // that was of worlds which it no longer has
 	return nil
 }
 
@@ -61,29 +88,39 @@ func (h *Host) keepAlive() {
 		if err != nil && !failed && h.ctx.Err() == nil {
 			h.Log.Error("cannot renew the lease", "error", err)
 		}
-		if failed = err != nil; !h.member.Load().holdsLease() {
-			h.notePeers(nil, time.Now()) // nothing is known of them either
-		}
+		failed = err != nil
 	})
 }
 
 func (h *Host) renew() error {
-	ctx, cancel := context.WithTimeout(h.ctx, 2*h.heartbeat())
+	h.renewing.Lock()
+	defer h.renewing.Unlock()
+	ctx, cancel := context.WithTimeout(h.ctx, storeTimeout/2)
 	defer cancel()
 	m, asked := h.member.Load(), time.Now()
 	err := h.Store.Renew(ctx, h.self(m), h.Lease)
-	if err == nil {
+	switch {
+	case err == nil:
 		m.extend(asked, h.Lease)
+	case errors.Is(err, store.ErrFenced):
+		h.Log.Warn("the lease ran out, and other servers may have taken this one's worlds")
+		h.endTerm(m)
+		return h.join(ctx)
+	case !m.holdsLease():
+		h.endTerm(m)
+		h.notePeers(nil, time.Now()) // nothing is known of them either
 	}
-	if !errors.Is(err, store.ErrFenced) {
-		return err
-	}
-	h.Log.Warn("the lease ran out, and other servers may have taken this one's worlds")
+	return err
+}
+
+// endTerm closes the worlds, so that their listeners look elsewhere. The next term has no lease until it is renewed.
+func (h *Host) endTerm(m *member) {
 	m.until.Store(&time.Time{})
+	m.end()
+	h.member.Store(h.newMember(m.id))
 	for _, w := range h.Open() {
-		w.fail(err)
+		w.fail(store.ErrFenced)
 	}
-	return h.join(ctx)
 }
 
 // every calls do now, and then at intervals until the host ends.

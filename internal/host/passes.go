@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"errors"
 	"sync"
 	"sync/atomic"
 
@@ -91,6 +92,10 @@ func (w *World) Revoke(ctx context.Context, player string) (int, error) {
 	p.revoking.Lock()
 	defer p.revoking.Unlock()
 	count, err := w.host.Store.Revoke(ctx, w.lease, player)
+	if errors.Is(err, store.ErrFenced) {
+		w.fail(err)
+		return 0, ErrClosed
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if pass := p.byPlayer[player]; pass != nil { // even after an error, which may have come after the commit

@@ -51,7 +51,7 @@ func (h *Host) open(name string, lease store.Lease, m *member) (*World, error) {
 		host: h, log: h.Log.With("world", name), lease: lease, member: m, readers: make(chan struct{}, maxReaders),
 	}
 	w.ctx, w.end = context.WithCancelCause(context.Background())
-	if err := w.restore(h.ctx); err != nil {
+	if err := w.restore(m.ctx); err != nil {
 		w.end(err)
 		w.log.Error("cannot open the world", "error", err)
 		return nil, fmt.Errorf("%w: %s", ErrUnavailable, err.Error())

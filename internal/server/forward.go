@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
-	"time"
 
 	"github.com/sandboxctl/sandboxctl/internal/host"
 )
@@ -21,15 +20,8 @@ const forwardedHeader = "Sandboxctl-Forwarded"
 // errMoved means that a call did not reach its world, and may be sent again once that has been found.
 var errMoved = fmt.Errorf("%w: its server cannot be reached, or has given it up", host.ErrUnavailable)
 
-func newPeerTransport() *http.Transport {
-	return &http.Transport{
-		DialContext: (&net.Dialer{Timeout: time.Second}).DialContext, TLSHandshakeTimeout: 2 * time.Second,
-		MaxIdleConnsPerHost: 256, IdleConnTimeout: time.Minute, DisableCompression: true,
-	}
-}
-
 // forward passes a call, a WebSocket included, to the server that has its world. That one checks the
-// token. It waits only for as long as that server is known to be alive.
+// token. It waits only for as long as that server is known to be alive, and answers at all.
 func (c *call) forward(to *host.Elsewhere) (err error) {
 	target, err := url.Parse(to.URL)
 	if err != nil {
@@ -42,6 +34,9 @@ func (c *call) forward(to *host.Elsewhere) (err error) {
 	ctx, cancel := context.WithCancel(c.ctx)
 	defer cancel()
 	defer context.AfterFunc(to.Alive, cancel)()
+	answering, done := c.server.peers.watch(to.URL)
+	defer done()
+	defer context.AfterFunc(answering, cancel)()
 	proxy := httputil.ReverseProxy{
 		Transport: c.server.peers, ErrorLog: c.server.http.ErrorLog, BufferPool: copyBuffers,
 		Rewrite: func(r *httputil.ProxyRequest) {

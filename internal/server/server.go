@@ -37,7 +37,7 @@ type Server struct {
 	operator host.TokenHash
 	mux      *http.ServeMux
 	http     *http.Server
-	peers    *http.Transport
+	peers    *peers
 	metrics  *metrics
 	refusals refusals
 
@@ -49,7 +49,7 @@ type Server struct {
 func Start(ctx context.Context, options Options) (s *Server, err error) {
 	s = &Server{
 		options: options, log: options.Host.Log, operator: host.HashToken(options.Operator),
-		metrics: newMetrics(), peers: newPeerTransport(),
+		metrics: newMetrics(), peers: newPeers(),
 	}
 	options.Host.Operator, options.Host.Committed = fingerprint(s.operator), s.metrics.committed
 	if s.host, err = host.Start(ctx, options.Host); err != nil {

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/coder/websocket"
 	"github.com/go-json-experiment/json"
 
 	"github.com/sandboxctl/sandboxctl/internal/api"
+	"github.com/sandboxctl/sandboxctl/internal/history"
 	"github.com/sandboxctl/sandboxctl/internal/host"
 	"github.com/sandboxctl/sandboxctl/internal/view"
 )
@@ -30,6 +32,9 @@ type stream struct {
 	conn     *websocket.Conn
 	listener view.Listener
 	buffer   []byte
+
+	sending  sync.Mutex
+	watchdog *time.Timer // ends a write that takes too long; a context for each would cost as much as the write
 }
 
 func isUpgrade(r *http.Request) bool { return strings.EqualFold(r.Header.Get("Upgrade"), "websocket") }
@@ -54,6 +59,8 @@ func (c *call) events() error {
 	}
 	defer conn.CloseNow()
 	s := &stream{call: c, conn: conn}
+	s.watchdog = time.AfterFunc(maxLag, func() { _ = conn.CloseNow() }) // the write reports it
+	s.watchdog.Stop()
 	if !admitted {
 		err = s.readToken()
 	}
@@ -73,8 +80,12 @@ func (c *call) startOfStream() (from uint64, given bool, err error) {
 		return 0, false, errStreams
 	}
 	if given = c.r.URL.Query().Get("from") != ""; given {
+		var latest history.State
 		if from, err = c.number("from", 0); err == nil {
-			err = c.checkSeq(from, c.world.Feed().Latest().Seq)
+			latest, err = c.world.State(c.ctx) // a deposed owner must not say that the seq is yet to come
+		}
+		if err == nil {
+			err = c.checkSeq(from, latest.Seq)
 		}
 	}
 	return from, given, err
@@ -192,9 +203,11 @@ func (s *stream) replyTo(number int, body []byte) []byte {
 }
 
 func (s *stream) send(message []byte) error {
-	ctx, cancel := context.WithTimeout(context.Background(), maxLag)
-	defer cancel()
-	return s.conn.Write(ctx, websocket.MessageText, message)
+	s.sending.Lock()
+	defer s.sending.Unlock()
+	s.watchdog.Reset(maxLag)
+	defer s.watchdog.Stop()
+	return s.conn.Write(context.Background(), websocket.MessageText, message)
 }
 
 // end says why the stream ends, in a message and as the close code 4000 + status.

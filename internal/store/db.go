@@ -11,9 +11,12 @@ import (
 // A DB is a Store in an SQL database. Both kinds have one schema, and nearly all their statements in common.
 type DB struct {
 	writer, reader *pool
+	keeper         *pool             // for renewals, which must not wait behind commits
 	dialect        *strings.Replacer // fills in the {placeholders} of statements
 	shared         bool
 	release        func()
+	appends        appendQueue // of SQLite
+	groups         groupQueue  // of PostgreSQL
 }
 
 var _ Store = (*DB)(nil)
@@ -34,9 +37,12 @@ type Options struct {
 
 // Open opens a "postgres://" URL, or else the SQLite store in a folder, and brings its schema up to date.
 func Open(ctx context.Context, location string, options Options) (db *DB, err error) {
-	if IsPostgres(location) {
+	switch {
+	case IsPostgres(location):
 		db, err = openPostgres(location)
-	} else {
+	case meantForPostgres.MatchString(location):
+		err = errors.New("a PostgreSQL store is a URL such as postgres://user@host/database")
+	default:
 		db, err = openSQLite(location, options)
 	}
 	if err != nil {
@@ -54,7 +60,7 @@ func (db *DB) Shared() bool { return db.shared }
 // Close implements Store.
 func (db *DB) Close() error {
 	defer db.release()
-	return errors.Join(db.reader.Close(), db.writer.Close())
+	return errors.Join(db.reader.Close(), db.writer.Close(), db.keeper.Close())
 }
 
 func (db *DB) statement(ctx context.Context, p *pool, text string) (*sql.Stmt, error) {
@@ -74,7 +80,11 @@ func (db *DB) statement(ctx context.Context, p *pool, text string) (*sql.Stmt, e
 
 // exec runs one statement that writes, and returns the number of rows that it changed.
 func (db *DB) exec(ctx context.Context, text string, args ...any) (int64, error) {
-	statement, err := db.statement(ctx, db.writer, text)
+	return db.execIn(ctx, db.writer, text, args...)
+}
+
+func (db *DB) execIn(ctx context.Context, p *pool, text string, args ...any) (int64, error) {
+	statement, err := db.statement(ctx, p, text)
 	if err != nil {
 		return 0, err
 	}

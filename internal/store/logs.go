@@ -16,19 +16,9 @@ const (
 // Append implements Store.
 func (db *DB) Append(ctx context.Context, lease Lease, after uint64, batches []Batch, receipts []Receipt) error {
 	if db.shared {
-		return db.appendAtOnce(ctx, lease, after, batches, receipts)
+		return db.appendShared(ctx, &appending{lease: lease, after: after, batches: batches, receipts: receipts})
 	}
-	return db.write(ctx, func(t *tx) {
-		t.fence(advanceHead, lease.World, lease.Server, lease.Epoch, after, batches[len(batches)-1].Last)
-		for _, b := range batches {
-			t.exec(`INSERT INTO log (world, first_seq, last_seq, revision, hash, data) VALUES ($1, $2, $3, $4, $5, $6) `+orReplaceBatch,
-				lease.World, b.First, b.Last, b.Revision, b.Hash, b.Data)
-		}
-		for _, r := range receipts {
-			t.exec(`INSERT INTO receipts (world, request, seq, made, results) VALUES ($1, $2, $3, {now}, $4) ON CONFLICT DO NOTHING`,
-				lease.World, r.Key, r.Seq, r.Results)
-		}
-	})
+	return db.appendInGroup(ctx, &appending{lease: lease, after: after, batches: batches, receipts: receipts})
 }
 
 // Read implements Store.

@@ -20,6 +20,8 @@ var migrations = [][]string{{
 	`CREATE INDEX receipts_by_age ON receipts (world, made)`,
 	`CREATE TABLE tokens (` + ofWorld + `, hash {blob} PRIMARY KEY, player TEXT NOT NULL)`,
 	`CREATE INDEX tokens_by_player ON tokens (world, player)`,
+}, {
+	`ALTER TABLE servers ADD COLUMN wants TEXT NOT NULL DEFAULT ''`,
 }}
 
 const ofWorld = `world BIGINT NOT NULL REFERENCES worlds (id) ON DELETE CASCADE`

@@ -26,6 +26,8 @@ var sqliteDialect = strings.NewReplacer(
 	"{now}", "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
 	"{lock schema}", "SELECT 1", // a transaction that writes has the whole database
 	"{long transaction}", "SELECT 1",
+	"{keep row}", "",
+	"{greatest}", "MAX",
 )
 
 func openSQLite(folder string, options Options) (*DB, error) {
@@ -50,6 +52,7 @@ func openSQLite(folder string, options Options) (*DB, error) {
 	// SQLite has one writer at a time. With one connection they queue here, and not in its retry loop.
 	db.writer = sqlitePool(file, 1, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)", "journal_size_limit(16777216)")
 	db.reader = sqlitePool(file, 4, "query_only(ON)")
+	db.keeper = db.writer
 	return db, nil
 }
 

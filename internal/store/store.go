@@ -39,7 +39,7 @@ type Worlds interface {
 	// Acquire makes a server the owner of a world that has no other, and fences all earlier leases.
 	// If it has another, or there is no such world, the error is ErrFenced.
 	Acquire(ctx context.Context, name, server string) (Lease, error)
-	// HandOver ends a lease, and gives the world to a server, or to none for "" or one that is gone.
+	// HandOver ends a lease, and gives the world to a server, or to none for "" or one that is gone or takes no such world.
 	HandOver(ctx context.Context, lease Lease, server string) error
 	// Delete removes a world with all that belongs to it.
 	Delete(ctx context.Context, lease Lease) error
@@ -69,6 +69,7 @@ type Logs interface {
 
 // Tokens is who may play in each world. It holds only hashes.
 type Tokens interface {
+	// AddToken returns ErrFenced if the world is being moved to another store, or is gone.
 	AddToken(ctx context.Context, token Token) error
 	// Token returns the token with a hash, or ErrNotFound.
 	Token(ctx context.Context, hash []byte) (Token, error)
@@ -81,11 +82,13 @@ type Tokens interface {
 type Servers interface {
 	// Join adds a server that must renew within ttl. A store that is not shared drops any other.
 	Join(ctx context.Context, server Server, ttl time.Duration) error
-	// Renew extends a server's time and records whether it is draining. The error is ErrFenced if it has been removed.
+	// Renew extends a server's time and records that it has begun to drain. The error is ErrFenced if it has been removed.
 	Renew(ctx context.Context, server Server, ttl time.Duration) error
 	// Leave removes a server, which frees its worlds.
 	Leave(ctx context.Context, server string) error
-	// Census removes the servers whose time is up, and returns the others and the number of all worlds.
+	// Expire removes the servers whose time is up.
+	Expire(ctx context.Context) error
+	// Census returns the servers, and the number of all worlds.
 	Census(ctx context.Context) (servers []Server, worlds int, err error)
 }
 
@@ -152,5 +155,6 @@ type Server struct {
 	URL      string
 	Operator string // stands for its operator's token, so that servers can tell whether they agree
 	Draining bool   // it takes no more worlds
+	Wants    string // a world that its owner is to hand to this one, which moves it to another store
 	Worlds   int    // filled in by Census
 }

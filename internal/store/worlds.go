@@ -1,6 +1,10 @@
 package store
 
-import "context"
+import (
+	"context"
+	"slices"
+	"strings"
+)
 
 const selectWorlds = `SELECT w.id, w.name, w.head, COALESCE(w.owner, ''), COALESCE(s.url, '') FROM worlds w LEFT JOIN servers s ON s.id = w.owner `
 
@@ -23,28 +27,27 @@ func (db *DB) World(ctx context.Context, name string) (World, error) {
 
 // List implements Store.
 func (db *DB) List(ctx context.Context) ([]World, error) {
-	return each(ctx, db, worldFields, selectWorlds+`ORDER BY w.name`)
+	worlds, err := each(ctx, db, worldFields, selectWorlds)
+	slices.SortFunc(worlds, func(a, b World) int { return strings.Compare(a.Name, b.Name) }) // databases differ in their order
+	return worlds, err
 }
 
-// Acquire implements Store.
+// Acquire implements Store. Like HandOver and the removal of a server, it locks the server's row before the world's.
 func (db *DB) Acquire(ctx context.Context, name, server string) (Lease, error) {
-	return db.acquire(ctx, name, server, false)
-}
-
-func (db *DB) acquire(ctx context.Context, name, server string, fromAnyone bool) (Lease, error) {
 	lease := Lease{Server: server}
 	err := db.write(ctx, func(t *tx) {
 		t.scan(ErrFenced, []any{&lease.World, &lease.Epoch, &lease.Head}, `
 			UPDATE worlds SET owner = $2, epoch = epoch + 1
-			WHERE name = $1 AND (owner IS NULL OR owner = $2 OR $3) AND EXISTS (SELECT 1 FROM servers WHERE id = $2)
-			RETURNING id, epoch, head`, name, server, fromAnyone)
+			WHERE name = $1 AND (owner IS NULL OR owner = $2) AND EXISTS (SELECT 1 FROM servers WHERE id = $2 {keep row})
+			RETURNING id, epoch, head`, name, server)
 	})
 	return lease, err
 }
 
 // HandOver implements Store.
 func (db *DB) HandOver(ctx context.Context, lease Lease, server string) error {
-	return orFenced(db.exec(ctx, `UPDATE worlds SET owner = (SELECT id FROM servers WHERE id = $4), epoch = epoch + 1 WHERE `+leaseHolds,
+	return orFenced(db.exec(ctx, `UPDATE worlds SET epoch = epoch + 1,
+		owner = (SELECT s.id FROM servers s WHERE s.id = $4 AND (NOT s.draining OR s.wants = worlds.name) {keep row}) WHERE `+leaseHolds,
 		lease.World, lease.Server, lease.Epoch, server))
 }
 
@@ -55,8 +58,9 @@ func (db *DB) Delete(ctx context.Context, lease Lease) error {
 
 // AddToken implements Store.
 func (db *DB) AddToken(ctx context.Context, token Token) error {
-	_, err := db.exec(ctx, `INSERT INTO tokens (world, hash, player) VALUES ($1, $2, $3)`, token.World, token.Hash, token.Player)
-	return err
+	return orFenced(db.exec(ctx, `INSERT INTO tokens (world, hash, player)
+		SELECT id, $2, $3 FROM worlds w WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM servers s WHERE s.id = w.owner AND s.wants <> '')`,
+		token.World, token.Hash, token.Player))
 }
 
 // Token implements Store.
