@@ -55,10 +55,13 @@ sandbox.console {
     .. "says what to do next.\n\nYou (@) can walk any way: nothing falls. Walk into a block to mine it, a mob to hit "
     .. "it, or a chest (=) or a station to open it. Your best pickaxe or sword is drawn as needed. To place a block, "
     .. "choose it in your bag, and aim at an empty cell.\n\nMobs cannot dig, and leave you alone where you began. "
-    .. "Only food and potions heal. If you die, you keep your things.\n\n"
+    .. "Time runs on in menus. Only food and potions heal. If you die, you keep your things.\n\n"
     .. 'After ":", type the name of a row in a menu, or a request such as {"type": "inspect"}.',
   tick_rate = 20,
   start = start,
+  stop = function(ctx, ui)
+    if seated(ctx, ui) then ui.send { type = "leave", actor = ui.player } end
+  end,
   line = line,
   result = report.result,
   event = report.event,

@@ -49,3 +49,11 @@ func TestRunSaysWhereASaveOrAFolderGoes(t *testing.T) {
 	testkit.Run("", "run s.json").Refused(t, "s.json: is a save, not a batch; a save goes after --save")
 	testkit.Run("", "run p").Refused(t, "p: is a folder, not a batch; a pack goes after --pack")
 }
+
+func TestPlayNamesTheFlagForWhatIsNoFileOfTheGames(t *testing.T) {
+	testkit.Enter(t, testkit.Files{"mine/pack.toml": ""})
+	testkit.Run("", "run --save s.json -").OK(t)
+	testkit.Run("", "play rogue").Refused(t, "--game rogue")
+	testkit.Run("", "play mine").Refused(t, "--pack")
+	testkit.Run("", "play --game rogue s.json").Refused(t, "--save")
+}

@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/gdamore/tcell/v2"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/sandboxctl/sandboxctl/games"
 	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
 	"github.com/sandboxctl/sandboxctl/internal/console"
 	"github.com/sandboxctl/sandboxctl/internal/doc"
@@ -82,6 +84,9 @@ func (a *app) play(ctx context.Context, f *playFlags, args []string) error {
 	game := play.NewLocal(&s.Packs.Console, s.World, cmp.Or(f.player, console.DefaultPlayer))
 	err = a.playGame(game, file, f.plain)
 	if _, refused := errors.AsType[doc.Problems](err); refused || f.save == "" {
+		if err == nil && file == nil && a.isInteractive() {
+			a.notef("This game was not saved. To keep the next one, add --save FILE.")
+		}
 		return err
 	}
 	s.World = game.World()
@@ -156,6 +161,14 @@ func (a *app) readPlayFile(args []string) (file *console.File, err error) {
 		file.Text, err = textfile.ReadAll(a.stdin, maxPlayFile)
 	} else {
 		file.Text, err = textfile.ReadPath(file.Name, maxPlayFile)
+	}
+	switch info, statErr := os.Stat(file.Name); {
+	case err != nil && slices.Contains(games.Names(), file.Name):
+		err = fmt.Errorf("is no file; to play that game, use --game %s", file.Name)
+	case err != nil && statErr == nil && info.IsDir():
+		err = errors.New("is a folder; a pack goes after --pack")
+	case err == nil && saveStart.MatchString(file.Text):
+		err = errors.New("is a save; to resume it, use --save")
 	}
 	if err != nil {
 		return nil, doc.Problems{pack.FileProblem(file.Name, err)}

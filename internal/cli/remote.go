@@ -137,7 +137,10 @@ func (a *app) playRemote(ctx context.Context, f *playFlags, file *console.File) 
 	if err != nil {
 		return err
 	}
-	err = a.playGame(c.Sit(ctx, f.player), file, f.plain)
+	game := c.Sit(ctx, f.player)
+	if err = a.playGame(game, file, f.plain); !f.plain && a.isInteractive() {
+		game.GetUp()
+	}
 	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Problems != nil {
 		return errors.New(refusal.Message)
 	}

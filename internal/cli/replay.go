@@ -175,11 +175,14 @@ func (a *app) printReplay(r *replayReport) {
 			a.printf("  now: %s", render.Story(result))
 		}
 	}
-	if len(r.Other.Inventories) == 0 {
-		a.printf("The final inventories are the same.")
-		return
+	switch {
+	case r.Other.SameState:
+		a.printf("The final state is the same.")
+	case len(r.Other.Inventories) == 0:
+		a.printf("The final state differs, but no inventory does.")
+	default:
+		a.printf("The final inventories differ:")
 	}
-	a.printf("The final inventories differ:")
 	for _, change := range r.Other.Inventories {
 		a.printf("  %s: %s %d -> %d", change.Player, change.Item, change.Recorded, change.Other)
 	}

@@ -78,7 +78,7 @@ func (a *app) serve(f *serveFlags) (err error) {
 	}
 	listener, err := net.Listen("tcp", f.listen)
 	if err != nil {
-		return fmt.Errorf("%w; name another address with --listen", err)
+		return fmt.Errorf("%w; name another HOST:PORT with --listen", err)
 	}
 	defer listener.Close()
 	own, err := f.ownURL(listener.Addr().(*net.TCPAddr), db.Shared())

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -47,6 +49,11 @@ func (f *remoteFlags) connect(ctx context.Context, world, data string) (c *clien
 		return nil, me, err
 	}
 	if c.Token = cmp.Or(f.token, c.Token, os.Getenv(tokenVariable)); c.Token == "" && c.IsLocal() {
+		defer func() {
+			if client.Status(err) == http.StatusUnauthorized {
+				err = fmt.Errorf("the server refused the token in %s; give its own with --token", filepath.Join(data, tokenFile))
+			}
+		}()
 		c.Token, err = readOperatorToken(data)
 	}
 	if c.Token == "" {
@@ -60,7 +67,7 @@ func (f *remoteFlags) connect(ctx context.Context, world, data string) (c *clien
 // connectInstead is connect for a command that would otherwise open a world of its own.
 func (f *remoteFlags) connectInstead(ctx context.Context, local *worldFlags) (*client.Client, api.Me, error) {
 	_, seeded := local.Seed.Get()
-	if seeded || local.save != "" || local.Game != "" || len(local.Packs)+len(local.PackPaths) > 0 || local.PurgeUnknown {
+	if seeded || local.SecretSeed || local.save != "" || local.Game != "" || len(local.Packs)+len(local.PackPaths) > 0 || local.PurgeUnknown {
 		return nil, api.Me{}, errors.New("a served world has its own packs and state, so --server does not go with --pack, --game, --seed or --save")
 	}
 	return f.connect(ctx, local.World, defaultData)

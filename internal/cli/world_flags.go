@@ -56,8 +56,7 @@ func (f *worldFlags) registerPacks(command *cobra.Command) {
 }
 
 func (f *worldFlags) setSeed(text string) error {
-	if text == "random" {
-		f.Seed = session.RandomSeed()
+	if f.SecretSeed = text == "random"; f.SecretSeed {
 		return nil
 	}
 	seed, err := strconv.ParseUint(text, 10, 64)

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -12,8 +13,11 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/console"
 )
 
-// redrawPause keeps the redraws of a busy world well within a player's rate.
-const redrawPause = 80 * time.Millisecond
+const (
+	redrawPause   = 80 * time.Millisecond // keeps the redraws of a busy world well within a player's rate
+	answerTimeout = 5 * time.Second
+	retryPause    = 500 * time.Millisecond
+)
 
 // A Game is a served world's console, for package play.
 type Game struct {
@@ -22,6 +26,9 @@ type Game struct {
 	player  string
 	memory  []byte
 	changed chan struct{}
+
+	last    *console.Frame
+	pending *api.ConsoleCall // an input that the server has not answered
 }
 
 // Sit takes a place at the world's console until the context ends. Only the operator names a player.
@@ -49,16 +56,43 @@ func signal(c chan struct{}) {
 	}
 }
 
-// Handle sends one input, and tries again while the server is away. The input counts once.
+// Handle sends one input, which counts once however often it is tried. While the server is away, piped
+// play waits for it. A terminal is told so, and its later inputs are dropped until the first has been answered.
 func (g *Game) Handle(input console.Input) (*console.Frame, error) {
-	in := api.ConsoleCall{Input: input, Memory: g.memory, Player: g.player, RequestID: rand.Text()}
-	reply, err := retry(g.ctx, isPassing, func() (api.ConsoleReply, error) {
-		return call[api.ConsoleReply](g.ctx, g.client, http.MethodPost, g.client.worldPath("/console"), in)
-	})
+	in := &api.ConsoleCall{Input: input, Memory: g.memory, Player: g.player, RequestID: rand.Text()}
+	if input.Piped || g.last == nil {
+		return retry(g.ctx, isPassing, func() (*console.Frame, error) { return g.send(g.ctx, in) })
+	}
+	ctx, cancel := context.WithTimeout(g.ctx, answerTimeout)
+	defer cancel()
+	wasAway := g.pending != nil
+	g.pending = cmp.Or(g.pending, in)
+	frame, err := g.send(ctx, g.pending)
+	if err == nil || !isPassing(err) {
+		if g.pending = nil; wasAway {
+			signal(g.changed) // the terminal may have been resized meanwhile
+		}
+		return frame, err
+	}
+	time.AfterFunc(retryPause, func() { signal(g.changed) })
+	stale := *g.last
+	stale.Title, stale.Said = stale.Title+": no answer from the server; trying again", nil
+	return &stale, nil
+}
+
+// GetUp tells the console that the player has gone, if the server can be reached.
+func (g *Game) GetUp() {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(g.ctx), answerTimeout)
+	defer cancel()
+	_, _ = g.send(ctx, &api.ConsoleCall{Input: console.Input{Stop: true}, Memory: g.memory, Player: g.player}) // nobody is left to tell
+}
+
+func (g *Game) send(ctx context.Context, in *api.ConsoleCall) (*console.Frame, error) {
+	reply, err := call[api.ConsoleReply](ctx, g.client, http.MethodPost, g.client.worldPath("/console"), in)
 	if err != nil {
 		return nil, err
 	}
-	g.memory = reply.Memory
+	g.memory, g.last = reply.Memory, &reply.Frame
 	if outputs, err := engine.ParseJSON(reply.Outputs); err == nil {
 		list, _ := outputs.(engine.Table)
 		reply.Output = []engine.Value{}

@@ -36,6 +36,7 @@ type Seat struct {
 type Input struct {
 	Start bool    `json:"start,omitzero"`
 	File  *File   `json:"file,omitzero"` // with Start
+	Stop  bool    `json:"stop,omitzero"` // they get up from a served game
 	Key   string  `json:"key,omitzero"`
 	Line  *string `json:"line,omitzero"`
 

@@ -67,6 +67,8 @@ func (t *turn) dispatch() error {
 	switch input := t.input; {
 	case input.Start:
 		return t.call(t.Console.Start)
+	case input.Stop:
+		return t.call(t.Console.Stop)
 	case input.Line != nil && t.Console.Pack == "":
 		return t.sendJSON(*input.Line)
 	case input.Line != nil:
@@ -172,6 +174,8 @@ func (t *turn) deliver(request engine.Table, results []engine.Result) (err error
 	switch own := results[0]; {
 	case t.Console.Result != nil:
 		err = t.call(t.Console.Result, own.Describe(), request)
+	case own.Code() == engine.Paused:
+		t.frame.Said = append(t.frame.Said, screen.Alarm(own.Rejection.Message+"; send a join, or set pause_when_empty = false"))
 	case own.Rejection != nil:
 		t.frame.Said = append(t.frame.Said, screen.Alarm(own.Rejection.Message))
 	case t.Console.Pack == "":

@@ -27,7 +27,7 @@ type Console struct {
 	TickRate float64
 	Keys     []Key // no key is in two
 
-	File, Start, Line, Result, Event, Screen scripting.ConsoleFunc
+	File, Start, Stop, Line, Result, Event, Screen scripting.ConsoleFunc
 }
 
 // A Key is some keys that do one thing.
@@ -55,7 +55,7 @@ func (b *builder) readConsole(p *loadedPack, kind string, node *doc.Node) {
 		Pack: p.Name, Pos: node.Pos, Title: f.text("title").Or(p.Name), Help: f.text("help").Or(""),
 		TickRate: f.number("tick_rate").Or(0),
 		Keys:     slices.DeleteFunc(console.Keys, func(key Key) bool { return key.pack != p }),
-		File:     f.consoleFunc("file"), Start: f.consoleFunc("start"), Line: f.consoleFunc("line"),
+		File:     f.consoleFunc("file"), Start: f.consoleFunc("start"), Stop: f.consoleFunc("stop"), Line: f.consoleFunc("line"),
 		Result: f.consoleFunc("result"), Event: f.consoleFunc("event"), Screen: f.consoleFunc("screen"),
 	}
 	if prompt, given := f.text("prompt").Get(); given {

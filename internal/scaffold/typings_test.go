@@ -154,6 +154,7 @@ func TestTypingsHaveEachHooksParameters(t *testing.T) {
 		}
 	}
 	delete(want, "Library.migrate") // it runs only on a save
+	delete(want, "ConsoleDef.stop") // and this only on a server
 	assert.Equal(t, want, got)
 }
 

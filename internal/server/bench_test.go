@@ -42,7 +42,7 @@ func startField(b *testing.B, players int, args ...string) (s *servertest.Server
 func stand(player, moves int) string { return fmt.Sprintf("[%d,%d]", player%100*2+moves%2, player/100) }
 
 func metric(b *testing.B, s *servertest.Server, name string) float64 {
-	value, err := strconv.ParseFloat(regexp.MustCompile(`(?m)^`+name+`\S* (\S+)$`).FindStringSubmatch(s.OK("GET /metrics", "").Body)[1], 64)
+	value, err := strconv.ParseFloat(regexp.MustCompile(`(?m)^` + name + `\S* (\S+)$`).FindStringSubmatch(s.OK("GET /metrics", "").Body)[1], 64)
 	require.NoError(b, err)
 	return value
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/access"
 	"github.com/sandboxctl/sandboxctl/internal/host"
 	"github.com/sandboxctl/sandboxctl/internal/store"
+	"github.com/sandboxctl/sandboxctl/internal/suggest"
 	"github.com/sandboxctl/sandboxctl/internal/textfile"
 )
 
@@ -54,7 +56,7 @@ func (s *Server) handler(r route) http.Handler {
 		if inWorld {
 			err = c.runInWorld()
 		} else if err = c.authorize(); err == nil {
-			err = r.handle(c)
+			err = c.handle()
 		}
 		if err != nil {
 			refusal := c.explain(err)
@@ -89,7 +91,7 @@ func (c *call) runInWorld() (err error) {
 			return c.admit()
 		case err == nil:
 			if err = c.admit(); err == nil {
-				err = c.route.handle(c)
+				err = c.handle()
 			}
 		}
 		if errors.Is(err, errMoved) {
@@ -100,6 +102,19 @@ func (c *call) runInWorld() (err error) {
 		}
 	}
 	return err
+}
+
+// handle first refuses a parameter that the route would ignore, since a mistyped one would give the wrong answer.
+func (c *call) handle() error {
+	if c.r.URL.RawQuery != "" && strings.Contains(c.route.pattern, "/v1/") {
+		known := strings.Fields(c.route.query)
+		for name := range c.r.URL.Query() {
+			if !slices.Contains(known, name) {
+				return badRequest("unknown parameter %.40q%s", name, suggest.Choices(name, known))
+			}
+		}
+	}
+	return c.route.handle(c)
 }
 
 func (c *call) bodyLimit() int64 {

@@ -83,6 +83,12 @@ func (c *call) readConsoleCall() (in api.ConsoleCall, m memory, err error) {
 	if c.caller.Player = cmp.Or(c.caller.Player, console.DefaultPlayer); in.File != nil && !c.caller.Operator {
 		return in, m, refuse(http.StatusForbidden, "only the operator may give the game a file")
 	}
+	if given := []bool{in.Start, in.Stop, in.Key != "", in.Line != nil}; len(slices.DeleteFunc(given, func(is bool) bool { return !is })) > 1 {
+		return in, m, badRequest(`give at most one of "start", "stop", "key" and "line"`)
+	}
+	if in.Width < 0 || in.Height < 0 {
+		return in, m, badRequest(`"width" and "height" must not be negative`)
+	}
 	if in.Memory != nil && !m.decode(in.Memory) {
 		return in, m, badRequest(`"state" must be as the last reply gave it`)
 	}

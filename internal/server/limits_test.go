@@ -144,7 +144,7 @@ func TestServeRefusesWhatItCannotDo(t *testing.T) {
 	serve := "serve --listen 127.0.0.1:0 --data " + t.TempDir() + " "
 	for flags, cause := range map[string]string{
 		"--data " + s.Data: "another server is using this data folder",
-		"--listen " + strings.TrimPrefix(s.URL, "http://"): "name another address with --listen",
+		"--listen " + strings.TrimPrefix(s.URL, "http://"): "name another HOST:PORT with --listen",
 		"--tick-rate -1":           "--tick-rate",
 		"--keep soon":              "a number of inputs, or a time",
 		"--tls-cert x":             "go together",

@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sandboxctl/sandboxctl/internal/client"
+	"github.com/sandboxctl/sandboxctl/internal/console"
 	"github.com/sandboxctl/sandboxctl/internal/servertest"
 	"github.com/sandboxctl/sandboxctl/internal/testkit"
 	"github.com/sandboxctl/sandboxctl/worlds"
@@ -60,6 +62,9 @@ func TestABadCallChangesNothing(t *testing.T) {
 		{"GET /v1/worlds/a%00b/view", "", 404, "no world"},
 		{"GET " + world + "/state?at=99", "", 404, "no seq 99"},
 		{"GET " + world + "/state?at=-1", "", 400, "whole number"},
+		{"GET " + world + "/state?seq=1", "", 400, `unknown parameter "seq" (expected one of: at)`},
+		{"POST " + world + "/console", `{"key": "c", "line": "x"}`, 400, "at most one"},
+		{"POST /v1/worlds", `{"format": 1}`, 400, "?name="},
 		{"GET " + world + "/log?from=x", "", 400, "whole number"},
 		{"GET " + world + "/stats?radius=NaN", "", 400, "radius"},
 		{"GET " + world + "/view?area=0,0,9999,1", "", 400, "at most 512"},
@@ -168,4 +173,51 @@ func TestTwoPeoplePlayAtOneConsole(t *testing.T) {
 	testkit.Run("\n\n"+`{"type": "tick"}`, "run - --server "+link).Refused(t, "<stdin>:3: tick is for the operator")
 	testkit.Run("", "stats --server "+link).Refused(t, "for the operator")
 	command(s, "", "play --save x.json").Refused(t, "does not go with")
+}
+
+func TestEachWorldGetsARandomSeedOfItsOwn(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, "--pack", vault, "--seed", "random")
+	states := map[string]bool{}
+	for i, fields := range []string{``, ``, `, "game": "rogue"`, `, "game": "rogue"`, `, "seed": 1`, `, "seed": 1`} {
+		s.OK("POST /v1/worlds", fmt.Sprintf(`{"name": "w%d"%s}`, i, fields))
+		states[s.OK(fmt.Sprintf("GET /v1/worlds/w%d/state", i), "").Body] = true
+	}
+	assert.Len(t, states, 5)
+}
+
+func TestATerminalRidesThroughARestartAndLeavesWhenItQuits(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t)
+	c, err := client.New(s.URL + "/#world=main&token=" + s.Token("main", "ada"))
+	require.NoError(t, err)
+	game := c.Sit(t.Context(), "")
+	title := func(input console.Input) string {
+		frame, err := game.Handle(input)
+		require.NoError(t, err)
+		return frame.Title
+	}
+	assert.Equal(t, "Blocks", title(console.Input{Start: true}))
+	s.Kill()
+	assert.Contains(t, title(console.Input{Key: "right"}), "no answer from the server")
+	assert.Contains(t, title(console.Input{Key: "right"}), "no answer from the server")
+	s.Start()
+	<-game.Changed()
+	assert.Equal(t, "Blocks", title(console.Input{}))
+	matches(t, `{"results": [{"output": {"at": [21, 8]}}]}`, s.OK(post, `{"type": "inspect", "target": "ada"}`).Body)
+	game.GetUp()
+	matches(t, `{"paused": true, "players": []}`, s.OK("GET "+world, "").Body)
+}
+
+func TestAGwentStoneTableIsFreedWhenAPlayerGetsUp(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, "--game", "gwentstone")
+	ada, bob := s.Token("main", "ada"), s.Token("main", "bob")
+	for _, token := range []string{ada, bob} {
+		s.As(token, "POST "+world+"/console", `{"start": true}`)
+		s.As(token, post, `{"type": "sit"}`)
+	}
+	matches(t, `{"results": [{"ok": true}, {"code": "game_running"}]}`, s.As(bob, post, `{"type": "new_game", "repeat": 2}`).Body)
+	s.As(ada, "POST "+world+"/console", `{"stop": true}`)
+	matches(t, `{"results": [{"ok": true}]}`, s.As(bob, post, `{"type": "new_game"}`).Body)
 }

@@ -21,37 +21,38 @@ type route struct {
 	pattern  string // one with {world} runs on the server that has the world
 	audience audience
 	handle   func(*call) error
+	query    string // the parameters that it takes, with spaces between
 }
 
 const eventsPattern = "GET /v1/worlds/{world}/events"
 
 var routes = []route{
-	{"GET /healthz", anybody, (*call).health},
-	{"GET /openapi.json", anybody, (*call).openAPI},
-	{"GET /metrics", operator, (*call).metrics},
-	{"GET /v1/me", players, (*call).me},
-	{"GET /v1/games", operator, (*call).listGames},
-	{"GET /v1/worlds", operator, (*call).listWorlds},
-	{"POST /v1/worlds", operator, (*call).createWorld},
-	{"GET /v1/worlds/{world}", operator, (*call).describeWorld},
-	{"DELETE /v1/worlds/{world}", operator, (*call).deleteWorld},
+	{"GET /healthz", anybody, (*call).health, ""},
+	{"GET /openapi.json", anybody, (*call).openAPI, ""},
+	{"GET /metrics", operator, (*call).metrics, ""},
+	{"GET /v1/me", players, (*call).me, ""},
+	{"GET /v1/games", operator, (*call).listGames, ""},
+	{"GET /v1/worlds", operator, (*call).listWorlds, ""},
+	{"POST /v1/worlds", operator, (*call).createWorld, "name"},
+	{"GET /v1/worlds/{world}", operator, (*call).describeWorld, ""},
+	{"DELETE /v1/worlds/{world}", operator, (*call).deleteWorld, "confirm"},
 
-	{"POST /v1/worlds/{world}/requests", players, (*call).postRequests},
-	{eventsPattern, players, (*call).events},
-	{"GET /v1/worlds/{world}/view", players, (*call).view},
-	{"GET /v1/worlds/{world}/content", players, (*call).content},
-	{"POST /v1/worlds/{world}/console", players, (*call).console},
+	{"POST /v1/worlds/{world}/requests", players, (*call).postRequests, ""},
+	{eventsPattern, players, (*call).events, "from player"},
+	{"GET /v1/worlds/{world}/view", players, (*call).view, "area at player"},
+	{"GET /v1/worlds/{world}/content", players, (*call).content, "at"},
+	{"POST /v1/worlds/{world}/console", players, (*call).console, ""},
 
-	{"GET /v1/worlds/{world}/state", operator, (*call).state},
-	{"GET /v1/worlds/{world}/stats", operator, (*call).stats},
-	{"GET /v1/worlds/{world}/log", operator, (*call).log},
-	{"GET /v1/worlds/{world}/history", operator, (*call).history},
-	{"GET /v1/worlds/{world}/history/{seq}", operator, (*call).step},
-	{"POST /v1/worlds/{world}/tokens", operator, (*call).issueToken},
-	{"DELETE /v1/worlds/{world}/tokens/{player}", operator, (*call).revokeTokens},
-	{"GET /v1/worlds/{world}/packs", operator, (*call).packs},
-	{"PUT /v1/worlds/{world}/packs", operator, (*call).reload},
-	{"GET /v1/worlds/{world}/scripts", operator, (*call).scripts},
+	{"GET /v1/worlds/{world}/state", operator, (*call).state, "at"},
+	{"GET /v1/worlds/{world}/stats", operator, (*call).stats, "at radius"},
+	{"GET /v1/worlds/{world}/log", operator, (*call).log, "from to"},
+	{"GET /v1/worlds/{world}/history", operator, (*call).history, "from to limit"},
+	{"GET /v1/worlds/{world}/history/{seq}", operator, (*call).step, ""},
+	{"POST /v1/worlds/{world}/tokens", operator, (*call).issueToken, ""},
+	{"DELETE /v1/worlds/{world}/tokens/{player}", operator, (*call).revokeTokens, ""},
+	{"GET /v1/worlds/{world}/packs", operator, (*call).packs, "at"},
+	{"PUT /v1/worlds/{world}/packs", operator, (*call).reload, ""},
+	{"GET /v1/worlds/{world}/scripts", operator, (*call).scripts, ""},
 }
 
 // Patterns returns the method and the path of every route.
@@ -70,7 +71,7 @@ func (s *Server) newMux() *http.ServeMux {
 		methods[path] = append(methods[path], method)
 	}
 	for path, allowed := range methods {
-		mux.Handle(path, s.handler(route{"other", audienceOf(path), func(c *call) error {
+		mux.Handle(path, s.handler(route{pattern: "other", audience: audienceOf(path), handle: func(c *call) error {
 			c.w.Header().Set("Allow", strings.Join(allowed, ", "))
 			return refuse(http.StatusMethodNotAllowed, "this route takes %s", strings.Join(allowed, " or "))
 		}}))
@@ -78,8 +79,8 @@ func (s *Server) newMux() *http.ServeMux {
 	notFound := func(*call) error {
 		return refuse(http.StatusNotFound, "there is no such route; /openapi.json lists them")
 	}
-	mux.Handle("/v1/", s.handler(route{"other", players, notFound}))
-	mux.Handle("/", web.Handler(s.handler(route{"other", anybody, notFound})))
+	mux.Handle("/v1/", s.handler(route{pattern: "other", audience: players, handle: notFound}))
+	mux.Handle("/", web.Handler(s.handler(route{pattern: "other", handle: notFound})))
 	return mux
 }
 

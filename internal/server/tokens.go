@@ -22,7 +22,7 @@ const burstSeconds = 10
 
 var (
 	errNoToken      = refuse(http.StatusUnauthorized, `a token is needed, as the header "Authorization: Bearer TOKEN"`)
-	errUnknownToken = refuse(http.StatusUnauthorized, "the token is unknown, or has been revoked")
+	errUnknownToken = refuse(http.StatusUnauthorized, "the token is unknown: mistyped, revoked, or of a world that was deleted")
 	errOtherWorld   = refuse(http.StatusForbidden, "the token is for another world")
 	errOperatorOnly = refuse(http.StatusForbidden, "this is for the operator")
 )

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"net/http"
@@ -148,7 +149,10 @@ func (c *call) createWorld() error {
 // readNewWorld also takes a save file as it is, if the query has the name.
 func (c *call) readNewWorld() (wanted newWorld, err error) {
 	if wanted.Name = c.r.URL.Query().Get("name"); wanted.Name == "" {
-		return wanted, c.decode(&wanted)
+		if err = c.decode(&wanted); err != nil && bytes.Contains(c.text[:min(len(c.text), 64)], []byte(`"format"`)) {
+			err = badRequest("to create a world from a save, add ?name=NAME")
+		}
+		return wanted, err
 	}
 	text, err := c.bodyText()
 	wanted.Save = append(jsontext.Value{}, text...)
@@ -179,7 +183,7 @@ func (c *call) startOf(wanted newWorld) (history.State, error) {
 		return history.State{}, badRequest("unknown game %.80q%s", wanted.Game, suggest.Choices(wanted.Game, gameNames()))
 	}
 	if wanted.Seed != nil {
-		options.Seed = engine.Some(*wanted.Seed)
+		options.Seed, options.SecretSeed = engine.Some(*wanted.Seed), false
 	}
 	return c.server.startingState(options)
 }

@@ -25,7 +25,7 @@ func (o *opener) resume(set *pack.Set) (engine.WorldState, error) {
 	if err != nil {
 		return world, err
 	}
-	if _, given := o.Seed.Get(); given {
+	if _, given := o.seed().Get(); given {
 		o.problems.Warnf(at, "--seed is ignored: it is for a starting world, and this is a save")
 	}
 	switch unknown := world.Unknown(); {

@@ -18,14 +18,18 @@ func FindPacks(options Options) ([]*pack.Source, doc.Problems, error) {
 	return sources, o.problems, err
 }
 
-// RandomSeed returns a seed that nobody can guess.
-func RandomSeed() engine.Optional[uint64] { return engine.Some(rand.Uint64()) }
+func (o *Options) seed() engine.Optional[uint64] {
+	if o.SecretSeed {
+		return engine.Some(rand.Uint64())
+	}
+	return o.Seed
+}
 
 // WithSecretSeed gives a built-in game a random seed, unless a seed or a world is named. Anybody can read
 // its world file, and could work out its deals and rolls from the seed there.
 func (o Options) WithSecretSeed() Options {
 	if _, given := o.Seed.Get(); !given && o.Game != "" && o.World == "" {
-		o.Seed = RandomSeed()
+		o.SecretSeed = true
 	}
 	return o
 }

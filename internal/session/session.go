@@ -41,6 +41,7 @@ type Options struct {
 	IsSave       bool   // World must be a save, whatever it is called
 	PackWorld    string // without World: a file of the first pack named that is the world, if the pack has it
 	Seed         engine.Optional[uint64]
+	SecretSeed   bool // each world that starts gets a random seed, in place of Seed
 	PurgeUnknown bool // drop from a save what the packs do not define
 	Log          func(scripting.LogEntry)
 }
@@ -180,7 +181,7 @@ func (o *opener) startWorld(set *pack.Set) engine.WorldState {
 			return engine.WorldState{}
 		}
 	}
-	world, problems := set.ParseWorld(name, text, o.Seed)
+	world, problems := set.ParseWorld(name, text, o.seed())
 	o.add(problems)
 	return world
 }

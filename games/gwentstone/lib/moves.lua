@@ -6,7 +6,8 @@ local board, catalog, rules = require("board"), require("catalog"), sandbox.data
 ---@field help string
 ---@field fields table<string, "integer"|"object"> an object is a gwent.Place
 ---@field check? fun(game: gwent.Game, req: table): string? the code in lib/errors.lua of the first failing check
----@field play fun(game: gwent.Game, req: table): table makes a checked move, and returns its event
+---@field any_time? boolean it may be made out of turn
+---@field play fun(game: gwent.Game, req: table, seat: gwent.Seat): table makes a checked move, and returns its event
 
 ---@type table<string, gwent.Move>
 local moves = {}

@@ -13,14 +13,14 @@ local function define_move(name, move)
 
     local seat, newcomer = game.turn, false
     if req.actor then seat, newcomer = seats.take(ctx, req.actor, game.turn) end
-    if seat ~= game.turn then ctx.refuse("It is not your turn.", "not_your_turn") end
+    if seat ~= game.turn and not move.any_time then ctx.refuse("It is not your turn.", "not_your_turn") end
 
     local code = move.check and move.check(game, action)
     -- A rejection would undo the sitting down, and let an onlooker probe a hand for free.
     if code and newcomer then return { code = code, error = errors.message(code) } end
     if code then errors.refuse(ctx, code) end
 
-    local event = move.play(game, action)
+    local event = move.play(game, action, seat)
     event.seat = seat
     ctx.emit(event)
     if game.winner then
@@ -56,10 +56,11 @@ end
 
 -- Not among the moves, since an input file has no such command.
 define_move("concede", {
-  help = "Give the game to the other player.",
+  help = "Give the game to the other player, whoever's turn it is.",
   fields = {},
-  play = function(game)
-    game.winner = board.other(game.turn)
+  any_time = true,
+  play = function(game, _, seat)
+    game.winner = board.other(seat)
     return { event = "conceded" }
   end,
 })

@@ -27,6 +27,13 @@ sandbox.console {
   help = pages.HELP,
   prompt = "> ",
   file = function(_, ui, text) script.open(ui, text) end,
+  -- The game learns from these that a served player has walked away, or is back.
+  start = function(ctx, ui)
+    if not ui.operator and not ctx.entity(ui.player) then ui.send { type = "join" } end
+  end,
+  stop = function(ctx, ui)
+    if ctx.entity(ui.player) then ui.send { type = "leave", actor = ui.player } end
+  end,
   line = function(_, ui, text) commands.run(ui, text) end,
 
   result = function(_, ui, result)

@@ -259,6 +259,7 @@ sandbox = {} -- luacheck: globals sandbox
 ---@field tick_rate? number Ticks a second, up to 100, that pass in a terminal.
 ---@field file? sandbox.FileHook Gets the file named after `play`, before start.
 ---@field start? sandbox.ConsoleHook Runs when someone sits down, to a new game or a resumed one.
+---@field stop? sandbox.ConsoleHook Runs when someone gets up from a served game.
 ---@field line? sandbox.TextHook Gets each typed line.
 ---@field result? sandbox.ResultHook Gets what came of each request that the console sent.
 ---@field event? sandbox.EventHook Gets each event that the player may see, whoever caused it.
