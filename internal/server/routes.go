@@ -41,7 +41,7 @@ var routes = []route{
 	{eventsPattern, players, (*call).events, "from player"},
 	{"GET /v1/worlds/{world}/view", players, (*call).view, "area at player"},
 	{"GET /v1/worlds/{world}/content", players, (*call).content, "at"},
-	{"POST /v1/worlds/{world}/console", players, (*call).console, ""},
+	{"POST /v1/worlds/{world}/console", players, (*call).console, "at"},
 
 	{"GET /v1/worlds/{world}/state", operator, (*call).state, "at"},
 	{"GET /v1/worlds/{world}/stats", operator, (*call).stats, "at radius"},
