@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -38,6 +39,15 @@ type app struct {
 	style    render.Style // for stdout
 	errStyle render.Style
 	started  bool // the command line was understood
+}
+
+// Main is Run for a process that is the program.
+func Main() int {
+	// The ballast keeps the garbage collector from running every few megabytes while the world is
+	// small. It counts as live heap, but is never touched, so it takes no memory itself.
+	ballast := make([]byte, 16<<20)
+	defer runtime.KeepAlive(ballast)
+	return Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
 
 // Run runs the program and returns its exit status.

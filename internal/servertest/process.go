@@ -27,7 +27,7 @@ const actVariable = "SANDBOXCTL_TEST_AS_PROGRAM"
 // Main is the TestMain of a package that calls Start. The test binary doubles as the program, so nothing has to be built.
 func Main(m *testing.M) {
 	if os.Getenv(actVariable) != "" {
-		os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+		os.Exit(cli.Main())
 	}
 	os.Exit(m.Run())
 }
