@@ -8,6 +8,10 @@ linters:
     - revive
     - unconvert
     - unparam
+  settings:
+    errcheck:
+      exclude-functions:
+        - (*github.com/coder/websocket.Conn).CloseNow
   exclusions:
     presets:
       - std-error-handling

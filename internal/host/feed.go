@@ -38,9 +38,9 @@ type Update struct {
 	}
 }
 
-// Shared returns what make returned for the first listener who asked.
-func (u *Update) Shared(make func() any) any {
-	u.shared.once.Do(func() { u.shared.value = make() })
+// Shared returns what build returned for the first listener who asked.
+func (u *Update) Shared(build func() any) any {
+	u.shared.once.Do(func() { u.shared.value = build() })
 	return u.shared.value
 }
 
