@@ -149,7 +149,7 @@ func listen(b *testing.B, s *servertest.Server, world int) {
 		&websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + s.Token(fmt.Sprint("w", world), "ada")}}})
 	require.NoError(b, err)
 	go func() {
-		defer conn.CloseNow()
+		defer func() { _ = conn.CloseNow() }()
 		_, _ = io.Copy(io.Discard, websocket.NetConn(b.Context(), conn, websocket.MessageText)) // until the server ends
 	}()
 }

@@ -131,10 +131,10 @@ func (c *cluster) awaitBalance() {
 	})
 }
 
-// split returns the server that has a world, and the others.
-func (c *cluster) split(world string) (owner *node, others []*node) {
+// split returns the server that has "main", and the others.
+func (c *cluster) split() (owner *node, others []*node) {
 	c.await("an owner", func() bool {
-		address := c.owners(c.nodes[0])[world]
+		address := c.owners(c.nodes[0])["main"]
 		i := slices.IndexFunc(c.nodes, func(n *node) bool { return n.URL == address })
 		if i >= 0 {
 			owner = c.nodes[i]

@@ -126,7 +126,7 @@ func TestAForwarderThatCannotReachTheOwnerSaysSo(t *testing.T) {
 
 func TestATokenIsRevokedOnEveryServer(t *testing.T) {
 	c := newCluster(t, shortLease).start(3, 1)
-	owner, others := c.split("main")
+	owner, others := c.split()
 	statuses := func(nodes []*node, token string) (all []int) {
 		for _, n := range nodes {
 			all = append(all, c.ask(n, token, "GET /v1/worlds/main/view", "").Status, c.ask(n, token, "GET /v1/me", "").Status)

@@ -85,7 +85,7 @@ func TestAListenerRidesThroughTakeoversWithNoGap(t *testing.T) {
 		{func(n *node) { n.Signal(syscall.SIGSTOP) }, func(n *node) { n.Signal(syscall.SIGCONT) }},
 		{(*node).Stop, func(n *node) { n.Start() }},
 	} {
-		owner, others := c.split("main")
+		owner, others := c.split()
 		fault.begin(owner)
 		require.Less(t, l.untilServed(others, patience), patience)
 		seq := c.seqOf(others[0], "main")
@@ -150,7 +150,7 @@ func TestABrowsersSocketIsForwardedBothWays(t *testing.T) {
 	c := newCluster(t).start(2, 1)
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
-	_, others := c.split("main")
+	_, others := c.split()
 	conn, status := c.dial(ctx, others[0], "")
 	require.Equal(t, 101, status)
 	assert.Equal(t, "hello", next(ctx, t, conn).Type)
@@ -164,7 +164,7 @@ func TestAnOwnerThatIsCutOffSendsItsListenersAway(t *testing.T) {
 	c := newCluster(t, shortLease, "--tick-rate=0").start(2, 1)
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
-	owner, others := c.split("main")
+	owner, others := c.split()
 	conn, status := c.dial(ctx, owner, "")
 	require.Equal(t, 101, status)
 	assert.Equal(t, "hello", next(ctx, t, conn).Type)
@@ -179,7 +179,7 @@ func TestAnOwnerThatIsCutOffSendsItsListenersAway(t *testing.T) {
 // A 404 for a seq that is yet to come would make the listener give up.
 func TestADeposedOwnerAsksAListenerWhoIsAheadToTryAgain(t *testing.T) {
 	c := newCluster(t, shortLease, "--tick-rate=0").start(2, 1)
-	owner, others := c.split("main")
+	owner, others := c.split()
 	owner.Signal(syscall.SIGSTOP)
 	c.insist(others[0], "POST /v1/worlds/main/requests", note("a"))
 	from := c.seqOf(others[0], "main")

@@ -58,7 +58,8 @@ func TestTheLogReadsBackAnyRange(t *testing.T) {
 		assert.Equal(f, all[:128], f.read(0, 384))
 		assert.Empty(f, f.read(5, 5))
 		assert.Empty(f, f.read(900, 1000))
-		for got := range f.db.Read(f.Context(), f.lease.World, 0, 900) {
+		for got, err := range f.db.Read(f.Context(), f.lease.World, 0, 900) {
+			f.ok(err)
 			assert.Equal(f, all[0], got)
 			break
 		}

@@ -27,8 +27,9 @@ func Redacted(location string) string {
 		return postgresURL.ReplaceAllString(location, "$1$2$3$4")
 	case meantForPostgres.MatchString(location):
 		return "postgres://..."
-	case strings.Contains(location, "://"):
-		return location[:strings.Index(location, "://")] + "://..."
+	}
+	if scheme, _, isURL := strings.Cut(location, "://"); isURL {
+		return scheme + "://..."
 	}
 	return location
 }
