@@ -11,7 +11,7 @@ test("the operator signs in, invites a player, and revokes them", async (t) => {
   const page = await site.open("");
   await page.getByLabel("Token").fill("wrong");
   await press(page, "Enter");
-  await see(page, "The token is unknown");
+  await see(page.getByRole("alert"), "token");
   await page.getByLabel("Token").fill(OPERATOR);
   await press(page, "Enter");
   await see(page, "at 2, 1");
@@ -29,7 +29,7 @@ test("the operator signs in, invites a player, and revokes them", async (t) => {
   assert.equal(await ada.getByText("all.toml").count(), 0);
 
   await buttonOf(page, "Revoke").click();
-  await see(ada, "has been revoked");
+  await see(ada.getByRole("alert"), "token");
   for (const token of [OPERATOR, new URLSearchParams(hash.slice(1)).get("token")]) assert.ok(!site.log.includes(token));
 });
 

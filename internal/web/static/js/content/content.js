@@ -88,7 +88,7 @@ class Browser {
     };
     this.#drawSorts();
     render(this.#packs, catalog.content.packs.map(({ name, version, description }) =>
-      h("span", {}, h("strong", {}, name), ` ${version} `, description && `· ${description} `)));
+      h("span", {}, h("strong", {}, name), version === "0" ? " " : ` ${version} `, description && `· ${description} `)));
     if (sort === "Graph") render(this.#body, recipeGraph(catalog, this.#wanted, id, trace));
     else if (sort === "Scripts") render(this.#body, scriptPanel(this.#scripts, this.#wanted, this.#go));
     else render(this.#body, this.#listAndDetail());

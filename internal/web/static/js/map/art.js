@@ -9,7 +9,7 @@ import { SHAPES } from "./shapes.js";
 
 const ICON_SIDE = 72;
 const GRAIN = 8; // specks along a block's side
-const PLAYER_COLORS = ["#e5484d", "#3e78f0", "#f0a020", "#a458e8", "#12a594", "#ec5fa8", "#f06a20"];
+const PLAYER_COLORS = ["#e5484d", "#3e78f0", "#f0a020", "#a458e8", "#12a594", "#ec5fa8", "#f06a20", "#6cb52d", "#22b8e6", "#f2f2f2"];
 
 /** @param {number} width @param {number} height */
 export function newPen(width, height) {
@@ -137,7 +137,7 @@ const players = PLAYER_COLORS.map((color) => ({ id: color, name: "", glyph: "", 
 
 /** A player has the same colour for everybody. @param {string} id @param {number} side */
 export function playerPicture(id, side) {
-  const look = players[Math.floor(noise(id) * players.length)];
+  const look = players[Math.floor(noise(`player ${id}`) * players.length)];
   return picture(look, "player", side, undefined, (pen) => drawShape(pen, SHAPES.get("player") ?? [], look.color));
 }
 

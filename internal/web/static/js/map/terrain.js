@@ -37,8 +37,8 @@ export class Terrain {
 }
 
 /**
- * Empty cells are sky, and darken with the blocks above them. Light comes in by the least covered columns
- * nearby, so a narrow thing such as a tree casts no shade.
+ * Empty cells are sky, and darken with the blocks above them. Light also comes in sideways from less
+ * covered columns, so a narrow thing such as a tree casts no shade.
  * @param {Pen} pen @param {Scene} scene @param {Area} area @param {boolean} night
  */
 function drawBackdrop(pen, scene, [left, top, width, height], night) {
@@ -53,9 +53,14 @@ function drawBackdrop(pen, scene, [left, top, width, height], night) {
     }
     const haze = Math.min((top + y) / 12, 1);
     for (let x = 0; y >= 0 && x < width; x++) {
-      let cover = COVER;
-      for (let dx = -SPREAD; dx <= SPREAD; dx++) cover = Math.min(cover, overhead[x + SPREAD + dx] + Math.abs(dx) * 0.4);
-      const dark = Math.min(Math.max((cover - 1.5) / 2.5, 0), 1), pixel = 4 * (y * width + x);
+      let cover = overhead[x + SPREAD];
+      const filled = scene.block([left + x, top + y]); // it is hidden, but its shade blurs into its neighbours'
+      for (const way of [-1, 1]) {
+        for (let dx = way; Math.abs(dx) <= SPREAD && (filled || !scene.block([left + x + dx, top + y])); dx += way) {
+          cover = Math.min(cover, overhead[x + SPREAD + dx] + Math.abs(dx) * 0.4);
+        }
+      }
+      const dark = Math.min(Math.max((cover - 1.2) / 2.5, 0), 1), pixel = 4 * (y * width + x);
       for (let c = 0; c < 3; c++) light.data[pixel + c] = (high[c] + (low[c] - high[c]) * haze) * (1 - dark) + DEEP[c] * dark;
       light.data[pixel + 3] = 255;
     }

@@ -137,7 +137,8 @@ export class Actions {
 
   /** A slow player needs several moves for one cell. @param {Player} you @param {Point} cell @returns {Plan} */
   #step({ at: [x, y], stats }, cell) {
-    const moves = Math.min(Math.max(Math.ceil(distance([x, y], cell) / stats.speed), 1), MAX_MOVES) || 1;
+    // Parts of a cell are rounded, so none may need all of the speed.
+    const needed = distance([x, y], cell) / stats.speed, moves = needed > 1 ? Math.min(Math.floor(needed) + 1, MAX_MOVES) : 1;
     return Array.from({ length: moves }, (_, i) => {
       const left = 1 - (i + 1) / moves;
       return { type: "move", at: [cell[0] + (x - cell[0]) * left, cell[1] + (y - cell[1]) * left] };

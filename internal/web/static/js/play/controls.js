@@ -30,7 +30,8 @@ const HELP = [
 ];
 
 export function showKeys() {
-  openDialog("Keys", h("table", { class: "keys" }, HELP.map(([keys, help]) => h("tr", {}, h("th", {}, keys), h("td", {}, help)))));
+  openDialog("Keys", h("table", { class: "keys" }, HELP.map(([keys, help]) => h("tr", {}, h("th", {}, keys), h("td", {}, help)))))
+    .classList.add("wide");
 }
 
 /** @param {Actions} actions @param {string} key @returns {Intent | undefined} */

@@ -38,6 +38,7 @@ export function explain(catalog, scene, request, { code, error = "" }) {
       .sort((a, b) => (a.mining_power ?? 0) - (b.mining_power ?? 0));
     return `${name} is too hard. ${tool ? `It takes ${tool.name} or better.` : "No tool can mine it."}`;
   }
+  if (code === "script_error" || code === "script_limit") return `A script failed, so nothing happened: ${error}`;
   return REJECTIONS.get(`${request.type} ${code}`) ?? REJECTIONS.get(code ?? "") ?? sentence(error);
 }
 
