@@ -6,6 +6,7 @@ import { brief, figure } from "../words.js";
 /** @import { Change, Input, Statistics, Step } from "../types.js" */
 
 const MAX_PLAYERS = 100;
+const LONGEST_IN_COLUMN = 30; // characters; a longer value gets the whole row
 
 /** Who sent an input, and what it is. @param {Input} input */
 export function summary({ by, request }) {
@@ -30,10 +31,13 @@ function drawValue(value) {
 
 /** @param {Change} change */
 function drawChange({ kind, id, path, before, after }) {
-  return h("tr", {},
-    h("th", {}, h("span", { class: "muted" }, kind), ` ${id} `, path && h("code", {}, path)),
-    h("td", { class: "before" }, drawValue(before)),
-    h("td", { class: "after" }, drawValue(after)));
+  const subject = [h("span", { class: "muted" }, kind), ` ${id} `, path && h("code", {}, path)];
+  const [from, to] = [before, after].map(drawValue);
+  if ([from, to].some((value) => typeof value === "string" && value.length > LONGEST_IN_COLUMN)) {
+    return h("tr", {}, h("td", { colspan: 3 }, subject,
+      h("p", {}, h("span", { class: "before" }, from), " → ", h("span", { class: "after" }, to))));
+  }
+  return h("tr", {}, h("th", {}, subject), h("td", { class: "before" }, from), h("td", { class: "after" }, to));
 }
 
 /** @param {Step | undefined} step @param {number} at the seq that is shown, which may be later */
