@@ -67,6 +67,12 @@ func Audience(e engine.Event) (everybody bool, player string) {
 	return e.Actor == "" && e.Target == "" || slices.Contains(publicEvents, e.Name), e.Actor
 }
 
+// Overheard returns what those outside an event's audience are told of it, if anything: that somebody is
+// crafting is plain to see, but what lands on their cursor is not.
+func Overheard(e engine.Event) (engine.Event, bool) {
+	return engine.Event{Name: e.Name, Actor: e.Actor}, e.Name == engine.EventCrafted && e.Actor != ""
+}
+
 // Sees reports whether the caller may see an event.
 func (c Caller) Sees(e engine.Event) bool {
 	everybody, player := Audience(e)

@@ -21,7 +21,7 @@ type cast struct{ nobody, forger, player, stranger string }
 func startWithSecrets(t *testing.T) (*servertest.Server, cast) {
 	s := startVault(t)
 	s.OK("POST /v1/worlds", `{"name": "other"}`)
-	s.OK(post, `{"type": "join", "actor": "bob", "at": [30, 2], "speed": 50, "cursor": {"item": "box"}, "inventory": [{"item": "secret_gem", "count": 2}, {"item": "secret_coin"}, {"item": "secret_map"}]}
+	s.OK(post, `{"type": "join", "actor": "bob", "at": [30, 2], "speed": 50, "cursor": {"item": "box"}, "inventory": [{"item": "secret_gem", "count": 9}, {"item": "secret_coin"}, {"item": "secret_map"}]}
 		{"type": "place", "actor": "bob", "at": [31, 2], "id": "far"}
 		{"type": "loot", "actor": "bob", "container": "inventory", "index": 2}
 		{"type": "store", "actor": "bob", "container": "far"}
@@ -150,6 +150,7 @@ func TestPlayersMayNotUseTheOperatorsFields(t *testing.T) {
 	refused(t, s.As(tokens.player, post, `{"type": "count", "actor": null}`), 400, "must be a string")
 	refused(t, s.As(tokens.player, "GET "+world+"/view?player=bob", ""), 403, "")
 	refused(t, s.As(tokens.player, "GET "+world+"/view?at=2", ""), 403, "")
+	refused(t, s.As(tokens.player, "POST "+world+"/console?at=2", ""), 403, "")
 	refused(t, s.As(tokens.player, "POST "+world+"/console", `{"player": "bob"}`), 403, "")
 	refused(t, s.As(tokens.player, "POST "+world+"/console", `{"start": true, "file": {"name": "x", "text": ""}}`), 403, "")
 	refused(t, s.As(tokens.player, "GET /v1/worlds/nowhere/view", ""), 403, "another world")
@@ -164,13 +165,15 @@ func TestAPlayerSeesTheirOwnSecretsAndNoOthers(t *testing.T) {
 	received := func(token, id string) string {
 		first := s.As(token, "POST "+world+"/console", `{"start": true}`)
 		state := servertest.Decode[struct{ State string }](t, first.Body).State
-		last := seqOf(t, s.OK(post, `{"type": "store", "actor": "bob", "container": "inventory"} {"type": "loot", "actor": "bob", "container": "inventory", "index": 1}
+		last := seqOf(t, s.OK(post, `{"type": "store", "actor": "bob", "container": "inventory"} {"type": "craft", "actor": "bob", "recipe": "coin"}
+			{"type": "store", "actor": "bob", "container": "inventory"} {"type": "loot", "actor": "bob", "container": "inventory", "index": 1}
 			{"type": "confide", "actor": "bob", "text": "secret_note"} {"type": "spin"} {"type": "shout", "text": "hello"}`))
 		all := texts(listen(t, s, token, "?from=0").updates(0, last)) + first.Body +
 			s.As(token, "POST "+world+"/console", fmt.Sprintf(`{"state": %q}`, state)).Body + s.As(token, "GET "+world+"/view", "").Body +
 			s.As(token, post, `{"type": "inspect"} {"type": "inspect", "target": "bob"} {"type": "inspect", "target": "far"}
 				{"type": "inspect", "at": [31, 2]} {"type": "spin"} {"type": "inspect", "view": "`+id+`"}`).Body
 		require.Contains(t, all, "shouted hello")
+		require.Contains(t, all, `{"event":"crafted","actor":"bob"`)
 		return all
 	}
 	assertNoSecrets(t, received(tokens.player, "ada"), "ada")

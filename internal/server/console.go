@@ -34,8 +34,8 @@ func (c *call) console() error {
 	}
 	state, events := c.world.Feed().Recent(seat.heard)
 	if c.r.URL.Query().Get("at") != "" {
-		if in.Start || in.File != nil || in.Key != "" || in.Line != nil {
-			return badRequest("the screen at a seq can only be drawn; leave out start, file, key and line")
+		if in.Start || in.Stop || in.File != nil || in.Key != "" || in.Line != nil {
+			return badRequest("the screen at a seq can only be drawn; leave out start, stop, file, key and line")
 		}
 		state, events = asked, nil
 	}

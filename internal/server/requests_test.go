@@ -64,6 +64,7 @@ func TestABadCallChangesNothing(t *testing.T) {
 		{"GET " + world + "/state?at=-1", "", 400, "whole number"},
 		{"GET " + world + "/state?seq=1", "", 400, `unknown parameter "seq" (expected one of: at)`},
 		{"POST " + world + "/console", `{"key": "c", "line": "x"}`, 400, "at most one"},
+		{"POST " + world + "/console?at=0", `{"key": "c"}`, 400, "can only be drawn"},
 		{"POST /v1/worlds", `{"format": 1}`, 400, "?name="},
 		{"GET " + world + "/log?from=x", "", 400, "whole number"},
 		{"GET " + world + "/stats?radius=NaN", "", 400, "radius"},

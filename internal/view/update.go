@@ -27,6 +27,7 @@ type heard struct {
 	json      []byte
 	everybody bool
 	player    string
+	overheard []byte // for the rest; often nil
 }
 
 // A Listener words updates for one caller.
@@ -42,6 +43,8 @@ func (l *Listener) Append(b []byte, u *host.Update) []byte {
 	for _, e := range d.events {
 		if l.Caller.Operator || e.everybody || (e.player != "" && e.player == l.Caller.Player) {
 			b = append(append(b, e.json...), ',')
+		} else if e.overheard != nil {
+			b = append(append(b, e.overheard...), ',')
 		}
 	}
 	b = closeList(b, ']')
@@ -97,6 +100,9 @@ func newDigest(u *host.Update) *digest {
 	for _, e := range u.Events {
 		h := heard{json: AppendEvent(nil, e)}
 		h.everybody, h.player = access.Audience(e.Event)
+		if overheard, ok := access.Overheard(e.Event); ok {
+			h.overheard = AppendEvent(nil, host.Event{Seq: e.Seq, Event: overheard})
+		}
 		d.events = append(d.events, h)
 	}
 	return d

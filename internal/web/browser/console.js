@@ -20,6 +20,12 @@ test("the operator walks at once, and makes a move in each built-in game", async
   await press(page, "ArrowUp");
   await see(page, "operator at 20, 6");
 
+  const bob = await site.openAs("bob", { beside: page });
+  await goTo(page, "Play");
+  await see(page, "Playing with bob");
+  await bob.goto("about:blank");
+  await page.getByText("Playing with bob").waitFor({ state: "detached" });
+
   const create = async (game, title) => {
     await buttonOf(page, "New world").click();
     await page.getByLabel("Game").selectOption(game);

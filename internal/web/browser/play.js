@@ -26,6 +26,7 @@ test("two players in two tabs see each other mine and craft", async (t) => {
 
   await buttonOf(ada, /^Peg/).click();
   await slot(ada, "Bag", "2 Peg").waitFor();
+  await see(bob, "ada crafted something"); // what it is stays her secret
   await press(ada, "1", "x");
   await see(bob, "ada dropped 2 Peg");
   await press(bob, "g");

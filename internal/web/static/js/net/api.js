@@ -12,7 +12,7 @@ export class Refusal extends Error {
 const PASSING = [429, 502, 503, 504];
 const PATIENCE_MS = 30_000; // with a call that can safely be made again
 
-/** @typedef {{query?: Record<string, string | number | undefined>, body?: unknown, once?: boolean}} Options */
+/** @typedef {{query?: Record<string, string | number | undefined>, body?: unknown, once?: boolean, keepalive?: boolean}} Options */
 
 /** Returns an ID that makes a retry safe. crypto.randomUUID would need HTTPS. */
 export function newRequestID() {
@@ -63,9 +63,10 @@ export class Api {
   }
 
   /** @param {string} method @param {string} path @param {AbortSignal} signal @param {Options} options */
-  async #attempt(method, path, signal, { query, body, once }) {
+  async #attempt(method, path, signal, { query, body, once, keepalive }) {
     const response = await fetch(urlOf(path, query), {
       method,
+      keepalive,
       headers: { Authorization: `Bearer ${this.token}` },
       body: JSON.stringify(body),
       signal: once ? signal : AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]),

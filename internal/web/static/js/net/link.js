@@ -28,6 +28,10 @@ export class Link {
       this.catalog = await Catalog.load(content);
       this.loaded.tell();
     }, 0, signal);
+    addEventListener("pagehide", () => {
+      const options = { body: { player, stop: true }, once: true, keepalive: true };
+      api.call("POST", `${this.path}/console`, signal, options).catch(() => {}); // nobody is left to tell
+    }, { signal });
     let tick = 0;
     this.stream.began.listen(signal, () => {
       load();

@@ -55,7 +55,7 @@ const UNSAID = ["stored", "looted", "used", "damage", "heal"]; // the page shows
 /** @param {Catalog} catalog @param {GameEvent} event @param {(id: string) => string} who @returns {string | undefined} */
 export function narrate(catalog, event, who) {
   const { actor = "", target = "", item = "", amount = 1 } = event, verb = VERBS.get(event.event);
-  if (verb) return `${who(actor)} ${verb} ${amount > 1 ? `${amount} ` : ""}${catalog.item(item).name}`;
+  if (verb) return `${who(actor)} ${verb} ${amount > 1 ? `${amount} ` : ""}${item ? catalog.item(item).name : "something"}`;
   if (event.event === "death") return `${who(target)} died`;
   if (event.event === "effect_expired") return `${who(target)} lost ${catalog.effectName(String(event.effect))}`;
   if (UNSAID.includes(event.event)) return undefined;
