@@ -30,6 +30,7 @@ test("the operator signs in, invites a player, and revokes them", async (t) => {
 
   await buttonOf(page, "Revoke").click();
   await see(ada.getByRole("alert"), "token");
+  await page.getByText("Playing with ada").waitFor({ state: "detached" });
   for (const token of [OPERATOR, new URLSearchParams(hash.slice(1)).get("token")]) assert.ok(!site.log.includes(token));
 });
 

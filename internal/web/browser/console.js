@@ -36,6 +36,8 @@ test("the operator walks at once, and makes a move in each built-in game", async
   await press(page, "ArrowRight");
   await see(page, "Turn 1");
 
+  assert.deepEqual((await site.call("GET worlds/main")).players, [], "switching world leaves the last one");
+
   await create("lanes", "Lanes");
   await buttonOf(page, "Sunflower").click();
   await see(page, "Sun 50");
@@ -45,6 +47,9 @@ test("the operator walks at once, and makes a move in each built-in game", async
   await create("cram", "CRAM");
   await type(page, "add Zed 6 PHY 4 MEN 5 VIT 5 LUC Martial Lore");
   await page.getByRole("heading", { name: "Zed" }).waitFor();
+  const wrapped = (lines) => lines.filter((line) => line.offsetHeight > 1.5 * parseFloat(getComputedStyle(line).lineHeight)).length;
+  const attributes = page.locator(".screen p", { hasText: /^\s*6\s+4\s+5\s+5$/ });
+  assert.deepEqual([await attributes.count(), await attributes.evaluateAll(wrapped)], [1, 0], "a line that just fits is whole");
 
   await create("gwentstone", "GwentStone");
   await buttonOf(page, "[deal]").click();

@@ -126,7 +126,7 @@ function commands.run(ui, text)
   if verbs[first] then return verbs[first](ui, now, typed[2], typed[3]) end
   if first:find("^%d+$") then return verbs.play(ui, now, first) end
   if words.locate(first) then return verbs.attack(ui, now, first, typed[2]) end
-  ui.fail(('"%s" is not a command. Type help for the list, or /quit.'):format(first))
+  ui.fail(('"%s" is not a command. Type help for the list.'):format(first))
 end
 
 return commands

@@ -105,8 +105,10 @@ function panel.advice(now, width)
     text = { now.seat and "Waiting for " or "You are watching ", words.player(turn), ". ", button("cards") }
     for seat, chair in ipairs(now.view.seats) do
       if not now.seat and not chair.player then append(text, " ", button("sit " .. seat)) end
-      if chair.away then append(text, (" Player %d has left; you may "):format(seat), button("deal")) end
     end
+  end
+  for seat, chair in ipairs(now.view.seats) do
+    if chair.away then text = { ("Player %d has left; you may "):format(seat), button("deal"), "\n", unpack(text) } end
   end
   return { text = text }
 end

@@ -89,6 +89,7 @@ local function draw_hero(now, seat, width)
   local name = { text = width < 50 and words.short_name(hero.name) or hero.name, color = COLORS.seats[seat] }
   if seat ~= now.seat and session.may_hit(now, "hero") then name.color, name.line = COLORS.bad, "hero" end
   local counts = width < 50 and "" or ("  hand %d deck %d"):format(side.hand_size, side.deck_size)
+  local player = now.view.seats[seat].player
   return {
     text = {
       { text = ("P%d"):format(seat), color = COLORS.seats[seat], bold = true, reverse = on_turn },
@@ -97,6 +98,7 @@ local function draw_hero(now, seat, width)
       { text = (" %d hp"):format(hero.health), color = COLORS.bad, bold = true },
       { text = (" %d mana"):format(side.mana), color = COLORS.mana, bold = true },
       words.faint(counts),
+      player and ("  " .. player) or "",
     },
     height = 1,
   }

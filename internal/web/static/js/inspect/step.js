@@ -43,6 +43,7 @@ function drawChange({ kind, id, path, before, after }) {
 /** @param {Step | undefined} step @param {number} at the seq that is shown, which may be later */
 export function stepPanel(step, at) {
   if (!step) return [h("h2", {}, "The start"), h("p", { class: "muted" }, "No request has been sent by this point.")];
+  const unchanged = step.request ? "It changed nothing in the world." : "Only the rules changed.";
   return [
     h("h2", {}, step.seq === at ? "This request" : "The last request", h("span", {}, `seq ${figure(step.seq)}`)),
     h("p", { class: "request" }, summary(step)),
@@ -50,7 +51,7 @@ export function stepPanel(step, at) {
       h("span", { class: `chip ${result.ok ? "good" : "bad"}` }, result.ok ? "ok" : "rejected"),
       h("span", {}, result.ok ? step.stories[i] : `${result.error} (${result.code})`,
         result.traceback && h("pre", {}, result.traceback))))),
-    step.changes.length === 0 ? h("p", { class: "muted small" }, "It changed nothing in the world.") : h("table", { class: "changes" },
+    step.changes.length === 0 ? h("p", { class: "muted small" }, unchanged) : h("table", { class: "changes" },
       h("thead", {}, h("tr", {}, h("th", {}, "Changed"), h("th", {}, "From"), h("th", {}, "To"))),
       h("tbody", {}, step.changes.map(drawChange))),
     step.more_changes && h("p", { class: "muted small" }, "There are more changes than can be listed."),

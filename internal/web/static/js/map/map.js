@@ -133,6 +133,7 @@ export class MapView {
     for (const { cell, color } of this.marks) drawMark(pen, side, cell, color);
 
     const figures = [...scene.entities.values()].filter(({ at }) => holds(near, at))
+      .sort((a, b) => Number(a.id === scene.you?.id) - Number(b.id === scene.you?.id)) // nobody hides the player
       .map((entity) => ({ entity, at: this.#glide(this.#places.get(entity.id), cellOf(entity.at), ms) }));
     this.#places = new Map(figures.map(({ entity, at }) => [entity.id, at]));
     for (const { entity, at } of figures) drawEntity(pen, side, catalog, entity, at);

@@ -28,10 +28,16 @@ export class Link {
       this.catalog = await Catalog.load(content);
       this.loaded.tell();
     }, 0, signal);
-    addEventListener("pagehide", () => {
+    let live = false; // as it was before the signal closed the stream
+    this.stream.liveChanged.listen(signal, () => (live = this.stream.live));
+    this.stream.refused.listen(signal, () => (live = false));
+    const getUp = () => {
+      if (!live) return;
       const options = { body: { player, stop: true }, once: true, keepalive: true };
-      api.call("POST", `${this.path}/console`, signal, options).catch(() => {}); // nobody is left to tell
-    }, { signal });
+      api.call("POST", `${this.path}/console`, new AbortController().signal, options).catch(() => {}); // nobody is left to tell
+    };
+    addEventListener("pagehide", getUp, { signal });
+    signal.addEventListener("abort", getUp);
     let tick = 0;
     this.stream.began.listen(signal, () => {
       load();

@@ -48,6 +48,7 @@ export function askInvitation(link, signal) {
     outcome.replaceChildren();
     if (event.submitter === revoke) {
       await link.api.call("DELETE", `${tokens}/${encodeURIComponent(name)}`, signal, { once: true });
+      await link.api.call("POST", `${link.path}/requests`, signal, { body: { type: "leave", actor: name }, once: true });
       return outcome.append(h("p", {}, `The links of ${name} no longer work.`));
     }
     const { token } = await link.api.call("POST", tokens, signal, { body: { player: name }, once: true });
