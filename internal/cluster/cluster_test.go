@@ -3,6 +3,7 @@
 package cluster
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"net/url"
@@ -17,7 +18,10 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/servertest"
 )
 
-func TestMain(m *testing.M) { servertest.Main(m) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "4") // the tests mostly wait for leases; the command line still wins
+	servertest.Main(m)
+}
 
 const (
 	shortLease = "--lease=1500ms"

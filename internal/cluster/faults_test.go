@@ -7,9 +7,12 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
+	"math"
 	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -20,6 +23,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/internal/pgtest"
+	"github.com/sandboxctl/sandboxctl/internal/store"
 	"github.com/sandboxctl/sandboxctl/internal/testkit"
 )
 
@@ -60,6 +64,7 @@ func (t *trial) wake(n *node) {
 	n.database.stall()
 	answered := t.callEveryWorld(n)
 	n.Signal(syscall.SIGCONT)
+	n.As("", "GET /healthz", "") // it is running again
 	time.Sleep(300 * time.Millisecond)
 	n.database.mend()
 	answered()
@@ -93,6 +98,28 @@ func (t *trial) callEveryWorld(n *node) (wait func()) {
 	}
 }
 
+// lostSoFar reads the database itself, since no server opens a world whose log has been written over.
+func (t *trial) lostSoFar() (found []anomaly) {
+	t.mu.Lock()
+	ops := maps.Clone(t.ops) // they are only appended to
+	t.mu.Unlock()
+	ctx := t.t.Context()
+	db, err := store.Open(ctx, t.store, store.Options{})
+	require.NoError(t.t, err)
+	defer db.Close()
+	worlds, err := db.List(ctx)
+	require.NoError(t.t, err)
+	for _, world := range worlds {
+		var lines []byte
+		for batch, err := range db.Read(ctx, world.ID, 0, math.MaxUint64) {
+			require.NoError(t.t, err)
+			lines = append(lines, batch.Data...)
+		}
+		found = append(found, slices.DeleteFunc(checkLog(ops[world.Name], t.notesIn(string(lines))), func(a anomaly) bool { return a.kind != lost })...)
+	}
+	return found
+}
+
 // runFaults has each fault happen once a round, and stops at the first anomaly. A binary of "" is the product.
 func runFaults(t *testing.T, binary string, rounds int) []anomaly {
 	lease, worlds, clients, settings := 1500*time.Millisecond, 12, 24, []string(nil)
@@ -124,7 +151,7 @@ func (t *trial) inflict(f fault) []anomaly {
 	f.begin(t, t.nodes[victim])
 	others := t.untilServed(t.without(t.nodes[victim]), recoveryLimit)
 	f.end(t, t.nodes[victim])
-	if found := t.checkSoFar(); found != nil {
+	if found := append(t.checkSoFar(), t.lostSoFar()...); found != nil {
 		return found
 	}
 	all := t.untilServed(t.nodes, recoveryLimit)
@@ -147,22 +174,30 @@ type patch struct{ file, old, new string }
 func TestTheFaultTestFailsWithoutFencing(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
-		kind    string
+		kinds   []string // any of which shows what is missing
 		patches []patch
 	}{
-		"of writes": {reordered, []patch{
+		"of writes": {[]string{lost, reordered}, []patch{
 			{"store/db.go", "id = $1 AND owner = $2 AND epoch = $3", "id = $1 AND $2 <> '' AND $3 > 0"},
 			{"store/logs.go", "AND head = $4", "AND $4 >= 0"},
 		}},
-		"of reads": {stale, []patch{{"host/member.go", "{ return m.holdsLeaseFor(0) }", "{ return true }"}}},
+		"of reads": {[]string{stale}, []patch{{"host/member.go", "{ return m.holdsLeaseFor(0) }", "{ return true }"}}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			kinds := map[string]int{}
-			for _, found := range runFaults(t, buildPatched(t, c.patches), 3) {
-				kinds[found.kind]++
+			binary, kinds := buildPatched(t, c.patches), map[string]int{}
+			shown := func() bool { return slices.ContainsFunc(c.kinds, func(kind string) bool { return kinds[kind] > 0 }) }
+			// Every trial must fail. A rare one ends in a world too damaged to open, before anything has been lost.
+			for trial := 0; trial < 4 && !shown(); trial++ {
+				t.Run("trial", func(t *testing.T) {
+					found := runFaults(t, binary, 3)
+					assert.NotEmpty(t, found)
+					for _, a := range found {
+						kinds[a.kind]++
+					}
+				})
 			}
 			t.Log("found", kinds)
-			assert.Contains(t, kinds, c.kind)
+			assert.True(t, shown())
 		})
 	}
 }

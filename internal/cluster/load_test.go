@@ -202,12 +202,16 @@ func (l *load) check() []anomaly {
 	return found
 }
 
-func (c *cluster) notesOf(world string) (notes []entry) {
+func (c *cluster) notesOf(world string) []entry {
+	return c.notesIn(c.insist(c.nodes[0], "GET /v1/worlds/"+world+"/log", ""))
+}
+
+func (c *cluster) notesIn(log string) (notes []entry) {
 	type line struct {
 		Seq     uint64
 		Request struct{ Type, Text string }
 	}
-	for text := range strings.Lines(c.insist(c.nodes[0], "GET /v1/worlds/"+world+"/log", "")) {
+	for text := range strings.Lines(log) {
 		if input := servertest.Decode[line](c.t, text); input.Request.Type == "note" {
 			notes = append(notes, entry{input.Seq, input.Request.Text})
 		}
