@@ -17,7 +17,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/testkit"
 )
 
-// The files in testdata/released are what a server of each released schema left when it was killed. They
+// The files in testdata/released are what a killed server left, in each version of the schema. They
 // never change. Each holds the test pack's world after a reload, with inputs past its last snapshot, and a fork.
 const (
 	releasedToken = "EHTHG4W6ZFLIN3OMEQH3G3KNRM"
