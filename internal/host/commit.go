@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"runtime"
 	"sync"
 	"time"
 
@@ -108,6 +109,8 @@ func (w *World) writeAll() {
 }
 
 func (w *World) nextCommit() *commit {
+	// Callers who are ready to run get to join this commit, which on a busy server makes for fewer and larger ones.
+	runtime.Gosched()
 	m := &w.committer
 	m.mu.Lock()
 	defer m.mu.Unlock()

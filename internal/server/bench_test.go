@@ -47,27 +47,48 @@ func metric(b *testing.B, s *servertest.Server, name string) float64 {
 	return value
 }
 
-// hammer makes calls on 64 connections for a second, and returns how many. It speaks bare HTTP, so that the
-// client takes little of the machine; a heavier one would flatter the ratio.
-func hammer(b *testing.B, s *servertest.Server, want string, request func(client, n int) string) float64 {
+// A caller makes one connection's calls. With no body, it asks for /healthz.
+type caller func(token, body string) (answer string, err error)
+
+// bareCaller speaks HTTP by hand, so that it takes little of the machine.
+func bareCaller(b *testing.B, s *servertest.Server) caller {
+	conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
+	require.NoError(b, err)
+	b.Cleanup(func() { _ = conn.Close() })
+	in := bufio.NewReader(conn)
+	return func(token, body string) (line string, err error) {
+		request := "GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
+		if body != "" {
+			request = post + " HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer " + token + "\r\nContent-Length: " + strconv.Itoa(len(body)) + "\r\n\r\n" + body
+		}
+		for _, err = conn.Write([]byte(request)); err == nil && !strings.HasPrefix(line, "{"); {
+			line, err = in.ReadString('\n')
+		}
+		return line, err
+	}
+}
+
+func libraryCaller(b *testing.B, s *servertest.Server) caller {
+	return func(token, body string) (string, error) {
+		call := post
+		if body == "" {
+			call, token = "GET /healthz", ""
+		}
+		r, err := servertest.Do(b.Context(), s.URL, token, call, body)
+		return r.Body, err
+	}
+}
+
+// hammer keeps every caller busy for a second, and returns their rate.
+func hammer(b *testing.B, callers []caller, tokens []string, body func(client, n int) string) float64 {
 	var calls atomic.Int64
 	var group sync.WaitGroup
 	end := time.Now().Add(time.Second)
-	for client := range 64 {
+	for client, call := range callers {
 		group.Go(func() {
-			conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
-			if !assert.NoError(b, err) {
-				return
-			}
-			defer conn.Close()
-			for n, in := 0, bufio.NewReader(conn); n%2 == 1 || time.Now().Before(end); n++ {
-				_, err := conn.Write([]byte(request(client, n)))
-				var line []byte
-				for err == nil && !bytes.HasPrefix(line, []byte("{")) {
-					line, err = in.ReadSlice('\n')
-				}
-				if err != nil || !bytes.Contains(line, []byte(want)) {
-					b.Errorf("%v: %s", err, line)
+			for n := 0; n%2 == 1 || time.Now().Before(end); n++ {
+				if answer, err := call(tokens[client], body(client, n)); err != nil || !strings.Contains(answer, `"ok":true`) {
+					b.Errorf("%v: %s", err, answer)
 					return
 				}
 				calls.Add(1)
@@ -81,23 +102,28 @@ func hammer(b *testing.B, s *servertest.Server, want string, request func(client
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func BenchmarkDurablePosts(b *testing.B) {
-	s, tokens := startField(b, 64, "--player-rate", "1000000")
-	move := func(more func() string) func(int, int) string {
-		return func(client, n int) string {
-			body := `{"type":"move","at":` + stand(client, n+1) + more() + "}"
-			return post + " HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer " + tokens[client] + "\r\nContent-Length: " + strconv.Itoa(len(body)) + "\r\n\r\n" + body
-		}
+	move := func(client, n int) string { return `{"type":"move","at":` + stand(client, n+1) + "}" }
+	moveWithID := func(client, n int) string {
+		return `{"request_id":` + strconv.FormatUint(rand.Uint64(), 10) + "," + move(client, n)[1:]
 	}
-	var health, plain, withID []float64
-	for range 5 * b.N {
-		health = append(health, hammer(b, s, `"ok":true`, func(int, int) string { return "GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n" }))
-		plain = append(plain, hammer(b, s, `"ok":true`, move(func() string { return "" })))
-		withID = append(withID, hammer(b, s, `"ok":true`, move(func() string { return `,"request_id":` + strconv.FormatUint(rand.Uint64(), 10) })))
+	for name, newCaller := range map[string]func(*testing.B, *servertest.Server) caller{"bare": bareCaller, "library": libraryCaller} {
+		b.Run(name, func(b *testing.B) {
+			s, tokens := startField(b, 64, "--player-rate", "1000000")
+			var callers []caller
+			for range tokens {
+				callers = append(callers, newCaller(b, s))
+			}
+			var health, plain, withID []float64
+			for range 5 * b.N {
+				health = append(health, hammer(b, callers, tokens, func(int, int) string { return "" }))
+				plain, withID = append(plain, hammer(b, callers, tokens, move)), append(withID, hammer(b, callers, tokens, moveWithID))
+			}
+			b.ReportMetric(median(health), "healthz/s")
+			b.ReportMetric(median(plain), "posts/s")
+			b.ReportMetric(median(plain)/median(health), "posts/healthz")
+			b.ReportMetric(median(withID)/median(health), "posts-with-id/healthz")
+		})
 	}
-	b.ReportMetric(median(health), "healthz/s")
-	b.ReportMetric(median(plain), "posts/s")
-	b.ReportMetric(median(plain)/median(health), "posts/healthz")
-	b.ReportMetric(median(withID)/median(health), "posts-with-id/healthz")
 }
 
 func BenchmarkThousandPlayers(b *testing.B) {
