@@ -52,7 +52,7 @@ func fill(node *doc.Node, decoded any) bool {
 	case []map[string]any:
 		return fillList(node, v)
 	default:
-		return node.Kind != doc.Table && node.Kind != doc.List && fillScalar(node, decoded)
+		return node.Kind == 0 && fillScalar(node, decoded)
 	}
 }
 

@@ -86,7 +86,6 @@ func TestRandomStatementsAgreeWithTheLibrary(t *testing.T) {
 	}
 }
 
-// Plain files never reach the library, so their scalars and punctuation are tried at and beyond the edge of plain.
 func TestRandomValuesAgreeWithTheLibrary(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	tokens := strings.Split("[|]|{|}|,|=|.|-|+|_| |\n|\r|\t|\x7f|\\|#|\"|'|\"\"|'é'|k=|0|1|e|true|9223372036854775807|\ufffd", "|")

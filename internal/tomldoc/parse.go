@@ -5,9 +5,8 @@
 // first error, and is quadratic in the length of key paths. So a scanner cuts
 // the text into statements (a header, a key with its value, or a comment), notes
 // their shape, enforces the limits and applies TOML's rules for defining tables.
-// If all is well the library then decodes the file in one go, unless it is too
-// plain to need that (see plain.go). If not, the library decodes each statement
-// alone, so that one fault hides no other.
+// If all is well the library then decodes the file in one go. If not, it decodes
+// each statement alone, so that one fault hides no other.
 package tomldoc
 
 import (
@@ -67,14 +66,11 @@ func newParser(file, text string) *parser {
 
 // readWhole is the quick way for a faultless file. It gives up at the first doubt.
 func (p *parser) readWhole() bool {
-	p.whole, p.plain = true, hasPlainCharacters(p.text)
+	p.whole = true
 	for p.skipBlankLines(); !p.atEnd(); p.skipBlankLines() {
 		if p.statement(); len(p.problems) > 0 {
 			return false
 		}
-	}
-	if p.plain {
-		return true
 	}
 	decoded, fault := decodeAlone(p.text)
 	return fault == nil && fill(p.root, decoded)
@@ -102,7 +98,6 @@ type parser struct {
 	// then also copies headerPath, the cost of the section's name, for each key.
 	whole      bool
 	headerPath int64
-	plain      bool // the whole file is, so far
 }
 
 // statement is what the scan has learnt about the statement being read.

@@ -86,10 +86,10 @@ func (p *parser) endOfStatement() bool {
 	return true
 }
 
-// value scans a value. A scalar has no kind until [fillPlain] or [fill] gives it one.
+// value scans a value. A scalar has no kind until [fill] gives it one.
 func (p *parser) value(n nesting) *doc.Node {
 	node := &doc.Node{Pos: p.at}
-	start, ok := p.offset, false
+	ok := false
 	switch p.peek() {
 	case '[':
 		node.Kind = doc.List
@@ -99,13 +99,10 @@ func (p *parser) value(n nesting) *doc.Node {
 		ok = p.bracketed(node, "}", n, p.field)
 	case '"', '\'':
 		ok = p.stringValue(node)
-		p.plain = p.plain && ok && fillPlain(node, p.text[start:p.offset])
 	default:
 		node.Text = p.bareValue()
+		p.hintAtBareValue(node.Text)
 		ok = node.Text != ""
-		if p.plain = p.plain && ok && fillPlain(node, node.Text); !p.plain {
-			p.hintAtBareValue(node.Text)
-		}
 	}
 	if !ok {
 		return nil
@@ -116,7 +113,6 @@ func (p *parser) value(n nesting) *doc.Node {
 func (p *parser) stringValue(node *doc.Node) (closed bool) {
 	for _, delimiter := range [...]string{`"""`, `'''`} {
 		if opened := p.at; p.accept(delimiter) {
-			p.plain = false
 			if node.Pos, closed = p.multiline(delimiter); !closed {
 				p.hintf(opened, "the text that starts here is not closed: add the missing %s", delimiter)
 			}
