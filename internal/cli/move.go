@@ -82,7 +82,7 @@ func (a *app) move(ctx context.Context, f *moveFlags, name string) error {
 			return fmt.Errorf("the world was copied, but could not be removed from where it was: %w", err)
 		}
 	}
-	a.printf("%s %s to %s, at seq %d", verb, name, store.Redacted(f.to), lease.Head)
+	a.printf("%s %s to %s as %s, at seq %d", verb, name, store.Redacted(f.to), newName, lease.Head)
 	return nil
 }
 

@@ -166,7 +166,7 @@ func (h *Host) give(ctx context.Context, name, to string) {
 	if <-t.done; !mine && t.world != nil {
 		w := t.world
 		err := w.closeThen(ctx, true, func(ctx context.Context) error { return h.Store.HandOver(ctx, w.lease, to) })
-		h.Log.Debug("handed a world over", "world", name, "to", to, "error", err)
+		h.Log.Info("handed a world over", "world", name, "to", to, "error", err)
 	}
 }
 
@@ -183,7 +183,7 @@ func (h *Host) giveUnopened(ctx context.Context, name, to string) error {
 	if err == nil {
 		err = h.Store.HandOver(ctx, lease, to)
 	}
-	h.Log.Debug("handed a world over", "world", name, "to", to, "error", err)
+	h.Log.Info("handed a world over", "world", name, "to", to, "error", err)
 	return errAskAgain
 }
 

@@ -102,7 +102,7 @@ func (h *Host) mistakes(servers []store.Server) (warnings []string) {
 	outlivedEarlierRun := time.Since(*m.steady.Load()) > 2*h.Lease
 	for _, s := range servers {
 		if s.URL != "" && s.Operator != h.Operator {
-			warnings = append(warnings, "another server has another operator's token, so calls forwarded to it are refused; set SANDBOXCTL_TOKEN alike on all")
+			warnings = append(warnings, s.URL+" has another operator's token, so it refuses the operator's forwarded calls; set SANDBOXCTL_TOKEN alike on all")
 		}
 		if s.URL == h.URL && s.ID != m.id && outlivedEarlierRun {
 			warnings = append(warnings, "another server has the same URL, so calls cannot be forwarded to it; give each its own with --advertise")

@@ -62,7 +62,9 @@ func (h *Host) open(name string, lease store.Lease, m *member) (*World, error) {
 	delete(h.routes, name)
 	h.mu.Unlock()
 	h.failing.Store(false)
-	w.log.Debug("opened the world", "seq", lease.Head)
+	if h.Store.Shared() {
+		w.log.Info("took the world", "seq", lease.Head)
+	}
 	w.turn.Lock()
 	defer w.turn.Unlock()
 	w.wind()

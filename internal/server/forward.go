@@ -64,7 +64,7 @@ func (c *call) forward(to *host.Elsewhere) (err error) {
 		c.server.metrics.forwarded.Inc()
 		return nil
 	case errors.Is(err, errMoved) || (isNetwork && failure.Op == "dial" && !failure.Timeout()):
-		return errMoved
+		return fmt.Errorf("%w (%s)", errMoved, to.URL)
 	}
 	c.server.host.Reroute(c.r.PathValue("world"))
 	return fmt.Errorf("%w: its server did not answer: %s", host.ErrUnavailable, err.Error())

@@ -84,5 +84,9 @@ func sqlitePool(file string, connections int, pragmas ...string) *pool {
 }
 
 func describeOpenError(location string, err error) error {
+	// The PostgreSQL driver gives a line to each attempt, with TLS and without. The last is the cause.
+	if lines := strings.Split(err.Error(), "\n\t"); len(lines) > 1 {
+		err = errors.New(lines[len(lines)-1])
+	}
 	return fmt.Errorf("%s: cannot open the store: %w", Redacted(location), err)
 }
