@@ -34,13 +34,24 @@ func (f *Forbidden) Error() string { return f.Message }
 
 func forbid(format string, args ...any) error { return &Forbidden{fmt.Sprintf(format, args...)} }
 
-// MaySend checks a type of request, and reports whether it takes an actor. An unknown type takes none.
-func (c Caller) MaySend(rules *engine.GameRules, kind string) (takesActor bool, err error) {
-	builtIn := BuiltIns[strings.ToLower(kind)]
-	operator, takesActor := builtIn.Operator, strings.HasPrefix(builtIn.Fields, "actor:")
+// describe returns neither for an unknown type of request.
+func describe(rules *engine.GameRules, kind string) (operator, takesActor bool) {
 	if def, ok := rules.Request(kind); ok {
-		operator, takesActor = def.Operator, true
+		return def.Operator, true
 	}
+	builtIn := BuiltIns[strings.ToLower(kind)]
+	return builtIn.Operator, strings.HasPrefix(builtIn.Fields, "actor:")
+}
+
+// TakesActor reports whether a type of request has an actor. An unknown type has none.
+func TakesActor(rules *engine.GameRules, kind string) bool {
+	_, takesActor := describe(rules, kind)
+	return takesActor
+}
+
+// MaySend checks a type of request, and reports whether it takes an actor.
+func (c Caller) MaySend(rules *engine.GameRules, kind string) (takesActor bool, err error) {
+	operator, takesActor := describe(rules, kind)
 	if operator && !c.Operator {
 		return false, forbid("%s is for the operator", kind)
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/api"
 	"github.com/sandboxctl/sandboxctl/internal/client"
 	"github.com/sandboxctl/sandboxctl/internal/console"
 	"github.com/sandboxctl/sandboxctl/internal/doc"
@@ -140,9 +139,6 @@ func (a *app) playRemote(ctx context.Context, f *playFlags, file *console.File) 
 	game := c.Sit(ctx, f.player)
 	if err = a.playGame(game, file, f.plain); !f.plain && a.isInteractive() {
 		game.GetUp()
-	}
-	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Problems != nil {
-		return errors.New(refusal.Message)
 	}
 	return err
 }

@@ -111,7 +111,7 @@ func (r *reporter) finish(world engine.WorldState) error {
 		if !f.json {
 			fmt.Fprintln(r.out)
 		}
-		r.printStatistics(world.Statistics(defaultRadius), defaultRadius, f.json)
+		r.printStatistics(world.Statistics(render.DefaultRadius), render.DefaultRadius, f.json)
 	}
 	return r.verdict()
 }

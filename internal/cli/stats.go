@@ -13,10 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/render"
 	"github.com/sandboxctl/sandboxctl/internal/suggest"
 )
-
-const defaultRadius = 10
 
 type statsFlags struct {
 	readFlags
@@ -41,7 +40,7 @@ carried chests), the mobs near each, and the materials and craftables of the rul
 	f.register(command)
 	command.Flags().BoolVar(&f.json, "json", false, "print one JSON object")
 	command.Flags().StringVar(&f.player, "player", "", "show only the player with this `ID`")
-	command.Flags().Float64Var(&f.radius, "radius", defaultRadius, "count the mobs within `R` blocks")
+	command.Flags().Float64Var(&f.radius, "radius", render.DefaultRadius, "count the mobs within `R` blocks")
 	completeFlag(command, "player", cobra.NoFileCompletions)
 	return command
 }

@@ -19,7 +19,7 @@ func withActor(request engine.Table, player string, rules *engine.GameRules) eng
 			kind, _ = value.(engine.String)
 		}
 	}
-	if takesActor, _ := (access.Caller{Operator: true}).MaySend(rules, string(kind)); takesActor { // nothing is forbidden to the operator
+	if access.TakesActor(rules, string(kind)) {
 		return request.With("actor", engine.String(player))
 	}
 	return request

@@ -21,6 +21,9 @@ import (
 // ErrDropped means that history which was asked for is no longer kept.
 var ErrDropped = errors.New("that part of the history is no longer kept")
 
+// ClockTick is the request that a server's clock logs.
+const ClockTick = `{"type":"tick"}`
+
 // An Entry is one input: a request, or a change of packs. A stored batch is entries as JSON Lines.
 type Entry struct {
 	Seq     uint64         `json:"seq"`

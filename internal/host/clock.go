@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/history"
 )
 
 // Ticks that change nothing but the time are held back for this long, unless somebody reads the world.
@@ -16,7 +17,7 @@ const (
 // maxLateTicks is how many ticks a world makes up for after a delay. Any more are skipped.
 const maxLateTicks = 4
 
-var tickInput = Input{Request: engine.Tick{}, Text: []byte(`{"type":"tick"}`), Repeat: 1}
+var tickInput = Input{Request: engine.Tick{}, Text: []byte(history.ClockTick), Repeat: 1}
 
 type clock struct {
 	running bool

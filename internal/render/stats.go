@@ -9,6 +9,9 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 )
 
+// DefaultRadius is how far from a player statistics count mobs, unless told otherwise.
+const DefaultRadius = 10
+
 const lineWidth = 100
 
 // Statistics returns each player's items and the mobs within radius, then the materials and craftables.

@@ -2,7 +2,6 @@ package server
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"net/http"
 
@@ -110,7 +109,7 @@ func (c *call) listInputs(first, last uint64, limit int) (inputs []input, err er
 		if err != nil || len(inputs) == limit {
 			return inputs, err
 		}
-		if !bytes.Equal(entry.Request, []byte(`{"type":"tick"}`)) {
+		if string(entry.Request) != history.ClockTick {
 			inputs = append(inputs, inputOf(entry))
 		}
 	}

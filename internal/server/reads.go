@@ -12,8 +12,6 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/view"
 )
 
-const defaultRadius = 10
-
 // stateAt returns the latest state, or for the operator the one that the query names.
 func (c *call) stateAt() (history.State, error) {
 	latest, err := c.world.State(c.ctx)
@@ -103,7 +101,7 @@ func (c *call) state() error {
 }
 
 func (c *call) stats() error {
-	radius := float64(defaultRadius)
+	radius := float64(render.DefaultRadius)
 	if text := c.r.URL.Query().Get("radius"); text != "" {
 		var err error
 		if radius, err = strconv.ParseFloat(text, 64); err != nil || math.IsNaN(radius) || radius < 0 {

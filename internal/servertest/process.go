@@ -22,11 +22,12 @@ import (
 // Operator is the operator's token of every server that Start starts.
 const Operator = "operator-token-of-the-tests"
 
-const actVariable = "SANDBOXCTL_TEST_AS_PROGRAM"
+// ActVariable makes a test binary whose TestMain is Main act as the program, if it is set.
+const ActVariable = "SANDBOXCTL_TEST_AS_PROGRAM"
 
 // Main is the TestMain of a package that calls Start. The test binary doubles as the program, so nothing has to be built.
 func Main(m *testing.M) {
-	if os.Getenv(actVariable) != "" {
+	if os.Getenv(ActVariable) != "" {
 		os.Exit(cli.Main())
 	}
 	os.Exit(m.Run())
@@ -75,7 +76,7 @@ func (s *Server) Start(more ...string) {
 	_, address, _ := strings.Cut(s.URL, "://")
 	s.cmd = exec.Command(cmp.Or(s.Binary, os.Args[0]),
 		slices.Concat([]string{"serve", "--data", s.Data, "--listen", cmp.Or(address, "127.0.0.1:0"), "--tick-rate", "0"}, s.args, more)...)
-	s.cmd.Env, s.cmd.Stderr = append(os.Environ(), actVariable+"=1", "SANDBOXCTL_TOKEN="+Operator), s.log
+	s.cmd.Env, s.cmd.Stderr = append(os.Environ(), ActVariable+"=1", "SANDBOXCTL_TOKEN="+Operator), s.log
 	dieWithParent(s.cmd)
 	stdout, err := s.cmd.StdoutPipe()
 	require.NoError(s.t, err)

@@ -15,10 +15,11 @@ const (
 
 // Append implements Store.
 func (db *DB) Append(ctx context.Context, lease Lease, after uint64, batches []Batch, receipts []Receipt) error {
+	a := &appending{lease: lease, after: after, batches: batches, receipts: receipts}
 	if db.shared {
-		return db.appendShared(ctx, &appending{lease: lease, after: after, batches: batches, receipts: receipts})
+		return db.appendShared(ctx, a)
 	}
-	return db.appendInGroup(ctx, &appending{lease: lease, after: after, batches: batches, receipts: receipts})
+	return db.appendInGroup(ctx, a)
 }
 
 // Read implements Store.

@@ -9,18 +9,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sandboxctl/sandboxctl/internal/cli"
+	"github.com/sandboxctl/sandboxctl/internal/servertest"
 )
 
-const actVariable = "SANDBOXCTL_TEST_AS_PROGRAM"
-
-// The test binary doubles as the server, so nothing has to be built.
-func TestMain(m *testing.M) {
-	if os.Getenv(actVariable) != "" {
-		os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { servertest.Main(m) }
 
 // TestInChromium runs the tests in browser/. CHROMIUM may name another build of it.
 func TestInChromium(t *testing.T) {
@@ -39,7 +31,7 @@ func TestInChromium(t *testing.T) {
 	program, err := os.Executable()
 	require.NoError(t, err)
 	node := exec.CommandContext(t.Context(), "node", "--test-reporter=spec", "browser/all.js")
-	node.Env = append(os.Environ(), actVariable+"=1", "SANDBOXCTL="+program, "CHROMIUM="+chromium)
+	node.Env = append(os.Environ(), servertest.ActVariable+"=1", "SANDBOXCTL="+program, "CHROMIUM="+chromium)
 	output, err := node.CombinedOutput()
 	t.Log(string(output))
 	require.NoError(t, err)
