@@ -11,6 +11,6 @@ max_line_length = 120
 exclude_files = { "**/testdata/runaway/*.lua", "**/testdata/lua51/*.lua", "**/testdata/mistakes/**" }
 
 -- This mod runs in Luanti, not in the sandbox.
-files["internal/compare/luanti"] = {
+files["internal/dev/compare/luanti"] = {
   read_globals = { "ItemStack", "coroutine", "dofile", "minetest", "os", "vector" },
 }

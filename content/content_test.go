@@ -8,16 +8,16 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/content"
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/pack"
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 )
 
 // load returns the pack's rules. A warning fails the test as an error does.
 func load(t *testing.T) *engine.GameRules {
 	t.Helper()
-	source, problems := pack.Read(content.FS, "content", "content")
+	source, problems := loader.Read(content.FS, "content", "content")
 	require.Empty(t, problems)
 	require.Equal(t, content.Name, source.Name)
-	set, problems := pack.Build([]*pack.Source{source}, nil)
+	set, problems := loader.Build([]*loader.Source{source}, nil)
 	require.Empty(t, problems)
 	return set.Rules
 }

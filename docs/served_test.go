@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sandboxctl/sandboxctl/internal/servertest"
+	"github.com/sandboxctl/sandboxctl/internal/dev/servertest"
 )
 
 func TestMain(m *testing.M) { servertest.Main(m) }

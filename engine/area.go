@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/sandboxctl/sandboxctl/internal/persist"
+	"github.com/sandboxctl/sandboxctl/engine/internal/persist"
 )
 
 // An Area is a rectangle of cells. What lies off the map is ignored. Going through one costs what

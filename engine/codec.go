@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/sandboxctl/sandboxctl/internal/rawjson"
-	"github.com/sandboxctl/sandboxctl/internal/suggest"
+	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
 
 // A codec moves the fields of a request from JSON, or into a Table. Each request lists its fields

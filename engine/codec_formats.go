@@ -6,8 +6,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/sandboxctl/sandboxctl/internal/rawjson"
-	"github.com/sandboxctl/sandboxctl/internal/suggest"
+	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
 
 var (

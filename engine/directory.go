@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/sandboxctl/sandboxctl/internal/suggest"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
 
 // A holder says what has an ID, and where to find it.

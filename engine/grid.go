@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/sandboxctl/sandboxctl/internal/persist"
+	"github.com/sandboxctl/sandboxctl/engine/internal/persist"
 )
 
 // stripLength divides MaxMapSide, so no strip spans two rows, and is small enough for byte indexes.

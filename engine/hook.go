@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sandboxctl/sandboxctl/internal/suggest"
-	"github.com/sandboxctl/sandboxctl/internal/version"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
+	"github.com/sandboxctl/sandboxctl/internal/text/version"
 )
 
 // A HookFunc is content's own code. It reads and changes the world only through tx, which it must not

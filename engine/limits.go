@@ -1,6 +1,6 @@
 package engine
 
-import "github.com/sandboxctl/sandboxctl/internal/rawjson"
+import "github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 
 // The engine's limits. Input past one of them is refused with a message that names it.
 const (

@@ -3,7 +3,7 @@ package engine
 import (
 	"maps"
 
-	"github.com/sandboxctl/sandboxctl/internal/persist"
+	"github.com/sandboxctl/sandboxctl/engine/internal/persist"
 )
 
 // loadEntities admits the players who are in and the mobs, and returns the IDs of the dead among them.

@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"github.com/sandboxctl/sandboxctl/internal/version"
+	"github.com/sandboxctl/sandboxctl/internal/text/version"
 )
 
 // loadQueue takes from dead each entity whose death it finds waiting.

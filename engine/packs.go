@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"github.com/sandboxctl/sandboxctl/internal/persist"
-	"github.com/sandboxctl/sandboxctl/internal/version"
+	"github.com/sandboxctl/sandboxctl/engine/internal/persist"
+	"github.com/sandboxctl/sandboxctl/internal/text/version"
 )
 
 // A packState is what a world keeps for one pack.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sandboxctl/sandboxctl/internal/persist"
+	"github.com/sandboxctl/sandboxctl/engine/internal/persist"
 )
 
 // An arrival numbers the entities in the order in which they came. Only that order is part of the

@@ -1,6 +1,6 @@
 package engine
 
-import "github.com/sandboxctl/sandboxctl/internal/persist"
+import "github.com/sandboxctl/sandboxctl/engine/internal/persist"
 
 // An Origin says where a request came from. It comes back in the results of the request and of its
 // follow-ups, but is no part of the state: it is neither hashed nor saved.

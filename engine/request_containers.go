@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sandboxctl/sandboxctl/internal/suggest"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
 
 // Store adds the stack on a player's cursor to a container, and the rest stays. With an Index, the

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sandboxctl/sandboxctl/internal/rawjson"
-	"github.com/sandboxctl/sandboxctl/internal/suggest"
+	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
 
 // A FieldDef describes one field of a pack's request.

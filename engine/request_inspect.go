@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"github.com/sandboxctl/sandboxctl/internal/suggest"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
 
 // Inspect changes nothing, and is answered even while the world is paused. Its output describes what

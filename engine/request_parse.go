@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sandboxctl/sandboxctl/internal/rawjson"
+	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 )
 
 // A ParseError says why JSON text is not a request.

@@ -3,7 +3,7 @@ package engine
 import (
 	"strconv"
 
-	"github.com/sandboxctl/sandboxctl/internal/rawjson"
+	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 )
 
 // A Result is what came of one request. It shares nothing that can be changed with any state.

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/sandboxctl/sandboxctl/internal/suggest"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
 
 // Content is everything that [NewGameRules] makes rules from.

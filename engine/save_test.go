@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/randomplay"
+	"github.com/sandboxctl/sandboxctl/internal/dev/randomplay"
 )
 
 // busyYard has something in every part of a save.

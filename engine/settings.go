@@ -3,7 +3,7 @@ package engine
 import (
 	"math"
 
-	"github.com/sandboxctl/sandboxctl/internal/suggest"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
 
 // The settings that the engine reads, with their defaults. Any others are for scripts.

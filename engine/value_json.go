@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/sandboxctl/sandboxctl/internal/rawjson"
+	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 )
 
 // AppendJSON appends v as compact JSON, with keys in order. A table that is not a list is an object,

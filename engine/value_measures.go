@@ -1,6 +1,6 @@
 package engine
 
-import "github.com/sandboxctl/sandboxctl/internal/persist"
+import "github.com/sandboxctl/sandboxctl/engine/internal/persist"
 
 // measures are kept up to date as a table changes, so that checking a limit never walks it.
 type measures struct {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/sandboxctl/sandboxctl/internal/rawjson"
+	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 )
 
 // savedTable is a Table in a save. Plain JSON cannot hold every Value exactly, so a save writes

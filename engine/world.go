@@ -3,7 +3,7 @@ package engine
 import (
 	"iter"
 
-	"github.com/sandboxctl/sandboxctl/internal/persist"
+	"github.com/sandboxctl/sandboxctl/engine/internal/persist"
 )
 
 // A WorldState is a whole world at one moment. It never changes: an operation returns a new state

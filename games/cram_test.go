@@ -14,11 +14,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/console"
-	"github.com/sandboxctl/sandboxctl/internal/play"
-	"github.com/sandboxctl/sandboxctl/internal/screen"
-	"github.com/sandboxctl/sandboxctl/internal/session"
-	"github.com/sandboxctl/sandboxctl/internal/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/ui/console"
+	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
+	"github.com/sandboxctl/sandboxctl/internal/ui/terminal"
 )
 
 const (
@@ -208,7 +208,7 @@ func TestCramTablesCanBeOverridden(t *testing.T) {
 
 // A cramGuest is a served player at a screen: no operator, and their requests get an actor.
 type cramGuest struct {
-	*play.Local
+	*terminal.Local
 	seat  console.Seat
 	size  image.Point
 	frame *console.Frame
@@ -219,7 +219,7 @@ func cramSitDown(t *testing.T, size image.Point) *cramGuest {
 	s, problems, err := session.Open(session.Options{Game: "cram"})
 	require.NoError(t, err)
 	require.Empty(t, problems)
-	g := &cramGuest{Local: play.NewLocal(&s.Packs.Console, s.World, "host"), size: size, frame: &console.Frame{}}
+	g := &cramGuest{Local: terminal.NewLocal(&s.Packs.Console, s.World, "host"), size: size, frame: &console.Frame{}}
 	g.seat = console.Seat{Console: &s.Packs.Console, Table: g, Player: "guest", MaxRequests: 1}
 	g.handle(t, console.Input{Start: true})
 	return g

@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/games"
-	"github.com/sandboxctl/sandboxctl/internal/conformance"
-	"github.com/sandboxctl/sandboxctl/internal/jsonstream"
-	"github.com/sandboxctl/sandboxctl/internal/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/dev/conformance"
+	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/text/jsonstream"
 )
 
 func TestEveryGameChecksAndPassesItsTests(t *testing.T) {

@@ -12,11 +12,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/console"
-	"github.com/sandboxctl/sandboxctl/internal/play"
-	"github.com/sandboxctl/sandboxctl/internal/screen"
-	"github.com/sandboxctl/sandboxctl/internal/session"
-	"github.com/sandboxctl/sandboxctl/internal/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/ui/console"
+	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
+	"github.com/sandboxctl/sandboxctl/internal/ui/terminal"
 )
 
 const (
@@ -168,7 +168,7 @@ func TestGwentstoneTakesOverridesAndWordByWordMoves(t *testing.T) {
 
 // A gwentstoneGuest is someone at a console of a shared world. As on a server, their requests get an actor.
 type gwentstoneGuest struct {
-	*play.Local
+	*terminal.Local
 	seat  console.Seat
 	state engine.Table
 }
@@ -194,7 +194,7 @@ func TestGwentstoneShowsAHandOnlyToItsPlayer(t *testing.T) {
 	s, problems, err := session.Open(session.Options{Game: "gwentstone"})
 	require.NoError(t, err)
 	require.Empty(t, problems)
-	world := play.NewLocal(&s.Packs.Console, s.World, "host")
+	world := terminal.NewLocal(&s.Packs.Console, s.World, "host")
 	guest := func(player string) *gwentstoneGuest {
 		g := &gwentstoneGuest{Local: world}
 		g.seat = console.Seat{Console: &s.Packs.Console, Table: g, Player: player, Operator: player == "host", MaxRequests: 9}

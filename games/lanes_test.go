@@ -12,12 +12,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/console"
-	"github.com/sandboxctl/sandboxctl/internal/expect"
-	"github.com/sandboxctl/sandboxctl/internal/play"
-	"github.com/sandboxctl/sandboxctl/internal/screen"
-	"github.com/sandboxctl/sandboxctl/internal/session"
-	"github.com/sandboxctl/sandboxctl/internal/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/packs/expect"
+	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/ui/console"
+	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
+	"github.com/sandboxctl/sandboxctl/internal/ui/terminal"
 )
 
 // lanesWins holds moves that win each level. A dot plays a round, and "s35" buys a sunflower in lane 3, column 5.
@@ -160,7 +160,7 @@ func TestLanesFitsSmallScreensOfAGuest(t *testing.T) {
 	require.NoError(t, err)
 	require.Empty(t, problems)
 	for _, size := range []image.Point{{80, 22}, {60, 18}, {40, 18}} {
-		world := play.NewLocal(&s.Packs.Console, s.World, "host")
+		world := terminal.NewLocal(&s.Packs.Console, s.World, "host")
 		seat := console.Seat{Console: &s.Packs.Console, Table: world, Player: "ada", MaxRequests: 1}
 		frame := &console.Frame{}
 		for _, line := range []string{"buy w 4 11", "buy w 4 11"} {

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/randomplay"
+	"github.com/sandboxctl/sandboxctl/internal/dev/randomplay"
 	"github.com/sandboxctl/sandboxctl/scripting"
 )
 

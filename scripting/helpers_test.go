@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/doc"
-	"github.com/sandboxctl/sandboxctl/internal/pack"
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/scripting"
 )
 
@@ -34,25 +34,25 @@ const basics = `
 // A game is a world with the player "ada" at [0, 0] and the rat "r" at [3, 0].
 type game struct {
 	t       testing.TB
-	set     *pack.Set
+	set     *loader.Set
 	world   engine.WorldState
 	printed []scripting.LogEntry
 }
 
 // load builds the basics, and then packs called "a", "b" and so on, each depending on the one before.
-func load(t testing.TB, packs ...files) (*game, doc.Problems) {
+func load(t testing.TB, packs ...files) (*game, diag.Problems) {
 	g, previous := &game{t: t}, "basics"
-	first, _ := pack.FromFiles(previous, script(basics))
-	sources := []*pack.Source{first}
+	first, _ := loader.FromFiles(previous, script(basics))
+	sources := []*loader.Source{first}
 	for i, own := range packs {
 		name := string(rune('a' + i))
 		own["pack.toml"] += fmt.Sprintf("\ndepends = [%q]", previous)
-		source, problems := pack.FromFiles(name, own)
+		source, problems := loader.FromFiles(name, own)
 		require.Empty(t, problems)
 		sources, previous = append(sources, source), name
 	}
-	var problems doc.Problems
-	g.set, problems = pack.Build(sources, func(entry scripting.LogEntry) { g.printed = append(g.printed, entry) })
+	var problems diag.Problems
+	g.set, problems = loader.Build(sources, func(entry scripting.LogEntry) { g.printed = append(g.printed, entry) })
 	return g, problems
 }
 

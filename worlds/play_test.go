@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/sandboxctl/sandboxctl/internal/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
 )
 
 // firstTools takes the traveller's things, builds a workbench, mines stone, and makes a stone sword and wood armor.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/content"
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/access"
-	"github.com/sandboxctl/sandboxctl/internal/console"
-	"github.com/sandboxctl/sandboxctl/internal/screen"
-	"github.com/sandboxctl/sandboxctl/internal/session"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
+	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/ui/console"
+	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
 )
 
 // A guest is a player under a server's rules of access. A forbidden request or a fault of the console fails the test.

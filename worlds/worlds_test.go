@@ -12,9 +12,9 @@ import (
 	"github.com/sandboxctl/sandboxctl/content"
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/batch"
-	"github.com/sandboxctl/sandboxctl/internal/expect"
-	"github.com/sandboxctl/sandboxctl/internal/session"
-	"github.com/sandboxctl/sandboxctl/internal/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/packs/expect"
+	"github.com/sandboxctl/sandboxctl/internal/packs/session"
 	"github.com/sandboxctl/sandboxctl/worlds"
 )
 

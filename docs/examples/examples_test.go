@@ -15,8 +15,8 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/cli"
-	"github.com/sandboxctl/sandboxctl/internal/session"
-	"github.com/sandboxctl/sandboxctl/internal/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/packs/session"
 )
 
 var examples = []string{"cooldown", "damage_classes", "experience", "hunters", "shop", "terrain"}

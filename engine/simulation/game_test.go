@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/randomplay"
+	"github.com/sandboxctl/sandboxctl/internal/dev/randomplay"
 )
 
 // A game is the engine and the model, playing side by side.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/randomplay"
+	"github.com/sandboxctl/sandboxctl/internal/dev/randomplay"
 )
 
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }

@@ -8,10 +8,10 @@ import (
 	"io"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/doc"
-	"github.com/sandboxctl/sandboxctl/internal/jsonstream"
-	"github.com/sandboxctl/sandboxctl/internal/rawjson"
-	"github.com/sandboxctl/sandboxctl/internal/textfile"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/text/jsonstream"
+	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
+	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
 )
 
 // MaxRepeat is the most times that one entry may repeat its request.
@@ -89,5 +89,5 @@ func (r *Reader) streamError(err error) error {
 }
 
 func (r *Reader) errorAt(line int, message string) error {
-	return doc.Problems{{Pos: doc.Pos{File: r.name, Line: line}, Message: message}}
+	return diag.Problems{{Pos: diag.Pos{File: r.name, Line: line}, Message: message}}
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sandboxctl/sandboxctl/internal/testkit"
-	"github.com/sandboxctl/sandboxctl/internal/workload"
+	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/dev/workload"
 )
 
 const runWorkload = "run --strict --quiet --json --pack pack --world world.toml batch.jsonl"

@@ -8,11 +8,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/doc"
-	"github.com/sandboxctl/sandboxctl/internal/pack"
-	"github.com/sandboxctl/sandboxctl/internal/packtest"
-	"github.com/sandboxctl/sandboxctl/internal/render"
-	"github.com/sandboxctl/sandboxctl/internal/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
+	"github.com/sandboxctl/sandboxctl/internal/packs/packtest"
+	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -46,7 +46,7 @@ func (a *app) check(f *reportFlags, packs []string) error {
 	if err != nil {
 		return err
 	}
-	known := map[doc.Problem]bool{}
+	known := map[diag.Problem]bool{}
 	for _, problem := range problems {
 		known[problem] = true
 	}
@@ -95,7 +95,7 @@ type checkedPack struct {
 	Path    string `json:"path"`
 }
 
-func checkedProblems(problems doc.Problems) (checked []checkedProblem) {
+func checkedProblems(problems diag.Problems) (checked []checkedProblem) {
 	for _, problem := range problems {
 		severity := "error"
 		if problem.Warning {
@@ -106,7 +106,7 @@ func checkedProblems(problems doc.Problems) (checked []checkedProblem) {
 	return checked
 }
 
-func newCheckReport(set *pack.Set, problems doc.Problems) *checkReport {
+func newCheckReport(set *loader.Set, problems diag.Problems) *checkReport {
 	r := &checkReport{OK: !problems.HasErrors(), Problems: checkedProblems(problems)}
 	for _, problem := range problems {
 		if problem.Warning {

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/sandboxctl/sandboxctl/internal/doc"
-	"github.com/sandboxctl/sandboxctl/internal/render"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 	"github.com/sandboxctl/sandboxctl/scripting"
 )
 
@@ -62,7 +62,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if flushErr := a.flush(); flushErr != nil {
 		err = flushErr
 	}
-	switch problems, areProblems := errors.AsType[doc.Problems](err); {
+	switch problems, areProblems := errors.AsType[diag.Problems](err); {
 	case err == nil:
 		return statusDone
 	case errors.Is(err, errFound):
@@ -125,7 +125,7 @@ func (a *app) notef(format string, args ...any) {
 }
 
 // noteProblems is notef for problems.
-func (a *app) noteProblems(problems doc.Problems) {
+func (a *app) noteProblems(problems diag.Problems) {
 	_ = a.flush()
 	writeProblems(a.stderr, a.errStyle, problems)
 }
@@ -134,7 +134,7 @@ func (a *app) logPrint(entry scripting.LogEntry) {
 	a.notef("%s:%d: %s", entry.File, entry.Line, entry.Text)
 }
 
-func writeProblems(w io.Writer, style render.Style, problems doc.Problems) {
+func writeProblems(w io.Writer, style render.Style, problems diag.Problems) {
 	buffered := bufio.NewWriter(w)
 	defer buffered.Flush()
 	for _, problem := range problems {

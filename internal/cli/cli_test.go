@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/sandboxctl/sandboxctl/internal/cli"
-	"github.com/sandboxctl/sandboxctl/internal/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
 )
 
 func TestHelpGoesToStandardOutput(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/sandboxctl/sandboxctl/internal/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
 )
 
 func TestCheckAndTestTakeThePackThatTheyAreIn(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboxctl/sandboxctl/internal/history"
-	"github.com/sandboxctl/sandboxctl/internal/host"
-	"github.com/sandboxctl/sandboxctl/internal/store"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
 
 type moveFlags struct {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboxctl/sandboxctl/internal/scaffold"
+	"github.com/sandboxctl/sandboxctl/internal/packs/scaffold"
 )
 
 func (a *app) newCommand() *cobra.Command {

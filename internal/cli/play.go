@@ -16,11 +16,11 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/games"
 	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
-	"github.com/sandboxctl/sandboxctl/internal/console"
-	"github.com/sandboxctl/sandboxctl/internal/doc"
-	"github.com/sandboxctl/sandboxctl/internal/pack"
-	"github.com/sandboxctl/sandboxctl/internal/play"
-	"github.com/sandboxctl/sandboxctl/internal/textfile"
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
+	"github.com/sandboxctl/sandboxctl/internal/ui/console"
+	"github.com/sandboxctl/sandboxctl/internal/ui/terminal"
 )
 
 // maxPlayFile is the longest string that a script can hold.
@@ -81,9 +81,9 @@ func (a *app) play(ctx context.Context, f *playFlags, args []string) error {
 		return err
 	}
 	defer release()
-	game := play.NewLocal(&s.Packs.Console, s.World, cmp.Or(f.player, console.DefaultPlayer))
+	game := terminal.NewLocal(&s.Packs.Console, s.World, cmp.Or(f.player, console.DefaultPlayer))
 	err = a.playGame(game, file, f.plain)
-	if _, refused := errors.AsType[doc.Problems](err); refused || f.save == "" {
+	if _, refused := errors.AsType[diag.Problems](err); refused || f.save == "" {
 		if err == nil && file == nil && a.isInteractive() {
 			a.notef("This game was not saved. To keep the next one, add --save FILE.")
 		}
@@ -100,16 +100,16 @@ func (a *app) play(ctx context.Context, f *playFlags, args []string) error {
 }
 
 // playGame ends without an error on a signal, so that the game is saved.
-func (a *app) playGame(game play.Game, file *console.File, plain bool) error {
+func (a *app) playGame(game terminal.Game, file *console.File, plain bool) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	if plain || !a.isInteractive() {
-		return play.Plain(ctx, game, file, a.stdin, a.out)
+		return terminal.Plain(ctx, game, file, a.stdin, a.out)
 	}
 	defer a.holdNotes()()
-	output, err := play.Terminal(ctx, game, file, openTerminal)
+	output, err := terminal.Terminal(ctx, game, file, openTerminal)
 	if output != nil {
-		play.PrintOutput(a.out, output)
+		terminal.PrintOutput(a.out, output)
 	}
 	return err
 }
@@ -171,7 +171,7 @@ func (a *app) readPlayFile(args []string) (file *console.File, err error) {
 		err = errors.New("is a save; to resume it, use --save")
 	}
 	if err != nil {
-		return nil, doc.Problems{pack.FileProblem(file.Name, err)}
+		return nil, diag.Problems{loader.FileProblem(file.Name, err)}
 	}
 	return file, nil
 }

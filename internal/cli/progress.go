@@ -8,7 +8,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"github.com/sandboxctl/sandboxctl/internal/render"
+	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 )
 
 const (

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/client"
-	"github.com/sandboxctl/sandboxctl/internal/console"
-	"github.com/sandboxctl/sandboxctl/internal/doc"
-	"github.com/sandboxctl/sandboxctl/internal/history"
-	"github.com/sandboxctl/sandboxctl/internal/pack"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/client"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/ui/console"
 )
 
 // This file is what stats, show, run and play do with --server.
@@ -105,7 +105,7 @@ func (a *app) sendBatch(ctx context.Context, run *client.Run, report *reporter, 
 	} else {
 		file, err := os.Open(run.File)
 		if err != nil {
-			return doc.Problems{pack.FileProblem(run.File, err)}
+			return diag.Problems{loader.FileProblem(run.File, err)}
 		}
 		defer file.Close()
 		info, err := file.Stat()

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/history"
-	"github.com/sandboxctl/sandboxctl/internal/render"
-	"github.com/sandboxctl/sandboxctl/internal/session"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 )
 
 type replayFlags struct {

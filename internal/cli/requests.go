@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/access"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
 )
 
 func (a *app) requestsCommand() *cobra.Command {

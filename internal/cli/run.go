@@ -11,9 +11,9 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
 	"github.com/sandboxctl/sandboxctl/internal/batch"
-	"github.com/sandboxctl/sandboxctl/internal/doc"
-	"github.com/sandboxctl/sandboxctl/internal/pack"
-	"github.com/sandboxctl/sandboxctl/internal/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
+	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 )
 
 const stdinName = "<stdin>"
@@ -112,7 +112,7 @@ func (a *app) run(f *runFlags, batches []string) error {
 	return err
 }
 
-func (a *app) noteProfile(packs *pack.Set, asJSON bool) {
+func (a *app) noteProfile(packs *loader.Set, asJSON bool) {
 	_ = a.flush() // the writer remembers an error, and Run reports it
 	if asJSON {
 		writeJSON(a.stderr, map[string]any{"profile": packs.Profile()})
@@ -139,7 +139,7 @@ func totalSize(batches []string) (total int64, err error) {
 			err = checkIsBatch(name, info)
 		}
 		if err != nil {
-			return 0, doc.Problems{pack.FileProblem(name, err)}
+			return 0, diag.Problems{loader.FileProblem(name, err)}
 		}
 		total, streamed = total+info.Size(), streamed || !info.Mode().IsRegular()
 	}
@@ -175,7 +175,7 @@ func (r *runner) runFile(name string) error {
 	} else {
 		file, err := os.Open(name)
 		if err != nil {
-			return doc.Problems{pack.FileProblem(name, err)}
+			return diag.Problems{loader.FileProblem(name, err)}
 		}
 		defer file.Close()
 		input = file

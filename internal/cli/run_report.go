@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/render"
+	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 )
 
 const pauseReason = "the world is paused until a player joins"

@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/randomplay"
-	"github.com/sandboxctl/sandboxctl/internal/session"
-	"github.com/sandboxctl/sandboxctl/internal/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/dev/randomplay"
+	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/packs/session"
 )
 
 // furnished puts an item, a mob and a Lua effect of every standing into the yard.

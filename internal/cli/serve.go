@@ -17,11 +17,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/time/rate"
 
-	"github.com/sandboxctl/sandboxctl/internal/history"
-	"github.com/sandboxctl/sandboxctl/internal/host"
-	"github.com/sandboxctl/sandboxctl/internal/server"
-	"github.com/sandboxctl/sandboxctl/internal/store"
-	"github.com/sandboxctl/sandboxctl/internal/textfile"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/httpapi"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
+	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
 	"github.com/sandboxctl/sandboxctl/scripting"
 )
 
@@ -87,7 +87,7 @@ func (a *app) serve(f *serveFlags) (err error) {
 	}
 	options.Host.Store, options.Host.Log, options.Host.Library = db, log, &history.Library{Log: printsTo(log)}
 	options.Host.URL = cmp.Or(f.advertise, own)
-	s, err := server.Start(ctx, options)
+	s, err := httpapi.Start(ctx, options)
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (a *app) serve(f *serveFlags) (err error) {
 	return runUntilSignal(ctx, stop, s, listener, log)
 }
 
-func runUntilSignal(ctx context.Context, unhook func(), s *server.Server, listener net.Listener, log *slog.Logger) (err error) {
+func runUntilSignal(ctx context.Context, unhook func(), s *httpapi.Server, listener net.Listener, log *slog.Logger) (err error) {
 	failed := make(chan error, 1)
 	go func() { failed <- s.Serve(listener) }()
 	select {

@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboxctl/sandboxctl/internal/host"
-	"github.com/sandboxctl/sandboxctl/internal/server"
-	"github.com/sandboxctl/sandboxctl/internal/store"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/httpapi"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
 
 // retryWindow is how long a request_id is remembered, at least.
@@ -90,7 +90,7 @@ func parseSite(text string) (string, error) {
 }
 
 // options returns those that the flags alone decide.
-func (f *serveFlags) options() (options server.Options, err error) {
+func (f *serveFlags) options() (options httpapi.Options, err error) {
 	switch {
 	case f.tickRate != 0 && !(f.tickRate >= 0.001 && f.tickRate <= 1000):
 		return options, fmt.Errorf("--tick-rate is %v; it must be 0, or from 0.001 to 1000", f.tickRate)
@@ -106,7 +106,7 @@ func (f *serveFlags) options() (options server.Options, err error) {
 		return options, errors.New("--tls-cert and --tls-key go together")
 	}
 	f.keep.Receipts = retryWindow
-	options = server.Options{
+	options = httpapi.Options{
 		Host:  host.Options{TickRate: f.tickRate, Keep: f.keep, AcceptDivergence: f.acceptDivergence, Lease: f.lease},
 		Watch: f.watch, Origins: f.origins, PlayerRate: f.playerRate, MaxConnections: f.connections,
 	}

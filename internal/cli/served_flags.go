@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboxctl/sandboxctl/internal/api"
-	"github.com/sandboxctl/sandboxctl/internal/client"
-	"github.com/sandboxctl/sandboxctl/internal/history"
-	"github.com/sandboxctl/sandboxctl/internal/store"
-	"github.com/sandboxctl/sandboxctl/internal/suggest"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/client"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
 
 const defaultData = "sandbox-data"
@@ -44,7 +44,7 @@ func (f *remoteFlags) register(command *cobra.Command) {
 
 // connect checks the token, and settles on a world: the one named, or the token's, or the default.
 // A server on this machine is sent the operator's token from a data folder if there is no other.
-func (f *remoteFlags) connect(ctx context.Context, world, data string) (c *client.Client, me api.Me, err error) {
+func (f *remoteFlags) connect(ctx context.Context, world, data string) (c *client.Client, me wire.Me, err error) {
 	if c, err = client.New(f.server); err != nil {
 		return nil, me, err
 	}
@@ -60,15 +60,15 @@ func (f *remoteFlags) connect(ctx context.Context, world, data string) (c *clien
 		return nil, me, errors.Join(fmt.Errorf("--server needs a token: give --token, or set %s", tokenVariable), err)
 	}
 	me, err = c.Me(ctx)
-	c.World = cmp.Or(world, c.World, me.World, api.DefaultWorld)
+	c.World = cmp.Or(world, c.World, me.World, wire.DefaultWorld)
 	return c, me, err
 }
 
 // connectInstead is connect for a command that would otherwise open a world of its own.
-func (f *remoteFlags) connectInstead(ctx context.Context, local *worldFlags) (*client.Client, api.Me, error) {
+func (f *remoteFlags) connectInstead(ctx context.Context, local *worldFlags) (*client.Client, wire.Me, error) {
 	_, seeded := local.Seed.Get()
 	if seeded || local.SecretSeed || local.save != "" || local.Game != "" || len(local.Packs)+len(local.PackPaths) > 0 || local.PurgeUnknown {
-		return nil, api.Me{}, errors.New("a served world has its own packs and state, so --server does not go with --pack, --game, --seed or --save")
+		return nil, wire.Me{}, errors.New("a served world has its own packs and state, so --server does not go with --pack, --game, --seed or --save")
 	}
 	return f.connect(ctx, local.World, defaultData)
 }
@@ -87,7 +87,7 @@ type servedFlags struct {
 func (f *servedFlags) register(command *cobra.Command) {
 	f.storeFlags.register(command)
 	f.remoteFlags.register(command)
-	command.Flags().StringVar(&f.world, "world", "", "the world's `NAME` (default \""+api.DefaultWorld+"\")")
+	command.Flags().StringVar(&f.world, "world", "", "the world's `NAME` (default \""+wire.DefaultWorld+"\")")
 	command.MarkFlagsMutuallyExclusive("server", "store")
 }
 
@@ -126,7 +126,7 @@ func (f *servedFlags) openPast(ctx context.Context, library *history.Library) (*
 		}
 		return remotePast(ctx, c, library)
 	}
-	db, world, err := openStored(ctx, f.location(), cmp.Or(f.world, api.DefaultWorld), store.Options{})
+	db, world, err := openStored(ctx, f.location(), cmp.Or(f.world, wire.DefaultWorld), store.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
-	"github.com/sandboxctl/sandboxctl/internal/render"
+	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 )
 
 // How much of a map is shown as text: unasked, and at most.

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/render"
-	"github.com/sandboxctl/sandboxctl/internal/suggest"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
+	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 )
 
 type statsFlags struct {

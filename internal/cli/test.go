@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboxctl/sandboxctl/internal/doc"
-	"github.com/sandboxctl/sandboxctl/internal/packtest"
-	"github.com/sandboxctl/sandboxctl/internal/render"
-	"github.com/sandboxctl/sandboxctl/internal/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/packtest"
+	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 )
 
 func (a *app) testCommand() *cobra.Command {
@@ -55,8 +55,8 @@ type tester struct {
 
 	app        *app
 	json       bool
-	seen       map[doc.Problem]bool // packs may share a dependency, and so its problems
-	errors     int                  // in content
+	seen       map[diag.Problem]bool // packs may share a dependency, and so its problems
+	errors     int                   // in content
 	unreadable bool
 }
 
@@ -66,7 +66,7 @@ func (a *app) test(f *reportFlags, packs []string) error {
 		return err
 	}
 	options.Log, options.PackWorld, options.PackHere = a.logPrint, packtest.WorldFile, true
-	t := &tester{app: a, json: f.json, seen: map[doc.Problem]bool{}}
+	t := &tester{app: a, json: f.json, seen: map[diag.Problem]bool{}}
 	for _, options := range eachPack(options, packs) {
 		if err := t.testPack(options); err != nil {
 			return err
@@ -137,12 +137,12 @@ func (t *tester) testPack(options session.Options) error {
 }
 
 // report prints errors as results, and warnings beside them.
-func (t *tester) report(problems doc.Problems) {
+func (t *tester) report(problems diag.Problems) {
 	for _, problem := range problems {
 		if t.seen[problem] {
 			continue
 		}
-		one := doc.Problems{problem}
+		one := diag.Problems{problem}
 		t.seen[problem], t.Problems = true, append(t.Problems, checkedProblems(one)...)
 		if problem.Warning {
 			t.app.noteProblems(one)

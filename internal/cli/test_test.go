@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/sandboxctl/sandboxctl/internal/expect"
-	"github.com/sandboxctl/sandboxctl/internal/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/packs/expect"
 )
 
 const counterScript = `sandbox.request("count", function(ctx) ctx.data.n = (ctx.data.n or 0) + 1 return { n = ctx.data.n, width = ctx.width } end)

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sandboxctl/sandboxctl/internal/access"
-	"github.com/sandboxctl/sandboxctl/internal/api"
-	"github.com/sandboxctl/sandboxctl/internal/host"
-	"github.com/sandboxctl/sandboxctl/internal/render"
-	"github.com/sandboxctl/sandboxctl/internal/store"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
+	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 )
 
 type tokenFlags struct {
@@ -60,7 +60,7 @@ func (f *tokenFlags) issueInStore(ctx context.Context, player string) (token str
 	if f.revoke || f.link {
 		return "", errors.New("--revoke and --link need --server")
 	}
-	db, world, err := openStored(ctx, f.location(), cmp.Or(f.world, api.DefaultWorld), store.Options{})
+	db, world, err := openStored(ctx, f.location(), cmp.Or(f.world, wire.DefaultWorld), store.Options{})
 	if err != nil {
 		return "", err
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/games"
 	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
-	"github.com/sandboxctl/sandboxctl/internal/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/session"
 )
 
 // worldFlags are the flags that say which packs and which world a command opens.

@@ -1,0 +1,223 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
+)
+
+const (
+	// maxMoves is how many worlds a server hands over in one round, so that a new server fills gradually.
+	maxMoves = 64
+	// maxRest is the longest that a world which will not open is left alone, unless somebody asks for it.
+	maxRest = time.Minute
+)
+
+// A balancer opens a server's share of the worlds, and gives away the rest.
+type balancer struct {
+	*Host
+	resting map[string]rest // worlds that would not open
+}
+
+type rest struct {
+	since  time.Time
+	length time.Duration
+}
+
+func (r rest) isOver() bool { return time.Since(r.since) >= r.length }
+
+// keepBalance goes on watching the other servers while a round of balancing takes long.
+func (h *Host) keepBalance() {
+	b, warned := &balancer{Host: h}, map[string]bool{}
+	var busy atomic.Bool
+	h.every(h.heartbeat(), func() {
+		if h.mayJudge() {
+			ctx, cancel := context.WithTimeout(h.ctx, storeTimeout)
+			defer cancel()
+			_ = h.Store.Expire(ctx) // commits and the lease report a store that fails
+		}
+		wasBusy := busy.Load() // then the counts are out of date
+		servers, worlds, err := h.census(h.ctx)
+		for _, warning := range h.mistakes(servers) {
+			if !warned[warning] {
+				h.Log.Warn(warning)
+			}
+			warned[warning] = true
+		}
+		if err == nil && !wasBusy && !h.draining.Load() {
+			busy.Store(true)
+			h.working.Go(func() {
+				defer busy.Store(false)
+				b.balance(servers, worlds)
+			})
+		}
+	})
+}
+
+// balance works towards the same number of worlds on every server. When nothing is amiss it asks the store nothing.
+func (b *balancer) balance(servers []store.Server, worlds int) {
+	m, ownerless, owned := b.member.Load(), worlds, -1
+	for _, server := range servers {
+		if ownerless -= server.Worlds; server.ID == m.id {
+			owned = server.Worlds
+		}
+		if server.Wants != "" && server.Worlds == 0 {
+			b.give(b.ctx, server.Wants, server.ID)
+		}
+	}
+	if owned < 0 || !m.holdsLease() {
+		return
+	}
+	open := b.Open()
+	room, takers := share(servers, worlds, m.id)
+	accounted := len(open)
+	for _, r := range b.resting {
+		if !r.isOver() {
+			accounted++
+		}
+	}
+	if owned != accounted || (ownerless > 0 && room > 0) {
+		b.adopt(m, open, room)
+		return
+	}
+	if len(takers) == 0 {
+		return
+	}
+	listeners := map[*World]int{} // those with none move first, since nobody notices
+	for _, w := range open {
+		listeners[w] = w.feed.Listeners()
+	}
+	slices.SortFunc(open, func(a, b *World) int { return cmp.Compare(listeners[a], listeners[b]) })
+	var names []string
+	for _, w := range open[:min(len(open), maxMoves)] {
+		names = append(names, w.Name)
+	}
+	b.giveEach(b.ctx, names, takers)
+}
+
+// adopt opens the worlds that have been given to this server, and some that have no owner. It closes any
+// that are no longer in the store.
+func (b *balancer) adopt(m *member, open []*World, room int) {
+	stored, err := b.list(m.ctx)
+	if err != nil {
+		return
+	}
+	var wanted []string
+	owned, resting := map[int64]bool{}, map[string]rest{}
+	for _, world := range stored {
+		owned[world.ID] = world.Owner == m.id
+		switch r := b.resting[world.Name]; {
+		case owned[world.ID] && !r.isOver():
+			resting[world.Name] = r
+		case owned[world.ID]:
+			wanted = append(wanted, world.Name)
+		case world.Owner == "" && room > 0:
+			wanted, room = append(wanted, world.Name), room-1
+		}
+	}
+	for _, w := range open {
+		if w.member == m && !owned[w.lease.World] && !w.closing.Load() {
+			w.fail(store.ErrFenced)
+		}
+	}
+	var mu sync.Mutex
+	inParallel(wanted, func(name string) {
+		if b.draining.Load() || m.ctx.Err() != nil {
+			return
+		}
+		b.Reroute(name)
+		if _, err := b.World(m.ctx, name); errors.Is(err, ErrUnavailable) && m.ctx.Err() == nil { // it logs why
+			mu.Lock()
+			defer mu.Unlock()
+			resting[name] = rest{time.Now(), min(max(2*b.resting[name].length, b.heartbeat()/2), maxRest)}
+		}
+	})
+	b.resting = resting
+}
+
+// list returns the worlds in random order, so that servers reach for different ones.
+func (h *Host) list(ctx context.Context) ([]store.World, error) {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	stored, err := h.Store.List(ctx)
+	rand.Shuffle(len(stored), func(i, j int) { stored[i], stored[j] = stored[j], stored[i] })
+	return stored, err
+}
+
+// giveEach pairs worlds with takers, as far as both go.
+func (h *Host) giveEach(ctx context.Context, names, takers []string) {
+	var moves [][2]string
+	for i := range min(len(names), len(takers)) {
+		moves = append(moves, [2]string{names[i], takers[i]})
+	}
+	inParallel(moves, func(move [2]string) { h.give(ctx, move[0], move[1]) })
+}
+
+// give hands a world to another server, if it is this one's, whether or not it is open.
+func (h *Host) give(ctx context.Context, name, to string) {
+	t, mine := h.try(name, func() (*World, error) { return nil, h.giveUnopened(ctx, name, to) })
+	if <-t.done; !mine && t.world != nil {
+		w := t.world
+		err := w.closeThen(ctx, true, func(ctx context.Context) error { return h.Store.HandOver(ctx, w.lease, to) })
+		h.Log.Info("handed a world over", "world", name, "to", to, "error", err)
+	}
+}
+
+// giveUnopened runs in place of an attempt to open the world, so that none can run beside it. Those who
+// wait for it are told to ask again.
+func (h *Host) giveUnopened(ctx context.Context, name, to string) error {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	id := h.member.Load().id
+	if stored, err := h.Store.World(ctx, name); err != nil || stored.Owner != id {
+		return errAskAgain
+	}
+	lease, err := h.Store.Acquire(ctx, name, id)
+	if err == nil {
+		err = h.Store.HandOver(ctx, lease, to)
+	}
+	h.Log.Info("handed a world over", "world", name, "to", to, "error", err)
+	return errAskAgain
+}
+
+// Drain gives this server's worlds to the others, if there are any, and waits until they have had time
+// to notice. Calls that come meanwhile are answered with where the worlds have gone.
+func (h *Host) Drain(ctx context.Context) {
+	if h.draining.Store(true); !h.Store.Shared() || h.renew() != nil || !h.giveAll(ctx) {
+		return
+	}
+	select {
+	case <-time.After(h.heartbeat() * 3 / 2):
+		h.giveAll(ctx) // any that were on their way here
+	case <-ctx.Done():
+	}
+}
+
+// giveAll reports whether there is anybody to take the worlds.
+func (h *Host) giveAll(ctx context.Context) bool {
+	id := h.member.Load().id
+	stored, err := h.list(ctx)
+	if err != nil {
+		return false
+	}
+	servers, worlds, err := h.census(ctx)
+	if err != nil || !slices.ContainsFunc(servers, func(s store.Server) bool { return !s.Draining }) {
+		return false
+	}
+	var names []string
+	for _, world := range stored {
+		if world.Owner == id {
+			names = append(names, world.Name)
+		}
+	}
+	_, takers := share(servers, worlds, id)
+	h.giveEach(ctx, names, takers)
+	return true
+}

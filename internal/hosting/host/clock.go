@@ -1,0 +1,60 @@
+package host
+
+import (
+	"time"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+)
+
+// Ticks that change nothing but the time are held back for this long, unless somebody reads the world.
+// A crash loses them, which nobody can tell.
+const (
+	quietWithListeners = time.Second
+	quietAlone         = 30 * time.Second
+)
+
+// maxLateTicks is how many ticks a world makes up for after a delay. Any more are skipped.
+const maxLateTicks = 4
+
+var tickInput = Input{Request: engine.Tick{}, Text: []byte(history.ClockTick), Repeat: 1}
+
+type clock struct {
+	running bool
+	due     time.Time
+	heard   time.Time // when ticks were last written
+	timer   *time.Timer
+}
+
+// wind starts the clock, unless it is running or the world is paused. It needs the turn.
+func (w *World) wind() {
+	c := &w.clock
+	if c.running || w.host.TickRate == 0 || w.draft.World.Paused() {
+		return
+	}
+	now, interval := time.Now(), time.Duration(float64(time.Second)/w.host.TickRate)
+	if c.due = c.due.Add(interval); now.Sub(c.due) > maxLateTicks*interval {
+		c.due = now.Add(interval)
+	}
+	if c.running = true; c.timer == nil {
+		c.timer = time.AfterFunc(c.due.Sub(now), w.tick)
+	} else {
+		c.timer.Reset(c.due.Sub(now))
+	}
+}
+
+func (w *World) tick() {
+	_, _ = w.take(func(d *delta) error { // the error is that the world has closed, which stops the clock
+		c, before := &w.clock, d.end.World
+		c.running = false
+		w.apply(d, tickInput, "")
+		patience := quietAlone
+		if w.feed.Listeners() > 0 {
+			patience = quietWithListeners
+		}
+		if d.quiet = len(d.events) == 0 && time.Since(c.heard) < patience && d.end.World.ChangesSince(before).IsEmpty(); !d.quiet {
+			c.heard = time.Now()
+		}
+		return nil
+	})
+}

@@ -1,0 +1,218 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
+)
+
+// maxReply bounds the results of one job, in bytes.
+const maxReply = 256 << 20
+
+// A job that ends with one of these has done nothing.
+var (
+	ErrTooSlow  = errors.New("the batch ran for too long, so none of it was applied; send it in parts")
+	ErrTooLarge = errors.New("the batch's results are larger than the limit of 256 MiB, so none of it was applied; send it in parts")
+)
+
+// An Input is one request of a job.
+type Input struct {
+	Request engine.Request
+	Text    []byte // the JSON that it was read from, on one line
+	Line    int
+	Repeat  int
+	Key     string // stands for its sender and its request_id, if it has one
+}
+
+// A Job is requests that run with no other between them, and are committed together.
+type Job struct {
+	Rules  *engine.GameRules // that the requests were read under
+	By     string            // the player who sent them, if one did
+	Inputs []Input
+	// Patience, unless it is 0, is how long the job may have run when another of its requests starts.
+	Patience time.Duration
+	// Present returns a result as the sender may see it. It gets the world after the request and its follow-ups.
+	Present func(engine.WorldState, engine.Result) engine.Result
+}
+
+// A Reply is what came of a job.
+type Reply struct {
+	Seq     uint64        // of the world after it
+	Results []byte        // JSON objects with commas between them
+	Retried bool          // every input had been handled before
+	Took    time.Duration // of the world's time, even if the job was given up
+}
+
+// Rules returns the rules to read a job under.
+func (w *World) Rules() *engine.GameRules { return w.feed.Latest().Packs.Rules }
+
+// Submit runs a job, and returns once it is durable. If the context ends while it runs, none of it is applied.
+func (w *World) Submit(ctx context.Context, job Job) (reply Reply, err error) {
+	receipts, release, err := w.claim(ctx, job.Inputs)
+	if err != nil {
+		return reply, err
+	}
+	defer release()
+	wrote := false
+	c, err := w.take(func(d *delta) (err error) {
+		if job.Rules != d.end.Packs.Rules {
+			return ErrReloaded
+		}
+		reply, err = w.run(ctx, d, job, receipts)
+		wrote = len(d.steps) > 0
+		return err
+	})
+	if c != nil { // the wait outlives the caller, so that a retry cannot overtake the receipt
+		if failure := c.wait(context.Background()); failure != nil {
+			return Reply{}, failure
+		}
+	}
+	if err == nil && !wrote {
+		err = w.stillOwned() // the commit that it waited for may have passed the fence long before it came
+	}
+	return reply, err
+}
+
+// A delta is what one turn adds to the world.
+type delta struct {
+	end      history.State
+	steps    []step
+	events   []Event
+	receipts []store.Receipt
+	quiet    bool // nobody is waiting to hear of it
+}
+
+// A step is one entry of the log, with the state after it if that is to be a snapshot.
+type step struct {
+	history.Entry
+	tick     bool
+	snapshot *history.State
+}
+
+// take gives work the next turn, and returns the commit that makes its outcome durable, or all before it
+// if it fails. The draft is replaced only at the end, so that even a panic leaves it whole.
+func (w *World) take(work func(*delta) error) (*commit, error) {
+	w.turn.Lock()
+	defer w.turn.Unlock()
+	if w.closing.Load() {
+		return nil, ErrClosed
+	}
+	d := delta{end: w.draft}
+	if err := work(&d); err != nil {
+		return w.flush(), err
+	}
+	w.draft = d.end
+	w.wind()
+	return w.add(&d), nil
+}
+
+func (w *World) run(ctx context.Context, d *delta, job Job, receipts map[string]store.Receipt) (reply Reply, err error) {
+	started := time.Now()
+	defer func() { reply.Took = time.Since(started) }()
+	reply.Retried = true
+	for _, input := range job.Inputs {
+		if receipt, known := receipts[input.Key]; known {
+			if len(reply.Results) > maxReply {
+				return Reply{}, ErrTooLarge
+			}
+			reply.Seq, reply.Results = max(reply.Seq, receipt.Seq), append(append(reply.Results, receipt.Results...), ',')
+			continue
+		}
+		start := len(reply.Results)
+		for range input.Repeat {
+			if err := job.mustStop(ctx, started, len(reply.Results)); err != nil {
+				return Reply{}, err
+			}
+			for _, result := range w.apply(d, input, job.By) {
+				reply.Results = append(job.Present(d.end.World, result).AppendJSON(reply.Results), ',')
+			}
+		}
+		if reply.Seq, reply.Retried = d.end.Seq, false; input.Key != "" {
+			receipts[input.Key] = store.Receipt{Key: []byte(input.Key), Seq: d.end.Seq, Results: reply.Results[start : len(reply.Results)-1]}
+			d.receipts = append(d.receipts, receipts[input.Key])
+		}
+	}
+	if len(job.Inputs) == 0 {
+		reply.Seq = d.end.Seq
+	}
+	reply.Results = reply.Results[:max(len(reply.Results)-1, 0)]
+	return reply, nil
+}
+
+// mustStop is asked before each request, with the size of the results so far. The first always runs.
+func (job *Job) mustStop(ctx context.Context, started time.Time, size int) error {
+	switch {
+	case size == 0:
+		return nil
+	case size > maxReply:
+		return ErrTooLarge
+	case job.Patience > 0 && time.Since(started) > job.Patience:
+		return ErrTooSlow
+	}
+	return ctx.Err()
+}
+
+// apply runs a request once. It gets a seq, rejected or not, unless it only reads or meets a pause; with a
+// key even those do, so that the receipt has an entry to go with.
+func (w *World) apply(d *delta, input Input, by string) (results []engine.Result) {
+	started, before := time.Now(), d.end.World
+	d.end.World = before.SubmitNow(engine.Origin{Line: input.Line}, input.Request, func(result engine.Result) { results = append(results, result) })
+	_, reads := input.Request.(engine.Inspect)
+	if input.Key == "" && (reads || results[0].Code() == engine.Paused) && d.end.World.Same(before) {
+		return results
+	}
+	_, tick := input.Request.(engine.Tick)
+	w.record(d, step{Entry: history.Entry{By: by, Request: input.Text}, tick: tick}, started)
+	for i := range results {
+		for _, event := range results[i].Events {
+			d.events = append(d.events, Event{d.end.Seq, event})
+		}
+		w.noteFailures(d.end.Seq, &results[i])
+	}
+	return results
+}
+
+func (w *World) record(d *delta, s step, started time.Time) {
+	d.end.Seq++
+	s.Seq, s.Repeat = d.end.Seq, 1
+	steps := len(d.steps)
+	if d.steps = appendStep(d.steps, s); len(d.steps) > steps && !s.tick {
+		w.cadence.bytes += len(s.Request) + len(s.Packs)
+	}
+	if w.cadence.isDue(time.Since(started), w.snapshots.last.Load(), w.host.Keep) {
+		d.steps[len(d.steps)-1].snapshot = new(d.end)
+	}
+}
+
+// appendStep folds a step into the last one if they are alike.
+func appendStep(steps []step, s step) []step {
+	if n := len(steps) - 1; n >= 0 && steps[n].snapshot == nil && s.Packs == nil && steps[n].By == s.By && string(steps[n].Request) == string(s.Request) {
+		steps[n].Repeat, steps[n].snapshot = steps[n].Repeat+s.Repeat, s.snapshot
+		return steps
+	}
+	return append(steps, s)
+}
+
+// Reload swaps the world's packs between two requests. If the world cannot move to them, the error is a
+// doc.Problems, and the old ones keep running. Packs that it has already change nothing.
+func (w *World) Reload(packs *history.Packs) (state history.State, err error) {
+	c, err := w.take(func(d *delta) (err error) {
+		if started := time.Now(); packs.Digest != d.end.Packs.Digest {
+			if d.end, err = d.end.Under(packs); err != nil {
+				return err
+			}
+			w.cadence.force = true
+			w.record(d, step{Entry: history.Entry{Packs: packs.JSON}}, started)
+		}
+		state = d.end
+		return nil
+	})
+	if err == nil {
+		err = c.wait(context.Background())
+	}
+	return state, err
+}

@@ -1,0 +1,111 @@
+package host
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/time/rate"
+
+	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
+)
+
+// A TokenHash is all that is kept of a token.
+type TokenHash [sha256.Size]byte
+
+// HashToken needs no salt or stretching, since tokens are random.
+func HashToken(token string) TokenHash { return sha256.Sum256([]byte(token)) }
+
+// NewToken returns 128 random bits as text.
+func NewToken() string { return rand.Text() }
+
+// IssueToken lets a player into a world. Their earlier tokens stay good.
+func IssueToken(ctx context.Context, s store.Store, world int64, player string) (string, error) {
+	token := NewToken()
+	hash := HashToken(token)
+	return token, unavailable(s.AddToken(ctx, store.Token{Hash: hash[:], World: world, Player: player}))
+}
+
+// A Pass is a player's admission, which all their tokens share.
+type Pass struct {
+	Player  string
+	Valid   context.Context // ends when it is revoked, or the world closes
+	Rate    *rate.Limiter
+	Streams atomic.Int32
+
+	revoke context.CancelFunc
+}
+
+// passes remember tokens. Only a world's owner revokes them, so what it remembers is never stale.
+type passes struct {
+	mu       sync.RWMutex
+	byToken  map[TokenHash]*Pass
+	byPlayer map[string]*Pass
+	revoking sync.RWMutex // keeps a lookup from bringing back what is being revoked
+}
+
+// Admit returns the pass of a token. If the token is good for another world, there is none, and no error.
+// For no token at all the error is store.ErrNotFound.
+func (w *World) Admit(ctx context.Context, hash TokenHash, newLimiter func() *rate.Limiter) (*Pass, error) {
+	p := &w.passes
+	p.mu.RLock()
+	pass := p.byToken[hash]
+	p.mu.RUnlock()
+	if pass != nil {
+		return pass, nil
+	}
+	p.revoking.RLock()
+	defer p.revoking.RUnlock()
+	token, err := w.host.Token(ctx, hash)
+	if err != nil || token.World != w.lease.World {
+		return nil, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.byToken == nil {
+		p.byToken, p.byPlayer = map[TokenHash]*Pass{}, map[string]*Pass{}
+	}
+	if pass = p.byPlayer[token.Player]; pass == nil {
+		pass = &Pass{Player: token.Player, Rate: newLimiter()}
+		pass.Valid, pass.revoke = context.WithCancel(w.ctx)
+	}
+	p.byToken[hash], p.byPlayer[token.Player] = pass, pass
+	return pass, nil
+}
+
+// Token looks up a token of any world.
+func (h *Host) Token(ctx context.Context, hash TokenHash) (store.Token, error) {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	token, err := h.Store.Token(ctx, hash[:])
+	return token, unavailable(err)
+}
+
+// Revoke ends all of a player's tokens, and returns how many there were.
+func (w *World) Revoke(ctx context.Context, player string) (int, error) {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	p := &w.passes
+	p.revoking.Lock()
+	defer p.revoking.Unlock()
+	count, err := w.host.Store.Revoke(ctx, w.lease, player)
+	if errors.Is(err, store.ErrFenced) {
+		w.fail(err)
+		return 0, ErrClosed
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if pass := p.byPlayer[player]; pass != nil { // even after an error, which may have come after the commit
+		pass.revoke()
+		delete(p.byPlayer, player)
+		for hash, other := range p.byToken {
+			if other == pass {
+				delete(p.byToken, hash)
+			}
+		}
+	}
+	return count, unavailable(err)
+}

@@ -1,0 +1,98 @@
+package httpapi
+
+import (
+	"context"
+	"crypto/tls"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// spareConnections may be open past the limit, for as long as it takes to tell them why they are refused.
+const spareConnections = 64
+
+type countingListener struct {
+	net.Listener
+	limit int64
+	open  atomic.Int64
+}
+
+type countedConn struct {
+	net.Conn
+	excess  bool
+	uncount func()
+}
+
+func (l *countingListener) Accept() (net.Conn, error) {
+	for {
+		conn, err := l.Listener.Accept()
+		if err != nil {
+			return nil, err
+		}
+		open := l.open.Add(1)
+		counted := &countedConn{conn, open > l.limit, sync.OnceFunc(func() { l.open.Add(-1) })}
+		if open <= l.limit+spareConnections {
+			return counted, nil
+		}
+		_ = counted.Close() // nothing was written
+	}
+}
+
+func (c *countedConn) Close() error {
+	c.uncount()
+	return c.Conn.Close()
+}
+
+// CloseWrite lets net/http deliver the refusal of a body that is still arriving.
+func (c *countedConn) CloseWrite() error {
+	if tcp, ok := c.Conn.(*net.TCPConn); ok {
+		return tcp.CloseWrite()
+	}
+	return nil
+}
+
+type excessKey struct{}
+
+func markExcess(ctx context.Context, conn net.Conn) context.Context {
+	if secure, ok := conn.(*tls.Conn); ok {
+		conn = secure.NetConn()
+	}
+	if conn.(*countedConn).excess {
+		return context.WithValue(ctx, excessKey{}, true)
+	}
+	return ctx
+}
+
+func isExcess(ctx context.Context) bool { return ctx.Value(excessKey{}) != nil }
+
+// admitOrigin reports whether to go on with a call. It answers one that a browser sends from a site that
+// is not allowed, and the preflight of one that is.
+func (s *Server) admitOrigin(w http.ResponseWriter, r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	if origin == "" {
+		return true
+	}
+	if site, err := url.Parse(origin); err == nil && strings.EqualFold(site.Host, r.Host) {
+		return true
+	}
+	if !slices.ContainsFunc(s.options.Origins, func(allowed string) bool { return allowed == "*" || strings.EqualFold(allowed, origin) }) {
+		writeError(w, refuse(http.StatusForbidden, "calls from %.200q are not allowed; the operator may add --allow-origin", origin))
+		return false
+	}
+	header := w.Header()
+	header.Set("Access-Control-Allow-Origin", origin)
+	header.Set("Access-Control-Expose-Headers", "Retry-After")
+	header.Set("Vary", "Origin")
+	if r.Method != http.MethodOptions {
+		return true
+	}
+	header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, DELETE")
+	header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type")
+	header.Set("Access-Control-Max-Age", "600")
+	w.WriteHeader(http.StatusNoContent)
+	return false
+}

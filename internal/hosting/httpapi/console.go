@@ -1,0 +1,178 @@
+package httpapi
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"net/http"
+	"slices"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
+	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
+	"github.com/sandboxctl/sandboxctl/internal/ui/console"
+)
+
+// maxPlayerChain is the most requests that one input of a player's may lead to.
+const maxPlayerChain = 200
+
+// errRetried ends an input whose first request has been handled before.
+var errRetried = errors.New("the input has been handled before")
+
+// console runs one input of the world's console with the caller's own rights. The server keeps nothing
+// between two, so they ride through restarts and takeovers.
+func (c *call) console() error {
+	in, seat, err := c.readConsoleCall()
+	if err != nil {
+		return err
+	}
+	asked, err := c.stateAt()
+	if err != nil {
+		return err
+	}
+	state, events := c.world.Feed().Recent(seat.heard)
+	if c.r.URL.Query().Get("at") != "" {
+		if in.Start || in.Stop || in.File != nil || in.Key != "" || in.Line != nil {
+			return badRequest("the screen at a seq can only be drawn; leave out start, stop, file, key and line")
+		}
+		state, events = asked, nil
+	}
+	input := in.Input
+	input.State = seat.state
+	for _, event := range events {
+		if in.Memory != nil && c.caller.Sees(event.Event) && !slices.Contains(seat.own, event.Seq) {
+			input.Events = append(input.Events, event.Event)
+		}
+	}
+	t := &table{call: c, world: state.World, key: seat.key}
+	s := console.Seat{Console: &state.Packs.Console, Table: t, Player: c.caller.Player, Operator: c.caller.Operator, MaxRequests: maxBatch}
+	if !c.caller.Operator {
+		s.Censor, s.MaxRequests = c.caller.Censor, maxPlayerChain
+	}
+	var frame *console.Frame
+	err = c.world.Read(c.ctx, func() (err error) {
+		if frame, err = s.Handle(input); errors.Is(err, errRetried) {
+			frame, err = s.Handle(console.Input{Width: input.Width, Height: input.Height, Piped: input.Piped, State: input.State, Events: input.Events})
+		}
+		return err
+	})
+	if err != nil && t.sent > 0 && (errors.Is(err, host.ErrClosed) || errors.Is(err, host.ErrReloaded)) {
+		return host.ErrUnavailable // a part is done, so only the caller may start it again
+	} else if err != nil {
+		return err
+	}
+	reply := wire.ConsoleReply{Frame: *frame, Seq: c.world.Feed().Latest().Seq}
+	if reply.Memory, err = (memory{heard: state.Seq, own: t.own, state: frame.State}).encode(); err != nil {
+		return err
+	}
+	if frame.Output != nil {
+		reply.Outputs = engine.AppendJSON(nil, engine.NewList(frame.Output...))
+	}
+	return c.reply(http.StatusOK, reply)
+}
+
+func (c *call) readConsoleCall() (in wire.ConsoleCall, m memory, err error) {
+	if err := c.decode(&in); err != nil {
+		return in, m, err
+	}
+	if err := c.playAs(in.Player); err != nil {
+		return in, m, err
+	}
+	if c.caller.Player = cmp.Or(c.caller.Player, console.DefaultPlayer); in.File != nil && !c.caller.Operator {
+		return in, m, refuse(http.StatusForbidden, "only the operator may give the game a file")
+	}
+	if given := []bool{in.Start, in.Stop, in.Key != "", in.Line != nil}; len(slices.DeleteFunc(given, func(is bool) bool { return !is })) > 1 {
+		return in, m, badRequest(`give at most one of "start", "stop", "key" and "line"`)
+	}
+	if in.Width < 0 || in.Height < 0 {
+		return in, m, badRequest(`"width" and "height" must not be negative`)
+	}
+	if in.Memory != nil && !m.decode(in.Memory) {
+		return in, m, badRequest(`"state" must be as the last reply gave it`)
+	}
+	if in.RequestID != "" {
+		if m.key, err = c.requestKey(rawjson.AppendString(nil, in.RequestID)); err != nil {
+			return in, m, badRequest("%v", err)
+		}
+	}
+	return in, m, nil
+}
+
+// A memory is what a caller carries from one input to the next. They may forge it, and gain nothing.
+type memory struct {
+	heard uint64   // the console has had the events up to this seq
+	own   []uint64 // and those of these later ones
+	state engine.Table
+	key   string // of this input; it is not carried
+}
+
+func (m memory) encode() ([]byte, error) {
+	own := m.own[max(len(m.own)-maxPlayerChain, 0):]
+	b := binary.AppendUvarint(binary.AppendUvarint(nil, m.heard), uint64(len(own)))
+	for _, seq := range own {
+		b = binary.AppendUvarint(b, seq)
+	}
+	state, err := m.state.MarshalBinary()
+	return append(b, state...), err
+}
+
+func (m *memory) decode(b []byte) (ok bool) {
+	ok = true
+	next := func() uint64 {
+		n, size := binary.Uvarint(b)
+		ok, b = ok && size > 0, b[max(size, 0):]
+		return n
+	}
+	m.heard = next()
+	for range min(next(), maxPlayerChain) {
+		m.own = append(m.own, next())
+	}
+	var err error
+	m.state, err = engine.ParseBinaryTable(b)
+	return ok && err == nil
+}
+
+// A table sends a console's requests the way that posted ones go.
+type table struct {
+	*call
+	world engine.WorldState
+	key   string // for the first request
+	sent  int
+	own   []uint64
+}
+
+func (t *table) World() engine.WorldState { return t.world }
+
+func (t *table) Submit(request engine.Table) (results []engine.Result, err error) {
+	job := t.newJob()
+	input, err := t.readRequest(job.Rules, engine.AppendJSON(nil, request))
+	if err != nil {
+		kind, _ := request.Field("type").(engine.String)
+		rejection := &engine.Rejection{Code: engine.BadRequest, Message: err.Error()}
+		if _, forbidden := errors.AsType[*access.Forbidden](err); forbidden {
+			rejection.Code = engine.Refused
+		}
+		return []engine.Result{{Request: engine.Custom{Name: string(kind)}, Rejection: rejection}}, nil
+	}
+	if t.sent > 0 {
+		t.owe(1) // an input should not stop halfway
+	}
+	input.Key, input.Repeat, t.key = t.key, 1, ""
+	job.Inputs, job.Present = []host.Input{input}, func(world engine.WorldState, result engine.Result) engine.Result {
+		results = append(results, t.caller.Result(world, result))
+		return results[len(results)-1]
+	}
+	reply, err := t.run(job)
+	if t.world = t.call.world.Feed().Latest().World; err == nil && reply.Retried {
+		err = errRetried
+	}
+	if err != nil {
+		return nil, err
+	}
+	if t.sent++; slices.ContainsFunc(results, func(r engine.Result) bool { return len(r.Events) > 0 }) {
+		t.own = append(t.own, reply.Seq)
+	}
+	return results, nil
+}

@@ -1,0 +1,162 @@
+package httpapi
+
+import (
+	"bufio"
+	"errors"
+	"net/http"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/view"
+	"github.com/sandboxctl/sandboxctl/internal/ui/render"
+)
+
+const (
+	defaultListed  = 100
+	maxListed      = 1000
+	maxDifferences = 500
+)
+
+// A span is the inputs from first to last, within a history that can be read from the state at oldest.
+type span struct{ oldest, latest, first, last uint64 }
+
+// span reads the query's from and to, which may reach past either end of the history.
+func (c *call) span() (s span, err error) {
+	state, err := c.world.State(c.ctx)
+	if err != nil {
+		return s, err
+	}
+	s.latest = state.Seq
+	if s.oldest, err = c.oldest(); err != nil {
+		return s, err
+	}
+	first, firstErr := c.number("from", s.oldest+1)
+	last, lastErr := c.number("to", s.latest)
+	s.first, s.last = max(first, 1), min(last, s.latest)
+	return s, errors.Join(firstErr, lastErr)
+}
+
+func (c *call) log() error {
+	s, err := c.span()
+	if err != nil {
+		return err
+	}
+	if s.first <= s.oldest {
+		return refuse(http.StatusGone, "seq %d is no longer kept; the log starts at %d", s.first, s.oldest+1)
+	}
+	c.startReply("application/jsonl")
+	out := bufio.NewWriterSize(c.w, 1<<15)
+	for entry, err := range c.world.Archive.Entries(c.ctx, s.first-1, s.last) {
+		if err == nil {
+			_, err = out.Write(entry.AppendLine(out.AvailableBuffer()))
+		}
+		if err != nil {
+			c.server.log.Warn("a download of the log broke off", "world", c.world.Name, "error", err)
+			panic(http.ErrAbortHandler) // so that the caller cannot take a part for the whole
+		}
+	}
+	_ = out.Flush() // the caller has gone
+	return nil
+}
+
+// An input is an entry of the log without the source of any packs.
+type input struct {
+	Seq     uint64         `json:"seq"`
+	By      string         `json:"by,omitzero"`
+	Request jsontext.Value `json:"request,omitzero"`
+	Reload  bool           `json:"reload,omitzero"`
+}
+
+func inputOf(e history.Entry) input { return input{e.Seq, e.By, e.Request, e.Packs != nil} }
+
+// history lists inputs other than ticks: the first after a from, or else the last up to a to.
+func (c *call) history() error {
+	s, err := c.span()
+	if err != nil {
+		return err
+	}
+	limit, err := c.number("limit", defaultListed)
+	if err != nil || limit < 1 || limit > maxListed {
+		return badRequest("limit must be a whole number from 1 to %d", maxListed)
+	}
+	s.first = max(s.first, s.oldest+1)
+	var inputs []input
+	err = c.world.Read(c.ctx, func() (err error) {
+		if c.r.URL.Query().Get("from") != "" {
+			inputs, err = c.listInputs(s.first, s.last, int(limit))
+			return err
+		}
+		// The log reads only forwards, so look back in ever larger steps.
+		for last, stride := s.last, 2*limit; err == nil && last >= s.first && len(inputs) < int(limit); stride = min(2*stride, 1<<16) {
+			first := max(s.first, last-min(stride, last)+1)
+			var earlier []input
+			earlier, err = c.listInputs(first, last, int(stride))
+			inputs, last = append(earlier, inputs...), first-1
+		}
+		inputs = inputs[max(len(inputs)-int(limit), 0):]
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return c.reply(http.StatusOK, map[string]any{"oldest": s.oldest, "seq": s.latest, "inputs": inputs})
+}
+
+func (c *call) listInputs(first, last uint64, limit int) (inputs []input, err error) {
+	for entry, err := range c.world.Archive.Entries(c.ctx, first-1, last) {
+		if err != nil || len(inputs) == limit {
+			return inputs, err
+		}
+		if string(entry.Request) != history.ClockTick {
+			inputs = append(inputs, inputOf(entry))
+		}
+	}
+	return inputs, nil
+}
+
+// A step is one input, with what came of it.
+type step struct {
+	input
+	Results []engine.Result   `json:"results"`
+	Stories []string          `json:"stories"` // each result in words
+	Changes []view.Difference `json:"changes"`
+	More    bool              `json:"more_changes,omitzero"`
+}
+
+func (c *call) step() error {
+	seq, err := parseNumber("the seq", c.r.PathValue("seq"))
+	if err != nil {
+		return err
+	}
+	latest, err := c.world.State(c.ctx)
+	switch {
+	case err != nil:
+		return err
+	case seq == 0:
+		return refuse(http.StatusNotFound, "seq 0 is the start of the world, and has no input")
+	case seq > latest.Seq:
+		return c.checkSeq(seq, latest.Seq)
+	}
+	before, err := c.world.At(c.ctx, seq-1)
+	if err != nil {
+		return err
+	}
+	var s step
+	replay := history.Replay{State: before, Library: c.world.Archive.Library}
+	for entry, err := range c.world.Archive.Entries(c.ctx, seq-1, seq) {
+		if s.input = inputOf(entry); err == nil {
+			err = replay.Apply(entry, s.add)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	s.Changes, s.More = view.Differences(before.World, replay.World, maxDifferences)
+	return c.reply(http.StatusOK, s)
+}
+
+func (s *step) add(result engine.Result) {
+	s.Results, s.Stories = append(s.Results, result), append(s.Stories, render.Story(result))
+}

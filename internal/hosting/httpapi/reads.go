@@ -1,0 +1,117 @@
+package httpapi
+
+import (
+	"bytes"
+	"image"
+	"math"
+	"net/http"
+	"strconv"
+
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/view"
+	"github.com/sandboxctl/sandboxctl/internal/ui/render"
+)
+
+// stateAt returns the latest state, or for the operator the one that the query names.
+func (c *call) stateAt() (history.State, error) {
+	latest, err := c.world.State(c.ctx)
+	if err != nil {
+		return latest, err
+	}
+	seq, err := c.number("at", latest.Seq)
+	switch {
+	case err != nil || seq == latest.Seq:
+		return latest, err
+	case !c.caller.Operator:
+		return latest, refuse(http.StatusForbidden, "past states are for the operator")
+	}
+	if err := c.checkSeq(seq, latest.Seq); err != nil {
+		return latest, err
+	}
+	return c.world.At(c.ctx, seq)
+}
+
+// checkSeq refuses a seq that has not come yet, or whose state is no longer kept.
+func (c *call) checkSeq(seq, latest uint64) error {
+	if seq > latest {
+		return refuse(http.StatusNotFound, "there is no seq %d yet; the world is at %d", seq, latest)
+	}
+	if seq == latest {
+		return nil
+	}
+	oldest, err := c.oldest()
+	if err == nil && seq < oldest {
+		return refuse(http.StatusGone, "seq %d is no longer kept; the history starts at %d", seq, oldest)
+	}
+	return err
+}
+
+func (c *call) oldest() (uint64, error) {
+	return c.server.host.Store.Oldest(c.ctx, c.world.Archive.World)
+}
+
+func (c *call) view() error {
+	query := c.r.URL.Query()
+	if err := c.playAs(query.Get("player")); err != nil {
+		return err
+	}
+	var area image.Rectangle
+	if text := query.Get("area"); text != "" {
+		var err error
+		if area, err = render.ParseArea(text); err != nil {
+			return badRequest("%v", err)
+		}
+		if max(area.Dx(), area.Dy()) > view.MaxSide {
+			return badRequest("an area has at most %d cells a side", view.MaxSide)
+		}
+	}
+	state, err := c.stateAt()
+	if err != nil {
+		return err
+	}
+	var text []byte
+	if err := c.world.Read(c.ctx, func() error { text = encode(view.Of(state, c.caller, area)); return nil }); err != nil {
+		return err
+	}
+	return c.replyRaw(http.StatusOK, text)
+}
+
+func (c *call) content() error {
+	state, err := c.stateAt()
+	if err != nil {
+		return err
+	}
+	return c.reply(http.StatusOK, view.ContentOf(state.Packs, c.caller.Operator))
+}
+
+// seqHeader says which state a save or statistics are of, since their bodies are as the commands write them.
+const seqHeader = "Sandboxctl-Seq"
+
+func (c *call) state() error {
+	state, err := c.stateAt()
+	if err != nil {
+		return err
+	}
+	var saved bytes.Buffer
+	if err := state.Save(&saved); err != nil {
+		return err
+	}
+	c.w.Header().Set(seqHeader, strconv.FormatUint(state.Seq, 10))
+	return c.replyRaw(http.StatusOK, saved.Bytes())
+}
+
+func (c *call) stats() error {
+	radius := float64(render.DefaultRadius)
+	if text := c.r.URL.Query().Get("radius"); text != "" {
+		var err error
+		if radius, err = strconv.ParseFloat(text, 64); err != nil || math.IsNaN(radius) || radius < 0 {
+			return badRequest("radius must be a number, 0 or more, not %.40q", text)
+		}
+	}
+	state, err := c.stateAt()
+	if err != nil {
+		return err
+	}
+	c.w.Header().Set(seqHeader, strconv.FormatUint(state.Seq, 10))
+	return c.reply(http.StatusOK, state.World.Statistics(radius))
+}

@@ -1,0 +1,87 @@
+package httpapi_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"database/sql"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sandboxctl/sandboxctl/internal/dev/servertest"
+	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
+)
+
+// The files in testdata/released are what a killed server left, in each version of the schema. They
+// never change. Each holds the test pack's world after a reload, with inputs past its last snapshot, and a fork.
+const (
+	releasedToken = "EHTHG4W6ZFLIN3OMEQH3G3KNRM"
+	releasedHash  = "0bcd7a72405075be83598c3ac4b2b28a"
+)
+
+func unpackReleased(t *testing.T, file string) *servertest.Server {
+	packed, err := gzip.NewReader(bytes.NewReader([]byte(testkit.ReadFile(t, file))))
+	require.NoError(t, err)
+	database, err := io.ReadAll(packed)
+	require.NoError(t, err)
+	s := servertest.New(t)
+	require.NoError(t, os.WriteFile(filepath.Join(s.Data, store.SQLiteFile), database, 0o600))
+	return s
+}
+
+func TestReleasedDataOpensWhole(t *testing.T) {
+	t.Parallel()
+	files, err := filepath.Glob("testdata/released/schema*.db.gz")
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	for _, file := range files {
+		s := unpackReleased(t, file)
+		s.Start()
+		matches(t, `{"worlds": [{"name": "fork"}, {"name": "main", "seq": 109}]}`, s.OK("GET /v1/worlds", "").Body)
+		assert.Contains(t, s.OK(post, `{"type": "inspect"}`).Body, releasedHash)
+		matches(t, `{"players": {"ada": {"items": {"stone": 2}}}}`, s.OK("GET "+world+"/stats?at=1", "").Body)
+		matches(t, `{"players": {"ada": {"items": {"stone": 1, "brick": 1}}}}`, s.OK("GET /v1/worlds/fork/stats", "").Body)
+		matches(t, `{"seq": 3, "results": [{"output": {"count": 1}}]}`, s.As(releasedToken, post, `{"type": "count", "request_id": "first"}`).Body)
+		matches(t, `{"seq": 110, "results": [{"output": {"count": 41}}]}`, s.As(releasedToken, post, `{"type": "count"}`).Body)
+		replaysExactly(t, s)
+	}
+}
+
+// tamper makes the end of the log replay to another hash than was recorded, under some revision of the engine.
+func tamper(t *testing.T, revision int) *servertest.Server {
+	s := unpackReleased(t, "testdata/released/schema1.db.gz")
+	db, err := sql.Open("sqlite", filepath.Join(s.Data, store.SQLiteFile))
+	require.NoError(t, err)
+	_, err = db.Exec(`UPDATE log SET hash = 'other', revision = $1 WHERE last_seq = 109`, revision)
+	require.NoError(t, err)
+	require.NoError(t, db.Close())
+	return s
+}
+
+func TestAnUpgradeThatChangesARuleStillOpensOldData(t *testing.T) {
+	t.Parallel()
+	s := tamper(t, 0)
+	s.Start()
+	matches(t, `{"seq": 110}`, s.OK(post, `{"type": "count"}`).Body)
+	assert.Contains(t, s.Log(), "it ran under revision 0")
+	assert.Equal(t, 1, command(s, "", "replay").Status)
+	s.Kill()
+	assert.Contains(t, testkit.Run("", "replay --from 109 --data "+s.Data).OK(t), "replayed 1 input")
+}
+
+func TestALogThatDoesNotReplayIsRefusedUntilAccepted(t *testing.T) {
+	t.Parallel()
+	s := tamper(t, 1)
+	s.Start()
+	refused(t, s.As(operator, post, `{"type": "count"}`), 503, "--accept-divergence")
+	s.OK("GET /v1/worlds/fork", "")
+	assert.Contains(t, testkit.Run("", "replay --data "+s.Data).Stdout, "the replay of seq 109 gives the hash")
+	s.Stop()
+	s.Start("--accept-divergence")
+	matches(t, `{"seq": 110}`, s.OK(post, `{"type": "count"}`).Body)
+}

@@ -1,0 +1,104 @@
+package httpapi
+
+import (
+	_ "embed"
+	"net/http"
+	"strings"
+
+	"github.com/sandboxctl/sandboxctl/internal/hosting/web"
+)
+
+// An audience is who may call a route.
+type audience uint8
+
+const (
+	anybody audience = iota
+	players          // and the operator; on a world's route, that world's players
+	operator
+)
+
+type route struct {
+	pattern  string // one with {world} runs on the server that has the world
+	audience audience
+	handle   func(*call) error
+	query    string // the parameters that it takes, with spaces between
+}
+
+const eventsPattern = "GET /v1/worlds/{world}/events"
+
+var routes = []route{
+	{"GET /healthz", anybody, (*call).health, ""},
+	{"GET /openapi.json", anybody, (*call).openAPI, ""},
+	{"GET /metrics", operator, (*call).metrics, ""},
+	{"GET /v1/me", players, (*call).me, ""},
+	{"GET /v1/games", operator, (*call).listGames, ""},
+	{"GET /v1/worlds", operator, (*call).listWorlds, ""},
+	{"POST /v1/worlds", operator, (*call).createWorld, "name"},
+	{"GET /v1/worlds/{world}", operator, (*call).describeWorld, ""},
+	{"DELETE /v1/worlds/{world}", operator, (*call).deleteWorld, "confirm"},
+
+	{"POST /v1/worlds/{world}/requests", players, (*call).postRequests, ""},
+	{eventsPattern, players, (*call).events, "from player"},
+	{"GET /v1/worlds/{world}/view", players, (*call).view, "area at player"},
+	{"GET /v1/worlds/{world}/content", players, (*call).content, "at"},
+	{"POST /v1/worlds/{world}/console", players, (*call).console, "at"},
+
+	{"GET /v1/worlds/{world}/state", operator, (*call).state, "at"},
+	{"GET /v1/worlds/{world}/stats", operator, (*call).stats, "at radius"},
+	{"GET /v1/worlds/{world}/log", operator, (*call).log, "from to"},
+	{"GET /v1/worlds/{world}/history", operator, (*call).history, "from to limit"},
+	{"GET /v1/worlds/{world}/history/{seq}", operator, (*call).step, ""},
+	{"POST /v1/worlds/{world}/tokens", operator, (*call).issueToken, ""},
+	{"DELETE /v1/worlds/{world}/tokens/{player}", operator, (*call).revokeTokens, ""},
+	{"GET /v1/worlds/{world}/packs", operator, (*call).packs, "at"},
+	{"PUT /v1/worlds/{world}/packs", operator, (*call).reload, ""},
+	{"GET /v1/worlds/{world}/scripts", operator, (*call).scripts, ""},
+}
+
+// Patterns returns the method and the path of every route.
+func Patterns() (patterns []string) {
+	for _, r := range routes {
+		patterns = append(patterns, r.pattern)
+	}
+	return patterns
+}
+
+func (s *Server) newMux() *http.ServeMux {
+	mux, methods := http.NewServeMux(), map[string][]string{}
+	for _, r := range routes {
+		mux.Handle(r.pattern, s.handler(r))
+		method, path, _ := strings.Cut(r.pattern, " ")
+		methods[path] = append(methods[path], method)
+	}
+	for path, allowed := range methods {
+		mux.Handle(path, s.handler(route{pattern: "other", audience: audienceOf(path), handle: func(c *call) error {
+			c.w.Header().Set("Allow", strings.Join(allowed, ", "))
+			return refuse(http.StatusMethodNotAllowed, "this route takes %s", strings.Join(allowed, " or "))
+		}}))
+	}
+	notFound := func(*call) error {
+		return refuse(http.StatusNotFound, "there is no such route; /openapi.json lists them")
+	}
+	mux.Handle("/v1/", s.handler(route{pattern: "other", audience: players, handle: notFound}))
+	mux.Handle("/", web.Handler(s.handler(route{pattern: "other", handle: notFound})))
+	return mux
+}
+
+func audienceOf(path string) audience {
+	if strings.HasPrefix(path, "/v1/") {
+		return players
+	}
+	return anybody
+}
+
+//go:embed openapi.json
+var openAPI []byte
+
+func (c *call) openAPI() error { return c.replyRaw(http.StatusOK, openAPI) }
+
+func (c *call) health() error {
+	if !c.server.host.Healthy() {
+		return refuse(http.StatusServiceUnavailable, "the server is stopping, or cannot commit to its store")
+	}
+	return c.replyRaw(http.StatusOK, []byte(`{"ok":true}`+"\n"))
+}

@@ -1,0 +1,166 @@
+package httpapi
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/hex"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
+)
+
+// burstSeconds is how much of their rate a player may save up.
+const burstSeconds = 10
+
+var (
+	errNoToken      = refuse(http.StatusUnauthorized, `a token is needed, as the header "Authorization: Bearer TOKEN"`)
+	errUnknownToken = refuse(http.StatusUnauthorized, "the token is unknown: mistyped, revoked, or of a world that was deleted")
+	errOtherWorld   = refuse(http.StatusForbidden, "the token is for another world")
+	errOperatorOnly = refuse(http.StatusForbidden, "this is for the operator")
+)
+
+// fingerprint stands for the operator's token in the store.
+func fingerprint(token host.TokenHash) string {
+	sum := sha256.Sum256(token[:])
+	return hex.EncodeToString(sum[:4])
+}
+
+// identify takes an Authorization header, and reports whether it holds a token.
+func (c *call) identify(header string) bool {
+	scheme, token, _ := strings.Cut(header, " ")
+	if token = strings.TrimSpace(token); !strings.EqualFold(scheme, "Bearer") || token == "" {
+		return false
+	}
+	c.token = host.HashToken(token)
+	c.caller.Operator = subtle.ConstantTimeCompare(c.token[:], c.server.operator[:]) == 1
+	return true
+}
+
+// authorize guards a route that has no world.
+func (c *call) authorize() error {
+	switch {
+	case c.route.audience == anybody:
+		return nil
+	case !c.identify(c.r.Header.Get("Authorization")):
+		return errNoToken
+	case c.caller.Operator:
+		return nil
+	}
+	token, err := c.server.host.Token(c.ctx, c.token)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return errUnknownToken
+	case err == nil && c.route.audience == operator:
+		return errOperatorOnly
+	}
+	c.caller.Player, c.home = token.Player, token.WorldName
+	return err
+}
+
+// admit guards a world's route, and counts the call against a player's rate. Only the operator learns
+// which worlds exist.
+func (c *call) admit() (err error) {
+	switch {
+	case c.caller.Operator && c.world == nil:
+		return noSuchWorld(c.r.PathValue("world"))
+	case c.caller.Operator:
+		return nil
+	case c.world == nil:
+		_, err = c.server.host.Token(c.ctx, c.token)
+	default:
+		c.pass, err = c.world.Admit(c.ctx, c.token, c.server.newLimiter)
+	}
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return errUnknownToken
+	case err != nil:
+		return err
+	case c.world == nil || c.pass == nil:
+		return errOtherWorld
+	case c.route.audience == operator:
+		return errOperatorOnly
+	}
+	c.caller = access.Caller{Player: c.pass.Player}
+	return c.spend(1)
+}
+
+func noSuchWorld(name string) error {
+	return refuse(http.StatusNotFound, "there is no world %.80q", name)
+}
+
+func (s *Server) newLimiter() *rate.Limiter {
+	return rate.NewLimiter(rate.Limit(s.options.PlayerRate), max(int(s.options.PlayerRate*burstSeconds), 1))
+}
+
+// spend counts requests against a player's rate.
+func (c *call) spend(requests int) error {
+	if c.pass == nil || requests <= 0 || c.pass.Rate.AllowN(time.Now(), requests) {
+		return nil
+	}
+	return refuse(http.StatusTooManyRequests, "a player may send %v requests a second, and %d at once", c.pass.Rate.Limit(), c.pass.Rate.Burst())
+}
+
+// owe is spend for what cannot be refused any more.
+func (c *call) owe(requests int) {
+	if c.pass != nil && requests > 0 {
+		c.pass.Rate.ReserveN(time.Now(), min(requests, c.pass.Rate.Burst()))
+	}
+}
+
+// playAs lets the operator name a player. A player may name only themselves.
+func (c *call) playAs(player string) error {
+	if player == "" {
+		return nil
+	}
+	if !c.caller.Operator && player != c.caller.Player {
+		return refuse(http.StatusForbidden, "only the operator may name another player")
+	}
+	c.caller.Player = player
+	return nil
+}
+
+func (c *call) me() error {
+	return c.reply(http.StatusOK, wire.Me{Operator: c.caller.Operator, Player: c.caller.Player, World: c.home})
+}
+
+func (c *call) issueToken() (err error) {
+	var issued wire.Token
+	if err := c.decode(&issued); err != nil {
+		return err
+	}
+	if issued.Token != "" {
+		return badRequest(`the server chooses the token; send only "player"`)
+	}
+	if err := access.CheckPlayer(issued.Player); err != nil {
+		return badRequest("%v", err)
+	}
+	if issued.Token, err = host.IssueToken(c.ctx, c.server.host.Store, c.world.Archive.World, issued.Player); err != nil {
+		return err
+	}
+	c.server.log.Info("issued a token", "world", c.world.Name, "player", issued.Player)
+	return c.reply(http.StatusOK, issued)
+}
+
+func (c *call) revokeTokens() error {
+	player := c.r.PathValue("player")
+	if err := access.CheckPlayer(player); err != nil {
+		return badRequest("%v", err)
+	}
+	count, err := c.world.Revoke(c.ctx, player)
+	switch {
+	case err != nil:
+		return err
+	case count == 0:
+		return refuse(http.StatusNotFound, "%q has no token for this world", player)
+	}
+	c.server.log.Info("revoked a player's tokens", "world", c.world.Name, "player", player)
+	return c.reply(http.StatusOK, wire.Revoked{Revoked: count})
+}

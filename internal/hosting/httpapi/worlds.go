@@ -1,0 +1,209 @@
+package httpapi
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sandboxctl/sandboxctl/content"
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/games"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
+	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
+)
+
+// ensureWorld creates the default world in a store that has none. Several servers may try at once.
+func (s *Server) ensureWorld(ctx context.Context) error {
+	stored, err := s.host.Store.List(ctx)
+	if err != nil {
+		return err
+	}
+	if len(stored) > 0 {
+		s.noteUnusedContent(ctx)
+		return nil
+	}
+	start, err := s.startingState(s.options.Content)
+	if err == nil {
+		err = s.host.Create(ctx, wire.DefaultWorld, start)
+	}
+	if errors.Is(err, store.ErrExists) {
+		return nil
+	}
+	return err
+}
+
+func (s *Server) startingState(options session.Options) (history.State, error) {
+	options.Log = s.host.Library.Log
+	opened, problems, err := session.Open(options.WithSecretSeed())
+	switch {
+	case err != nil:
+		return history.State{}, err
+	case problems.HasErrors():
+		return history.State{}, problems
+	}
+	for _, warning := range problems {
+		s.log.Warn(warning.String())
+	}
+	return history.State{World: opened.World, Packs: s.host.Library.Adopt(opened.Packs)}, nil
+}
+
+func gameNames() []string { return append([]string{content.Name}, games.Names()...) }
+
+func (c *call) listGames() error {
+	return c.reply(http.StatusOK, map[string]any{"games": gameNames()})
+}
+
+func (c *call) listWorlds() error {
+	type entry struct {
+		Name   string `json:"name"`
+		Seq    uint64 `json:"seq"`
+		Server string `json:"server,omitzero"`
+	}
+	stored, err := c.server.host.Store.List(c.ctx)
+	if err != nil {
+		return err
+	}
+	entries := make([]entry, len(stored))
+	for i, world := range stored {
+		entries[i] = entry{world.Name, world.Head, world.OwnerURL}
+	}
+	return c.reply(http.StatusOK, map[string]any{"worlds": entries})
+}
+
+func describe(name string, state history.State, oldest uint64) wire.World {
+	w := state.World
+	described := wire.World{Name: name, Seq: state.Seq, Oldest: oldest, Tick: w.Ticks(), Paused: w.Paused(), Players: slices.Collect(w.PlayerIDs())}
+	for _, source := range state.Packs.Sources {
+		described.Packs = append(described.Packs, source.Name)
+	}
+	return described
+}
+
+func (c *call) describeWorld() error {
+	state, err := c.world.State(c.ctx)
+	if err != nil {
+		return err
+	}
+	oldest, err := c.oldest()
+	if err != nil {
+		return err
+	}
+	return c.reply(http.StatusOK, describe(c.world.Name, state, oldest))
+}
+
+func (c *call) deleteWorld() error {
+	if c.r.URL.Query().Get("confirm") != c.world.Name {
+		return badRequest("this removes the world and its history for good; add ?confirm=%s", c.world.Name)
+	}
+	if err := c.world.Delete(c.ctx); err != nil {
+		return err
+	}
+	c.server.refusals.set(c.world, nil)
+	c.server.log.Info("deleted a world", "world", c.world.Name)
+	return c.reply(http.StatusOK, map[string]any{"deleted": c.world.Name})
+}
+
+// A newWorld has at most one of Game, Save and From. With none it starts as the server's flags say.
+type newWorld struct {
+	Name string         `json:"name"`
+	Game string         `json:"game"`
+	Seed *uint64        `json:"seed"`
+	Save jsontext.Value `json:"save"`
+	From *fork          `json:"from"`
+}
+
+type fork struct {
+	World string  `json:"world"`
+	Seq   *uint64 `json:"seq"`
+}
+
+func (c *call) createWorld() error {
+	wanted, err := c.readNewWorld()
+	if err != nil {
+		return err
+	}
+	if err := host.CheckName(wanted.Name); err != nil {
+		return badRequest("%v", err)
+	}
+	start, err := c.startOf(wanted)
+	if err == nil {
+		err = c.server.host.Create(c.ctx, wanted.Name, start)
+	}
+	if err != nil {
+		return err
+	}
+	start.Seq = 0
+	c.server.log.Info("created a world", "world", wanted.Name)
+	return c.reply(http.StatusCreated, describe(wanted.Name, start, 0))
+}
+
+// readNewWorld also takes a save file as it is, if the query has the name.
+func (c *call) readNewWorld() (wanted newWorld, err error) {
+	if wanted.Name = c.r.URL.Query().Get("name"); wanted.Name == "" {
+		if err = c.decode(&wanted); err != nil && bytes.Contains(c.text[:min(len(c.text), 64)], []byte(`"format"`)) {
+			err = badRequest("to create a world from a save, add ?name=NAME")
+		}
+		return wanted, err
+	}
+	text, err := c.bodyText()
+	wanted.Save = append(jsontext.Value{}, text...)
+	return wanted, err
+}
+
+func (c *call) startOf(wanted newWorld) (history.State, error) {
+	fresh := wanted.Game != "" || wanted.Seed != nil
+	switch {
+	case (fresh && (wanted.Save != nil || wanted.From != nil)) || (wanted.Save != nil && wanted.From != nil):
+		return history.State{}, badRequest(`give at most one of "game", "save" and "from"; "seed" goes with "game"`)
+	case wanted.From != nil:
+		return c.forkOf(*wanted.From)
+	case wanted.Save != nil:
+		state, err := c.server.host.Library.ReadSave(string(wanted.Save))
+		if _, ofPacks := errors.AsType[diag.Problems](err); err != nil && !ofPacks {
+			err = badRequest("%v", err)
+		}
+		return state, err
+	}
+	options := c.server.options.Content
+	switch {
+	case wanted.Game == content.Name:
+		options = session.Options{Packs: []string{content.Name}}
+	case slices.Contains(games.Names(), wanted.Game):
+		options = session.Options{Game: wanted.Game}
+	case wanted.Game != "":
+		return history.State{}, badRequest("unknown game %.80q%s", wanted.Game, suggest.Choices(wanted.Game, gameNames()))
+	}
+	if wanted.Seed != nil {
+		options.Seed, options.SecretSeed = engine.Some(*wanted.Seed), false
+	}
+	return c.server.startingState(options)
+}
+
+// forkOf reads the store, so it works whichever server has the world.
+func (c *call) forkOf(from fork) (history.State, error) {
+	h := c.server.host
+	if host.CheckName(from.World) != nil {
+		return history.State{}, noSuchWorld(from.World)
+	}
+	stored, err := h.Store.World(c.ctx, from.World)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return history.State{}, noSuchWorld(from.World)
+	case err != nil:
+		return history.State{}, err
+	case from.Seq == nil:
+		from.Seq = &stored.Head
+	case *from.Seq > stored.Head:
+		return history.State{}, c.checkSeq(*from.Seq, stored.Head)
+	}
+	return history.Archive{Store: h.Store, World: stored.ID, Library: h.Library}.At(c.ctx, *from.Seq)
+}

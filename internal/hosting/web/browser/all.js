@@ -1,0 +1,11 @@
+// Runs every test in one process, so that they share one Chromium. `go test ./internal/hosting/web` starts it.
+import { after } from "node:test";
+import "./access.js";
+import "./connection.js";
+import "./console.js";
+import "./content.js";
+import "./inspect.js";
+import "./play.js";
+import { closeBrowser } from "./harness.js";
+
+after(closeBrowser);

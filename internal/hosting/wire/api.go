@@ -1,0 +1,92 @@
+// Package wire holds the bodies of the server's routes that both it and its client handle.
+// internal/hosting/httpapi/openapi.json describes them all.
+package wire
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/ui/console"
+)
+
+// DefaultWorld is the world that a server creates at its first start.
+const DefaultWorld = "main"
+
+// An Error is the body of every answer that is not a success.
+type Error struct {
+	Status   int       `json:"status"`
+	Code     string    `json:"code"`
+	Message  string    `json:"error"`
+	Line     int       `json:"line,omitzero"` // of the body, for a batch
+	Problems []Problem `json:"problems,omitzero"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// A Problem is one message of check.
+type Problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line,omitzero"`
+	Message string `json:"message"`
+	Warning bool   `json:"warning,omitzero"`
+}
+
+// ProblemsOf never returns nil.
+func ProblemsOf(problems diag.Problems) []Problem {
+	all := make([]Problem, len(problems))
+	for i, p := range problems {
+		all[i] = Problem{p.Pos.File, p.Pos.Line, p.Message, p.Warning}
+	}
+	return all
+}
+
+// Me says whose a token is.
+type Me struct {
+	Operator bool   `json:"operator"`
+	Player   string `json:"player,omitzero"`
+	World    string `json:"world,omitzero"`
+}
+
+// A World sums one up.
+type World struct {
+	Name    string   `json:"name"`
+	Seq     uint64   `json:"seq"`
+	Oldest  uint64   `json:"oldest"` // the first seq that can be read
+	Tick    int64    `json:"tick"`
+	Paused  bool     `json:"paused"`
+	Players []string `json:"players"`
+	Packs   []string `json:"packs"`
+}
+
+// Results answer a batch.
+type Results struct {
+	Seq     uint64           `json:"seq"`
+	Results []jsontext.Value `json:"results"`
+}
+
+// A Token is a player's, or without Token, the call that asks for one.
+type Token struct {
+	Player string `json:"player"`
+	Token  string `json:"token,omitzero"`
+}
+
+// Revoked answers the revoking of a player's tokens.
+type Revoked struct {
+	Revoked int `json:"revoked"`
+}
+
+// A ConsoleCall is one input to a world's console.
+type ConsoleCall struct {
+	console.Input
+	Memory    []byte `json:"state,omitzero"`  // from the last reply
+	Player    string `json:"player,omitzero"` // whom the operator plays as
+	RequestID string `json:"request_id,omitzero"`
+}
+
+// A ConsoleReply is what to show after a ConsoleCall.
+type ConsoleReply struct {
+	console.Frame
+	Seq     uint64         `json:"seq"`
+	Memory  []byte         `json:"state"`
+	Outputs jsontext.Value `json:"output,omitzero"` // an array, if the console took a file as a batch
+}

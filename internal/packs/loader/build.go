@@ -1,0 +1,225 @@
+package loader
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/scripting"
+)
+
+// A Set is some packs, loaded together.
+type Set struct {
+	Sources []*Source         // in load order
+	Rules   *engine.GameRules // nil if there were errors
+	Console Console
+
+	lua     *scripting.Loader
+	outline *engine.GameRules // after errors, enough of the rules to check a world's references
+	gaps    gaps
+	places  map[string]map[string]diag.Pos // by sort and ID
+	sprites map[[2]string]string           // likewise
+}
+
+// Profile returns what the packs' scripts have spent so far.
+func (s *Set) Profile() []scripting.Usage { return s.lua.Profile() }
+
+// ScriptPos turns the name that scripts know a file by into its path, and reports whether it is one.
+func (s *Set) ScriptPos(file string, line int) (diag.Pos, bool) {
+	for _, source := range s.Sources {
+		if within, ok := strings.CutPrefix(file, source.Name+"/"); ok {
+			return diag.Pos{File: source.Path(within), Line: line}, true
+		}
+	}
+	return diag.Pos{}, false
+}
+
+// ScriptProblem words the failure of a hook that runs outside any request, such as a migration.
+// If it has no place of its own, it gets the one given.
+func (s *Set) ScriptProblem(failure *engine.Rejection, fallback diag.Pos) diag.Problem {
+	pos, ok := s.ScriptPos(failure.File, failure.Line)
+	if !ok {
+		return diag.Problem{Pos: fallback, Message: "a script refused it: " + failure.Message}
+	}
+	return diag.Problem{Pos: pos, Message: strings.TrimPrefix(failure.Message, fmt.Sprintf("%s:%d: ", failure.File, failure.Line))}
+}
+
+// Build loads packs, and returns every problem that it finds. Their scripts print to log.
+func Build(sources []*Source, log func(scripting.LogEntry)) (*Set, diag.Problems) {
+	b := newBuilder(sources)
+	settings := b.settings()
+	b.set.lua = scripting.NewLoader(scripting.Options{Log: log, Budget: engine.LoadBudget(settings), Rules: b.publishedRules})
+	for _, p := range b.packs {
+		b.readData(p)
+	}
+	for _, p := range b.packs {
+		b.load(p)
+	}
+	b.set.lua.Finish()
+	b.checkUses()
+	b.notePlaces()
+	b.findSprites()
+	b.finish(engine.Content{
+		Effects:  readAll(b.effects, readEffect),
+		Items:    readAll(b.items, readItem),
+		Recipes:  readAll(b.recipes, readRecipe),
+		Mobs:     readAll(b.mobs, readMob),
+		Requests: readAll(b.requests, readRequest),
+		Settings: settings,
+	})
+	return b.set, b.problems
+}
+
+type builder struct {
+	set                                     *Set
+	packs                                   []*loadedPack
+	effects, items, recipes, mobs, requests *registry
+	problems                                diag.Problems
+}
+
+func newBuilder(sources []*Source) *builder {
+	b := &builder{set: &Set{}}
+	b.effects, b.items = newRegistry("effect", &b.problems), newRegistry("item", &b.problems)
+	b.recipes, b.mobs = newRegistry("recipe", &b.problems), newRegistry("mob", &b.problems)
+	b.requests = newRegistry("request", &b.problems)
+	packs, complete := loadOrder(sources, &b.problems)
+	for _, p := range packs {
+		b.set.Sources, complete = append(b.set.Sources, p.Source), complete && !p.unreadable
+	}
+	b.packs, b.set.gaps.unbounded = packs, !complete
+	return b
+}
+
+// registries returns those that have a folder, in the order in which the folders are read.
+func (b *builder) registries() []*registry { return []*registry{b.effects, b.items, b.recipes, b.mobs} }
+
+// registry returns the one for a sort of definition, or nil.
+func (b *builder) registry(noun string) *registry {
+	for _, r := range append(b.registries(), b.requests) {
+		if r.noun == noun {
+			return r
+		}
+	}
+	return nil
+}
+
+// settings merges those of the packs, leaving out the faulty.
+func (b *builder) settings() (all engine.Table) {
+	for _, p := range b.packs {
+		own, f := p.settings, newFields(p.root, "", &b.problems)
+		for _, problem := range engine.CheckSettings(own) {
+			f.blame(problem.Path, problem.Message)
+			own = own.With(problem.Path[1], nil)
+		}
+		for name, value := range own.All() {
+			all = all.Set(name, value)
+		}
+	}
+	return all
+}
+
+func (b *builder) load(p *loadedPack) {
+	var uses []string
+	for _, other := range b.packs {
+		if p.uses[other] {
+			uses = append(uses, other.Name)
+		}
+	}
+	lua := b.set.lua.Open(scripting.Pack{Name: p.Name, Files: p.Files, Uses: uses, Data: b.dataFor(p)})
+	defer lua.Close()
+	parsed := b.parseDefinitions(p)
+	for _, r := range b.registries() {
+		for _, file := range p.filesIn(r.folder()) {
+			if isLua(file) {
+				b.runLua(p, lua, file)
+			} else {
+				b.readTOML(p, r, file, parsed[file])
+			}
+		}
+	}
+	for _, file := range p.filesIn("scripts") {
+		b.runLua(p, lua, file)
+	}
+	for _, file := range p.filesIn("lib") {
+		b.reportLua(p, file, lua.Check(file))
+	}
+}
+
+func (b *builder) readTOML(p *loadedPack, r *registry, file string, parsed *parsedFile) {
+	if b.problems = append(b.problems, parsed.problems...); parsed.root.Broken {
+		b.set.gaps.brokenTexts = append(b.set.gaps.brokenTexts, p.Files[file])
+	}
+	for _, field := range parsed.root.Fields {
+		r.enter(p, field.Key, field.Pos, field.Value)
+	}
+}
+
+func (b *builder) runLua(p *loadedPack, lua *scripting.PackLoader, file string) {
+	defs, err := lua.Run(file)
+	for _, def := range defs {
+		pos := b.scriptPos(def.File, def.Line, p.Path(file))
+		if r := b.registry(def.Kind); r != nil {
+			r.enter(p, def.ID, pos, definitionNode(def, pos))
+		} else if def.Kind == "console" || def.Kind == "key" {
+			b.readConsole(p, def.Kind, definitionNode(def, pos))
+		} else {
+			p.hooks = append(p.hooks, placedHook{def, p, pos})
+		}
+	}
+	b.reportLua(p, file, err)
+}
+
+// reportLua reports each failure once, though several files may require the module that has it.
+func (b *builder) reportLua(p *loadedPack, file string, err error) {
+	if failure, ok := errors.AsType[*scripting.Error](err); ok {
+		problem := diag.Problem{Pos: b.scriptPos(failure.File, failure.Line, p.Path(file)), Message: failure.Message}
+		if !slices.Contains(b.problems, problem) {
+			b.problems = append(b.problems, problem)
+		}
+		b.set.gaps.brokenTexts = append(b.set.gaps.brokenTexts, p.Files[file])
+	}
+}
+
+func (b *builder) scriptPos(file string, line int, fallback string) diag.Pos {
+	if pos, ok := b.set.ScriptPos(file, line); ok {
+		return pos
+	}
+	return diag.Pos{File: fallback}
+}
+
+// finish has the engine check the content, and reports its problems where they were written.
+func (b *builder) finish(content engine.Content) {
+	hooks := b.addHooks(&content)
+	rules, err := engine.NewGameRules(content)
+	found, _ := errors.AsType[engine.Problems](err)
+	for _, problem := range found {
+		if hook, ok := hooks[pathKey(problem.Path)]; ok {
+			if problem.Code != engine.UnknownRequest || !b.set.gaps.mayHide(hook.ID) {
+				b.problems.Errorf(hook.pos, "%s", problem.Message)
+			}
+		} else if r := b.registry(strings.TrimSuffix(problem.Path[0], "s")); r != nil {
+			b.blame(r.byID[problem.Path[1]], problem)
+		}
+	}
+	if b.problems.HasErrors() || b.set.gaps.unbounded {
+		b.set.outline = outline(content)
+	} else if b.set.Rules = rules; err != nil {
+		b.problems.Errorf(diag.Pos{File: b.packs[0].Dir}, "%v", err)
+	}
+}
+
+func (b *builder) blame(def *definition, problem engine.Problem) {
+	path := problem.Path[2:]
+	if noun, dangling := strings.CutPrefix(string(problem.Code), "unknown_"); dangling {
+		id := referenceAt(def.node, path)
+		if at, gone := b.registry(noun).removed[id]; gone {
+			problem.Message = fmt.Sprintf("the %s %q was removed at %v", noun, id, at)
+		} else if b.set.gaps.mayHide(id) {
+			return
+		}
+	}
+	def.reader.blame(path, problem.Message)
+}

@@ -1,0 +1,225 @@
+package loader
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
+)
+
+// fields reads one table by key and type, and reports what is wrong, missing or left over.
+// A faulty value reads as absent. Ranges and references are the engine's to check; see blame.
+type fields struct {
+	node     *diag.Node
+	subject  string // starts each message, as in "sword: "
+	problems *diag.Problems
+	asked    []string
+	missing  []string
+	faulty   map[*diag.Node]bool // the values reported so far, shared with the readers of inner tables
+}
+
+func newFields(table *diag.Node, subject string, problems *diag.Problems) *fields {
+	return &fields{node: table, subject: subject, problems: problems, faulty: map[*diag.Node]bool{}}
+}
+
+// inner returns the reader of a table within this one, or nil if the value is no table.
+func (f *fields) inner(n *diag.Node, what string) *fields {
+	if n == nil || !f.is(n, what, diag.Table) {
+		return nil
+	}
+	return &fields{node: n, subject: f.subject, problems: f.problems, faulty: f.faulty}
+}
+
+func (f *fields) errorf(pos diag.Pos, format string, args ...any) {
+	f.problems.Errorf(pos, "%s%s", f.subject, fmt.Sprintf(format, args...))
+}
+
+// reject reports a value, and marks it so that nothing more is said about it.
+func (f *fields) reject(n *diag.Node, format string, args ...any) {
+	f.faulty[n] = true
+	f.errorf(n.Pos, format, args...)
+}
+
+// is reports whether a value is of a kind, and rejects it if not.
+func (f *fields) is(n *diag.Node, what string, kind diag.Kind) bool {
+	switch {
+	case n.Broken && len(n.Fields)+len(n.Items) == 0:
+		f.faulty[n] = true
+		return false
+	case n.Kind == kind, kind == diag.Table && n.Kind == diag.List && len(n.Items) == 0: // Lua's {} is both
+		return true
+	}
+	f.reject(n, "%s must be %v, not %s", what, kind, describe(n))
+	return false
+}
+
+func describe(n *diag.Node) string {
+	switch n.Kind {
+	case diag.Bool:
+		return strconv.FormatBool(n.Bool)
+	case diag.Int:
+		return "the number " + strconv.FormatInt(n.Int, 10)
+	case diag.Float:
+		return "the number " + strconv.FormatFloat(n.Float, 'g', -1, 64)
+	case diag.String:
+		return fmt.Sprintf("the text %.40q", n.Text)
+	}
+	return n.Kind.String()
+}
+
+// take returns the value of a key that the table may have, or nil.
+func (f *fields) take(key string) *diag.Node {
+	f.asked = append(f.asked, key)
+	return f.node.Get(key)
+}
+
+// require notes the keys that the table must have.
+func (f *fields) require(keys ...string) {
+	for _, key := range keys {
+		if f.node.Get(key) == nil {
+			f.missing = append(f.missing, key)
+		}
+	}
+}
+
+// finish reports unknown keys, and the missing ones that no misspelling explains.
+func (f *fields) finish() {
+	var meant []string
+	for _, field := range f.node.Fields {
+		if !slices.Contains(f.asked, field.Key) && !f.isCaseTwin(field) {
+			f.errorf(field.Pos, "unknown key %q%s", field.Key, suggest.Choices(field.Key, f.asked))
+			if key, ok := suggest.Closest(field.Key, slices.Values(f.missing)); ok {
+				meant = append(meant, key)
+			}
+		}
+	}
+	for _, key := range f.missing {
+		if !f.node.Broken && !slices.Contains(meant, key) {
+			f.errorf(f.node.Pos, "the key %q is missing", key)
+		}
+	}
+	if len(f.missing) > 0 || f.node.Broken {
+		f.faulty[f.node] = true
+	}
+}
+
+// isCaseTwin reports whether a known key stands beside this spelling of it in a TOML file, whose
+// parser has reported that.
+func (f *fields) isCaseTwin(field diag.Field) bool {
+	lower := strings.ToLower(field.Key)
+	if !slices.Contains(f.asked, lower) || isLua(field.Pos.File) {
+		return false
+	}
+	twin := f.node.Get(lower)
+	return twin != nil && twin.Pos.File == field.Pos.File
+}
+
+// blame reports one of the engine's problems at the value that its path leads to, unless it only
+// follows from a fault that is already reported.
+func (f *fields) blame(path []string, message string) {
+	if n := descend(f.node, path); !f.faulty[n] {
+		f.errorf(n.Pos, "%s", message)
+	}
+}
+
+// descend follows a path as far as it exists.
+func descend(n *diag.Node, path []string) *diag.Node {
+	for _, key := range path {
+		next := n.Get(key)
+		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(n.Items) {
+			next = n.Items[i]
+		}
+		if next == nil {
+			break
+		}
+		n = next
+	}
+	return n
+}
+
+// read converts the value of a key, if it is there and sound.
+func read[T any](f *fields, key string, convert func(n *diag.Node, what string) (T, bool)) (none engine.Optional[T]) {
+	if n := f.take(key); n != nil {
+		if value, ok := convert(n, key); ok {
+			return engine.Some(value)
+		}
+	}
+	return none
+}
+
+func (f *fields) text(key string) engine.Optional[string]    { return read(f, key, f.asText) }
+func (f *fields) whole(key string) engine.Optional[int]      { return read(f, key, f.asWhole) }
+func (f *fields) number(key string) engine.Optional[float64] { return read(f, key, f.asNumber) }
+
+func (f *fields) flag(key string) bool {
+	n := f.take(key)
+	return n != nil && f.is(n, key, diag.Bool) && n.Bool
+}
+
+func (f *fields) list(key string) []*diag.Node {
+	if n := f.take(key); n != nil && f.is(n, key, diag.List) {
+		return n.Items
+	}
+	return nil
+}
+
+// entries returns the fields of a table whose keys are the modder's to choose.
+func (f *fields) entries(key string) []diag.Field {
+	if n := f.take(key); n != nil && f.is(n, key, diag.Table) {
+		if n.Broken {
+			f.faulty[n] = true
+		}
+		return n.Fields
+	}
+	return nil
+}
+
+// tables converts each table of a list. A faulty entry gives the zero T, so that indexes stay true.
+func tables[T any](f *fields, key string, convert func(*fields) T) []T {
+	var converted []T
+	for _, item := range f.list(key) {
+		var value T
+		if entry := f.inner(item, "each entry of "+key); entry != nil {
+			value = convert(entry)
+			entry.finish()
+		}
+		converted = append(converted, value)
+	}
+	return converted
+}
+
+func (f *fields) asText(n *diag.Node, what string) (string, bool) {
+	return n.Text, f.is(n, what, diag.String)
+}
+
+func (f *fields) asWhole(n *diag.Node, what string) (int, bool) {
+	if n.Kind == diag.Float && n.Float == math.Trunc(n.Float) && !math.IsInf(n.Float, 0) {
+		if math.Abs(n.Float) > engine.MaxWhole {
+			f.reject(n, "%s is %g, which is far too large", what, n.Float)
+			return 0, false
+		}
+		return int(n.Float), true
+	}
+	return int(min(max(n.Int, math.MinInt), math.MaxInt)), f.is(n, what, diag.Int)
+}
+
+func (f *fields) asNumber(n *diag.Node, what string) (float64, bool) {
+	switch {
+	case n.Kind == diag.Int:
+		return float64(n.Int), true
+	case n.Kind == diag.Float && !math.IsNaN(n.Float) && !math.IsInf(n.Float, 0):
+		return n.Float, true
+	case n.Kind == diag.Float:
+		f.reject(n, "%s is %v; it must be a finite number", what, n.Float)
+	case n.Broken:
+		f.faulty[n] = true
+	default:
+		f.reject(n, "%s must be a number, not %s", what, describe(n))
+	}
+	return 0, false
+}

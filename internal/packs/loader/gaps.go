@@ -1,0 +1,65 @@
+package loader
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+)
+
+// gaps is what is known of the definitions that errors have hidden, so that their users are not blamed too.
+type gaps struct {
+	unbounded   bool     // a whole pack or file is missing
+	brokenTexts []string // of the files that failed part way
+}
+
+// explain reports whether a problem is a reference to an ID that may be among the hidden.
+func (g gaps) explain(problem engine.Problem, root *diag.Node, path []string) bool {
+	return strings.HasPrefix(string(problem.Code), "unknown_") && g.mayHide(referenceAt(root, path))
+}
+
+func (g gaps) mayHide(id string) bool {
+	return g.unbounded || slices.ContainsFunc(g.brokenTexts, func(text string) bool {
+		return strings.Contains(text, "["+id) || strings.Contains(text, `("`+id+`"`) || strings.Contains(text, `('`+id+`'`)
+	})
+}
+
+// outline returns rules with the IDs of faulty content, and the loosest numbers in place of bad ones.
+func outline(content engine.Content) *engine.GameRules {
+	orMost := func(n, most int) int {
+		if n < 1 || n > most {
+			return most
+		}
+		return n
+	}
+	var loose engine.Content
+	for _, def := range content.Items {
+		item := engine.ItemDef{ID: def.ID, Kind: cmp.Or(def.Kind, engine.KindChest)}
+		if size, given := def.MaxStack.Get(); given || def.Kind == engine.KindUnknown {
+			item.MaxStack = engine.Some(orMost(size, engine.MaxStackSize))
+		}
+		if item.Kind == engine.KindChest {
+			item.Capacity = orMost(def.Capacity, engine.MaxSlots)
+		}
+		loose.Items = append(loose.Items, item)
+	}
+	for _, def := range content.Mobs {
+		loose.Mobs = append(loose.Mobs, engine.MobDef{ID: def.ID, Stats: engine.EntityStats{MaxHP: 1}})
+	}
+	for _, def := range content.Effects {
+		loose.Effects = append(loose.Effects, engine.EffectDef{ID: def.ID})
+	}
+	rules, _ := engine.NewGameRules(loose) // nil only if an ID is itself at fault
+	return rules
+}
+
+// referenceAt returns the ID that a path names: the text or the stack's item at its end, or else its last key.
+func referenceAt(root *diag.Node, path []string) string {
+	n := descend(root, path)
+	if n = cmp.Or(n.Get("item"), n); n.Kind == diag.String {
+		return n.Text
+	}
+	return path[len(path)-1]
+}

@@ -1,0 +1,157 @@
+package loader
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
+)
+
+// A definition is one ID with its table, after the overrides so far.
+type definition struct {
+	id      string
+	node    *diag.Node
+	owner   *loadedPack            // who first defined it
+	authors map[string]*loadedPack // who overrode each field, if anyone did
+	reader  *fields                // set once it is read
+}
+
+// authorOf returns the pack that wrote a field.
+func (d *definition) authorOf(key string) *loadedPack {
+	if author := d.authors[key]; author != nil {
+		return author
+	}
+	return d.owner
+}
+
+// A registry collects the definitions of one sort, in load order.
+type registry struct {
+	noun     string
+	byID     map[string]*definition
+	byFolded map[string]*definition // the latest of each ID in lower case
+	removed  map[string]diag.Pos
+	problems *diag.Problems
+
+	published   engine.Table    // for sandbox.rules
+	unpublished map[string]bool // the IDs that have changed since
+}
+
+func newRegistry(noun string, problems *diag.Problems) *registry {
+	return &registry{
+		noun: noun, problems: problems, byID: map[string]*definition{}, byFolded: map[string]*definition{},
+		removed: map[string]diag.Pos{}, unpublished: map[string]bool{},
+	}
+}
+
+func (r *registry) folder() string { return r.noun + "s" }
+
+func (r *registry) ids() []string { return slices.Sorted(maps.Keys(r.byID)) }
+
+// enter adds a definition, or overrides or removes an earlier one, as its table says. It takes the table.
+func (r *registry) enter(from *loadedPack, id string, pos diag.Pos, node *diag.Node) {
+	f := newFields(node, id+": ", r.problems)
+	if node.Kind != diag.Table {
+		r.problems.Errorf(pos, "%s is %s, but each %s is a table under its own [id] header", id, describe(node), r.noun)
+		node = &diag.Node{Kind: diag.Table, Broken: true}
+	}
+	override, remove := f.flag("override"), f.flag("remove")
+	own := slices.DeleteFunc(node.Fields, func(field diag.Field) bool { return slices.Contains(f.asked, field.Key) })
+	node = &diag.Node{Kind: diag.Table, Pos: pos, Fields: own, Broken: node.Broken}
+
+	earlier := r.byID[id]
+	r.unpublished[id] = true
+	switch {
+	case earlier == nil && (override || remove):
+		r.reportNothingToChange(from, id, pos)
+	case earlier == nil:
+		r.add(&definition{id: id, node: node, owner: from})
+	case remove:
+		if len(own) > 0 || override {
+			f.errorf(pos, "remove = true takes no other key")
+		}
+		from.noteUse(r, earlier, pos)
+		delete(r.byID, id)
+		r.removed[id] = pos
+	case override:
+		from.noteUse(r, earlier, pos)
+		mergeExtra(f, earlier.node, node)
+		earlier.override(from, node)
+	default:
+		r.problems.Errorf(pos, "%s %q is defined twice: first at %v (to change that one, add override = true)", r.noun, id, earlier.node.Pos)
+	}
+}
+
+func (r *registry) add(def *definition) {
+	folded := strings.ToLower(def.id)
+	if twin := r.byFolded[folded]; twin != nil && twin.owner == def.owner && r.byID[twin.id] == twin && twin.node.Pos.File != def.node.Pos.File {
+		r.problems.Errorf(def.node.Pos, "%s %q differs only in letter case from %q at %v", r.noun, def.id, twin.id, twin.node.Pos)
+	}
+	r.byID[def.id], r.byFolded[folded] = def, def
+	delete(r.removed, def.id)
+}
+
+// reportNothingToChange only warns when the definition may belong to an optional pack that is absent.
+func (r *registry) reportNothingToChange(from *loadedPack, id string, pos diag.Pos) {
+	if at, gone := r.removed[id]; gone {
+		r.problems.Warnf(pos, "%s %q was removed at %v, so this is ignored", r.noun, id, at)
+		return
+	}
+	hint := ""
+	if len(*r.problems) < suggest.MaxHints {
+		hint = suggest.Hint(id, slices.Values(r.ids()))
+	}
+	if len(from.absent) > 0 {
+		r.problems.Warnf(pos, "there is no %s %q to change without the optional pack %q, so this is ignored%s", r.noun, id, from.absent[0], hint)
+	} else {
+		r.problems.Errorf(pos, "there is no earlier %s %q to change%s; if another pack defines it, add that pack to depends in %s", r.noun, id, hint, manifestFile)
+	}
+}
+
+// mergeExtra lays an override's extra over the earlier one, so that packs keep each other's keys.
+// The result takes the place of both, so f reports their faults now.
+func mergeExtra(f *fields, earlier, changes *diag.Node) {
+	const key = "extra"
+	old, i := earlier.Get(key), slices.IndexFunc(changes.Fields, func(field diag.Field) bool { return field.Key == key })
+	if old == nil || i < 0 {
+		return
+	}
+	change := &changes.Fields[i]
+	change.Value = &diag.Node{Kind: diag.Table, Pos: change.Value.Pos, Script: merged(f.asData(old, key), f.asData(change.Value, key))}
+}
+
+// rivalKeys say an effect's one behaviour in different ways, so an override with one drops the others.
+var rivalKeys = map[string][]string{"apply": {"add", "multiply"}, "add": {"apply"}, "multiply": {"apply"}}
+
+func (d *definition) override(from *loadedPack, changes *diag.Node) {
+	if d.authors == nil {
+		d.authors = map[string]*loadedPack{}
+	}
+	dropped := map[string]bool{}
+	for _, change := range changes.Fields {
+		d.authors[change.Key], dropped[change.Key] = from, true
+		for _, rival := range rivalKeys[change.Key] {
+			dropped[rival] = true
+		}
+	}
+	kept := slices.DeleteFunc(d.node.Fields, func(field diag.Field) bool { return dropped[field.Key] })
+	d.node.Fields, d.node.Broken = slices.Concat(kept, changes.Fields), d.node.Broken || changes.Broken
+}
+
+// readAll converts every definition, in order of ID.
+func readAll[D any](r *registry, convert func(*fields, string) D) []D {
+	defs := make([]D, 0, len(r.byID))
+	var asked []string // one buffer serves all the readers, each of which needs it only until it finishes
+	for _, id := range r.ids() {
+		def := r.byID[id]
+		def.reader = newFields(def.node, id+": ", r.problems)
+		def.reader.asked = asked[:0]
+		defs = append(defs, convert(def.reader, id))
+		def.reader.asked = append(def.reader.asked, "override", "remove")
+		def.reader.finish()
+		asked, def.reader.asked = def.reader.asked, nil
+	}
+	return defs
+}

@@ -1,0 +1,98 @@
+package loader
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/scripting"
+)
+
+// data reads a free-form table.
+func (f *fields) data(key string) engine.Table { return f.asData(f.take(key), key) }
+
+// asData gives an empty table for a value that is missing or is no table.
+func (f *fields) asData(n *diag.Node, what string) engine.Table {
+	if n == nil || !f.is(n, what, diag.Table) {
+		return engine.Table{}
+	}
+	table, _ := f.asValue(n, what).(engine.Table)
+	return table
+}
+
+// asValue converts free-form data. A date or a time stays as it was written.
+func (f *fields) asValue(n *diag.Node, what string) engine.Value {
+	if original, ok := n.Script.(engine.Value); ok {
+		return original
+	}
+	switch n.Kind {
+	case diag.Bool:
+		return engine.Bool(n.Bool)
+	case diag.String, diag.Time:
+		return engine.String(n.Text)
+	case diag.List:
+		items := make([]engine.Value, len(n.Items))
+		for i, item := range n.Items {
+			items[i] = f.asValue(item, what)
+		}
+		return engine.NewList(items...)
+	case diag.Table:
+		var table engine.Table
+		for _, field := range n.Fields {
+			if !field.Value.Broken || len(field.Value.Fields) > 0 {
+				table = table.With(field.Key, f.asValue(field.Value, field.Key))
+			}
+		}
+		if table.Size() == 0 {
+			table = table.AsObject()
+		}
+		return table
+	}
+	if n.Int > engine.MaxWhole || n.Int < -engine.MaxWhole {
+		f.reject(n, "%s is %d, but scripts hold whole numbers exactly only up to 2^53; put it in quotes", what, n.Int)
+	}
+	number, _ := f.asNumber(n, what)
+	return engine.Number(number)
+}
+
+// definitionNode makes a Lua definition look like one from TOML, all of it written at the line of its call.
+func definitionNode(def scripting.Definition, pos diag.Pos) *diag.Node {
+	n := valueNode(def.Fields.AsObject(), pos)
+	for _, name := range slices.Sorted(maps.Keys(def.Functions)) {
+		n.Fields = append(n.Fields, diag.Field{Key: name, Pos: pos, Value: &diag.Node{Kind: diag.Function, Pos: pos, Script: def.Functions[name]}})
+	}
+	return n
+}
+
+// valueNode keeps the value itself in the node too, since a node cannot hold number keys.
+func valueNode(value engine.Value, pos diag.Pos) *diag.Node {
+	n := &diag.Node{Pos: pos, Script: value}
+	switch value := value.(type) {
+	case engine.Bool:
+		n.Kind, n.Bool = diag.Bool, bool(value)
+	case engine.String:
+		n.Kind, n.Text = diag.String, string(value)
+	case engine.Number:
+		if n.Kind, n.Float = diag.Float, float64(value); n.Float == math.Trunc(n.Float) && math.Abs(n.Float) <= engine.MaxWhole {
+			n.Kind, n.Int = diag.Int, int64(value)
+		}
+	case engine.Table:
+		if n.Kind = diag.Table; value.IsList() {
+			n.Kind = diag.List
+		}
+		for key, item := range value.All() {
+			if n.Kind == diag.List {
+				n.Items = append(n.Items, valueNode(item, pos))
+				continue
+			}
+			name, isName := key.(engine.String)
+			if !isName {
+				name = engine.String(engine.AppendJSON(nil, key))
+			}
+			n.Fields = append(n.Fields, diag.Field{Key: string(name), Pos: pos, Value: valueNode(item, pos)})
+		}
+	}
+	return n
+}

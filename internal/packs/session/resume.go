@@ -1,0 +1,72 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+)
+
+// resume loads the saved world under the packs, which need not be the save's own.
+func (o *opener) resume(set *loader.Set) (engine.WorldState, error) {
+	world, err := engine.LoadWorld(set.Rules, o.saved.World)
+	at := diag.Pos{File: o.World}
+	if failure, ok := errors.AsType[*engine.Rejection](err); ok {
+		problem := set.ScriptProblem(failure, at)
+		problem.Message = fmt.Sprintf("migrating %s failed: %s", o.World, problem.Message)
+		o.problems = append(o.problems, problem)
+		return world, nil
+	}
+	if err != nil {
+		return world, err
+	}
+	if _, given := o.seed().Get(); given {
+		o.problems.Warnf(at, "--seed is ignored: it is for a starting world, and this is a save")
+	}
+	switch unknown := world.Unknown(); {
+	case unknown.IsEmpty():
+	case o.PurgeUnknown:
+		world, o.purged = world.PurgeUnknown(), unknown
+	default:
+		o.problems.Warnf(at, "no loaded pack defines these, so they are kept, inert, until one does (run --purge-unknown drops them): %s", DescribeUnknown(unknown))
+	}
+	o.warnOfDropped(set)
+	return world, nil
+}
+
+// warnOfDropped names the save's packs that are not among those loaded.
+func (o *opener) warnOfDropped(set *loader.Set) {
+	var dropped []string
+	for _, saved := range o.saved.Packs {
+		if !slices.ContainsFunc(set.Sources, func(source *loader.Source) bool { return source.Name == saved.Name }) {
+			dropped = append(dropped, saved.Name)
+		}
+	}
+	if len(dropped) > 0 {
+		o.problems.Warnf(diag.Pos{File: o.World}, "the packs named replace all of the save's, which leaves out: %s", strings.Join(dropped, ", "))
+	}
+}
+
+// DescribeUnknown lists things without definitions, as in `items: bar (1), ore (12); mobs: bat (2)`.
+func DescribeUnknown(unknown engine.Unknown) string {
+	var parts []string
+	add := func(noun string, counts map[string]int) {
+		var names []string
+		for _, id := range slices.Sorted(maps.Keys(counts)) {
+			names = append(names, fmt.Sprintf("%s (%d)", id, counts[id]))
+		}
+		if len(names) > 0 {
+			parts = append(parts, noun+": "+strings.Join(names, ", "))
+		}
+	}
+	add("items", unknown.Items)
+	add("mobs", unknown.Mobs)
+	add("effects", unknown.Effects)
+	add("packs' data and timers", unknown.Packs)
+	return strings.Join(parts, "; ")
+}

@@ -1,0 +1,35 @@
+package session
+
+import (
+	"math/rand/v2"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+)
+
+// FindPacks reads the packs that [Open] would load, and builds nothing.
+func FindPacks(options Options) ([]*loader.Source, diag.Problems, error) {
+	o := opener{Options: options}
+	if err := o.readWorld(); err != nil {
+		return nil, nil, err
+	}
+	sources, err := o.findPacks()
+	return sources, o.problems, err
+}
+
+func (o *Options) seed() engine.Optional[uint64] {
+	if o.SecretSeed {
+		return engine.Some(rand.Uint64())
+	}
+	return o.Seed
+}
+
+// WithSecretSeed gives a built-in game a random seed, unless a seed or a world is named. Anybody can read
+// its world file, and could work out its deals and rolls from the seed there.
+func (o Options) WithSecretSeed() Options {
+	if _, given := o.Seed.Get(); !given && o.Game != "" && o.World == "" {
+		o.SecretSeed = true
+	}
+	return o
+}

@@ -1,0 +1,141 @@
+package tomltree_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/BurntSushi/toml"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sandboxctl/sandboxctl/internal/packs/tomltree"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
+)
+
+var ownProblem = regexp.MustCompile(`defined twice|letter case|limit`)
+
+// requireSame compares a tree with what the library decoded from the whole file.
+func requireSame(t *testing.T, want any, got *diag.Node, lines int) {
+	require.NotNil(t, got)
+	require.True(t, !got.Broken && got.Pos.Line >= 1 && got.Pos.Line <= lines)
+	switch want := want.(type) {
+	case map[string]any:
+		require.Len(t, got.Fields, len(want))
+		for key, value := range want {
+			requireSame(t, value, got.Get(key), lines)
+		}
+	case []map[string]any:
+		requireSameItems(t, want, got, lines)
+	case []any:
+		requireSameItems(t, want, got, lines)
+	case time.Time:
+		require.Equal(t, diag.Time, got.Kind)
+	default:
+		value := map[diag.Kind]any{diag.Bool: got.Bool, diag.Int: got.Int, diag.Float: got.Float, diag.String: got.Text}[got.Kind]
+		require.Equal(t, fmt.Sprintf("%T %[1]v", want), fmt.Sprintf("%T %[1]v", value))
+	}
+}
+
+func requireSameItems[T any](t *testing.T, want []T, got *diag.Node, lines int) {
+	require.Len(t, got.Items, len(want))
+	for i, item := range want {
+		requireSame(t, item, got.Items[i], lines)
+	}
+}
+
+func requireAgreement(t *testing.T, text string) {
+	root, problems := tomltree.Parse("f", text)
+	lines := 1 + strings.Count(text, "\n")
+	own := false
+	for _, problem := range problems {
+		require.True(t, problem.Pos.Line >= 1 && problem.Pos.Line <= lines, "%q: %v", text, problem)
+		require.Equal(t, textfile.Printable(problem.Message), problem.Message)
+		own = own || ownProblem.MatchString(problem.Message)
+	}
+	if own || !utf8.ValidString(text) {
+		return
+	}
+	var want any
+	_, err := toml.Decode(text, &want)
+	require.Equal(t, err != nil, problems.HasErrors(), "%q: %v, %v", text, err, problems)
+	if err == nil {
+		requireSame(t, want, root, lines)
+		// A fault at the end changes nothing before it.
+		root, problems = tomltree.Parse("f", text+"\n# \x01")
+		require.Len(t, problems, 1, "%q", text)
+		requireSame(t, want, root, lines)
+	}
+}
+
+func TestRandomStatementsAgreeWithTheLibrary(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	forms := []string{"[K]", "[[K]]", "K = 1", "K = []", "K = {K = 'x', K = [2]}", "K = [{K = 1}, {K = {}}]"}
+	key := func(string) string { return []string{"a", "b", "c", "a.b", "a.c", "b.a", "a.b.c"}[rng.IntN(7)] }
+	placeholder := regexp.MustCompile("K")
+	for range 5000 {
+		var text string
+		for range 1 + rng.IntN(5) {
+			text += placeholder.ReplaceAllStringFunc(forms[rng.IntN(len(forms))], key) + "\n"
+		}
+		requireAgreement(t, text)
+	}
+}
+
+func TestRandomValuesAgreeWithTheLibrary(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	tokens := strings.Split("[|]|{|}|,|=|.|-|+|_| |\n|\r|\t|\x7f|\\|#|\"|'|\"\"|'é'|k=|0|1|e|true|9223372036854775807|\ufffd", "|")
+	for range 5000 {
+		text := []string{"", "a=", "a=[", "a={k="}[rng.IntN(4)]
+		for range 1 + rng.IntN(5) {
+			text += tokens[rng.IntN(len(tokens))]
+		}
+		requireAgreement(t, text+[]string{"", "]", "}"}[rng.IntN(3)])
+	}
+}
+
+func TestARepeatedKeyIsFoundInATableOfAnySize(t *testing.T) {
+	for size := 1; size < 20; size++ {
+		for repeated := range size {
+			text := ""
+			for i := range size {
+				text += fmt.Sprintf("k%d = 1\n", i)
+			}
+			_, problems := tomltree.Parse("f", text+fmt.Sprintf("k%d = 2\n", repeated))
+			require.EqualError(t, problems, fmt.Sprintf("f:%d: k%d is defined twice: first at f:%d", size+1, repeated, repeated+1))
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(sample)
+	f.Add("# plain\n[a.'b c']\nk = [1, -0.5, {x = true, \"y\" = 'é'}, ] # end\n[[d]]\ne = {\n f.g = \"\",\n}\n")
+	for text := range slips {
+		f.Add(text)
+	}
+	f.Fuzz(requireAgreement)
+}
+
+func BenchmarkParse(b *testing.B) {
+	text := numbered("[item_%d]\nkind = \"weapon\"\nname = \"An item\"\ndamage = 12\ninputs = { wood = 2 }\n\n", 5000)
+	broken := strings.ReplaceAll(text, `"weapon"`, "weapon")
+	for _, c := range []struct {
+		name string
+		run  func()
+	}{
+		{"library", func() { _, _ = toml.Decode(text, new(any)) }},
+		{"tomldoc", func() { _, _ = tomltree.Parse("f", text) }},
+		{"tomldoc_5000_errors", func() { _, _ = tomltree.Parse("f", broken) }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				c.run()
+			}
+		})
+	}
+}

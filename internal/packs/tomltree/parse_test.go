@@ -1,0 +1,189 @@
+package tomltree_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sandboxctl/sandboxctl/internal/packs/tomltree"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+)
+
+// outline writes a tree's shape, with @line on every node and ! on broken ones.
+func outline(n *diag.Node) string {
+	var parts []string
+	for _, item := range n.Items {
+		parts = append(parts, outline(item))
+	}
+	for _, field := range n.Fields {
+		parts = append(parts, field.Key+outline(field.Value))
+	}
+	text := fmt.Sprint("@", n.Pos.Line)
+	if n.Broken {
+		text += "!"
+	}
+	if parts != nil {
+		text += "(" + strings.Join(parts, " ") + ")"
+	}
+	return text
+}
+
+const sample = `map = """
+..#
+[x]
+"""
+joined = """\
+
+  a"""
+[a.b] # [c]
+"k\u0065y".x = 1979-05-27 07:32:00
+[[list]]
+n = [
+  1.5, # ]
+  { p = true,
+    q = ['}'] },
+]
+[[list]]
+n = 0x10
+[list.sub]
+[a]
+`
+
+func TestLines(t *testing.T) {
+	root, problems := tomltree.Parse("f", sample)
+	require.Empty(t, problems)
+	assert.Equal(t, "@1(map@2 joined@7 a@19(b@8(key@9(x@9))) "+
+		"list@10(@10(n@11(@12 @13(p@13 q@14(@14)))) @16(n@17 sub@18)))", outline(root))
+	assert.Equal(t, diag.Pos{File: "f", Line: 1}, root.Fields[0].Pos)
+	assert.Equal(t, "1979-05-27 07:32:00", root.Get("a").Get("b").Get("key").Get("x").Text)
+}
+
+var slips = map[string]string{
+	"[wood]\n[wood]":           "f:2: wood is defined twice: first at f:1",
+	"a = 1\n\n'a' = 2":         "f:3: a is defined twice: first at f:1",
+	"t.a = 1\nt = 2":           "f:2: t is defined twice: first at f:1",
+	"t = {a = 1,\na = 2}":      "f:2: a is defined twice: first at f:1",
+	"t = {}\n[t.a]":            "f:2: t is defined twice: first at f:1",
+	"[t]\n[[t]]":               "f:2: t is defined twice: first at f:1",
+	"n = 1\nN = 2":             "f:2: N differs only in letter case from n at f:1",
+	"[Wood]\n[wood.a]":         "f:2: wood differs only in letter case from Wood at f:1",
+	"name = Iron Sword":        `f:1: text needs quotes: write "Iron Sword"`,
+	"name = “Iron”":            "f:1: “ is a curly quote",
+	"kind: \"x\"":              "f:1: TOML uses = and not a colon",
+	"a = {wood: 1}":            "f:1: TOML uses = and not a colon",
+	"\na =\n":                  "f:2: the value is missing",
+	"color = #ff0000":          "f:1: the value is missing: # starts a comment",
+	"a = True":                 "f:1: write True in lower case",
+	"a = 1,5":                  "f:1: unexpected comma",
+	"// note":                  "f:1: a comment starts with #",
+	"a = \"b\nc = 1":           "f:1: the text is not closed",
+	"a = '''b\nc = 1":          "f:1: the text that starts here is not closed",
+	"a = [1,\n2\nb = 1":        "f:1: a list starts here and is not closed",
+	"a = [\n1\n2\n]":           "f:3: expected a comma",
+	"a = [\n1,\n007]":          "f:3: invalid integer",
+	`a = "C:\dir"`:             "f:1: invalid escape",
+	"[iron sword]":             "f:1: expected ] to end the table's name",
+	"\n# \x1b":                 "f:2: TOML files cannot contain control characters",
+	"a = 99999999999999999999": "f:1: 99999999999999999999 is out of range",
+}
+
+func TestEachSlipGivesOneClearProblem(t *testing.T) {
+	for text, want := range slips {
+		_, problems := tomltree.Parse("f", text)
+		if assert.Len(t, problems, 1, "%q", text) {
+			assert.Contains(t, problems[0].String(), want)
+		}
+	}
+}
+
+func TestRecovery(t *testing.T) {
+	for _, c := range []struct {
+		text, outline string
+		lines         []int
+	}{
+		{"[a]\nx = no\ny: 1\nz = 1\n[b]\nx = 1", "@1(a@1!(x@2! z@4) b@5(x@6))", []int{2, 3}},
+		{"[a]\nx = [1,\n[b]\ny = ?\n[c]", "@1(a@1!(x@2!) b@3!(y@4!) c@5)", []int{2, 4}},
+		{"[a]\nx = 1\n[a]\nx = ?\n[b]", "@1(a@1!(x@2) b@5)", []int{3, 4}},
+		{"[a\nx = 1\n[b]", "@1!(a@1! b@3)", []int{1}},
+		{"[a]\nx = '''\n[b]", "@1!(a@1!(x@2!))", []int{2}},
+		{"a.x = ?\nb = 1", "@1(a@1!(x@1!) b@2)", []int{1}},
+		{"?\nb = 1", "@1!(b@2)", []int{1}},
+		{"[[a]]\n[[a]]\n?", "@1(a@1!(@1 @2!))", []int{3}},
+	} {
+		root, problems := tomltree.Parse("f", c.text)
+		var lines []int
+		for _, problem := range problems {
+			lines = append(lines, problem.Pos.Line)
+		}
+		assert.Equal(t, c.outline, outline(root), "%q", c.text)
+		assert.Equal(t, c.lines, lines, "%q", c.text)
+	}
+}
+
+func TestCaseSensitiveTables(t *testing.T) {
+	for _, text := range []string{"[legend]\ns = 1\nS = 2", "legend = {s = 1, S = 2}"} {
+		root, problems := tomltree.Parse("f", text+"\n[other]\ns = 1\nS = 2", "legend")
+		assert.Len(t, problems, 1)
+		assert.EqualValues(t, 2, root.Get("legend").Get("S").Int)
+	}
+}
+
+func TestDepthLimit(t *testing.T) {
+	repeat := strings.Repeat
+	for name, nested := range map[string]func(int) string{
+		"lists":  func(n int) string { return "a = " + repeat("[", n) + repeat("]", n) },
+		"inline": func(n int) string { return "a = " + repeat("{a=", n) + "1" + repeat("}", n) },
+		"dotted": func(n int) string { return repeat("a.", n) + "a = 1" },
+		"header": func(n int) string { return "[" + repeat("a.", n-1) + "a]\nb = 1" },
+		"mixed":  func(n int) string { return "[[a]]\n" + repeat("a.", n-3) + "a = []" },
+	} {
+		_, problems := tomltree.Parse("f", nested(tomltree.MaxDepth))
+		assert.Empty(t, problems, name)
+		for _, depth := range []int{tomltree.MaxDepth + 1, 1_000_000} {
+			_, problems = tomltree.Parse("f", nested(depth))
+			require.Len(t, problems, 1, name)
+			assert.Contains(t, problems[0].Message, "limit of 64", name)
+		}
+	}
+}
+
+func TestSizeLimit(t *testing.T) {
+	root, problems := tomltree.Parse("f", strings.Repeat(" ", tomltree.MaxBytes+1))
+	require.Len(t, problems, 1)
+	assert.Equal(t, "f: is larger than the limit of 16 MiB", problems[0].String())
+	assert.True(t, root.Broken)
+}
+
+func numbered(format string, n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, format, i)
+	}
+	return text.String()
+}
+
+func TestMemoryGrowsInStepWithTheFile(t *testing.T) {
+	const n = 3000
+	long := strings.Repeat("x", 100_000)
+	for name, c := range map[string]struct {
+		text     string
+		problems int
+	}{
+		"long header":     {"[" + long + "]\n" + numbered("k%d = 1\n", n), 0},
+		"long inline key": {long + " = {" + numbered("k%d = 1,", n) + "}", 1},
+		"long list key":   {long + " = [" + numbered("[%d],", n) + "]", 1},
+		"many errors":     {"[" + long + "]\n" + numbered("k%d = ?\n", n), n},
+		"many repeats":    {"[" + long + "]\n" + numbered("k = %d\n", n), n - 1},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, problems := tomltree.Parse("f", c.text)
+		runtime.ReadMemStats(&after)
+		assert.Len(t, problems, c.problems, name)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(200*len(c.text)), name)
+	}
+}

@@ -1,0 +1,202 @@
+package console
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
+	"github.com/sandboxctl/sandboxctl/internal/ui/render"
+	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
+	"github.com/sandboxctl/sandboxctl/scripting"
+)
+
+// maxHeld bounds the bytes of all that one input says, outputs and has waiting to be sent.
+const maxHeld = 1 << 30
+
+// A turn is the handling of one input.
+type turn struct {
+	*Seat
+	input   Input
+	frame   *Frame
+	state   engine.Table
+	output  []engine.Value
+	batch   bool
+	waiting [][]engine.Table // chains of requests; the last is sent first
+	sent    int
+	held    int64
+}
+
+func newTurn(s *Seat, input Input) *turn {
+	c := s.Console
+	input.Width, input.Height = min(max(cmp.Or(input.Width, 80), 1), screen.MaxSide), min(max(cmp.Or(input.Height, 24), 1), screen.MaxSide)
+	frame := &Frame{
+		Title: textfile.Printable(cmp.Or(c.Title, "sandboxctl")), Help: screen.Plain(c.Help).String(),
+		Lines: c.Line != nil || c.Pack == "", TickRate: c.TickRate,
+	}
+	if c.Prompt != nil {
+		frame.Prompt = new(textfile.Printable(*c.Prompt))
+	} else if c.Pack == "" && len(c.Keys) == 0 {
+		frame.Prompt, frame.Help = new("> "), fallbackHelp
+	}
+	for _, key := range c.Keys {
+		frame.Keys = append(frame.Keys, Key{key.Keys, textfile.Printable(key.Label), textfile.Printable(key.Help)})
+	}
+	return &turn{Seat: s, input: input, frame: frame, state: input.State}
+}
+
+func (t *turn) play() error {
+	if file := t.input.File; file != nil {
+		if err := t.readFile(file); err != nil || t.batch {
+			return err
+		}
+	}
+	err := t.tell(t.input.Events)
+	if err == nil {
+		err = t.dispatch()
+	}
+	if err == nil {
+		err = t.sendAll()
+	}
+	return t.report(err)
+}
+
+func (t *turn) dispatch() error {
+	switch input := t.input; {
+	case input.Start:
+		return t.call(t.Console.Start)
+	case input.Stop:
+		return t.call(t.Console.Stop)
+	case input.Line != nil && t.Console.Pack == "":
+		return t.sendJSON(*input.Line)
+	case input.Line != nil:
+		return t.call(t.Console.Line, engine.String(*input.Line))
+	}
+	for _, key := range t.Console.Keys {
+		if slices.Contains(key.Keys, t.input.Key) {
+			return t.call(key.Press, engine.String(t.input.Key))
+		}
+	}
+	return nil
+}
+
+// report says what ended an input, unless it is the Table's error, which it returns.
+func (t *turn) report(err error) error {
+	if _, isFault := errors.AsType[*engine.Rejection](err); isFault {
+		t.frame.Faults++
+	} else if _, isFailure := errors.AsType[*scripting.Failure](err); !isFailure {
+		return err
+	}
+	t.frame.Said = append(t.frame.Said, screen.Alarm(err.Error()))
+	return nil
+}
+
+// fault is a mistake of the console's that no line of it can be blamed for.
+func (t *turn) fault(err error) error {
+	return &engine.Rejection{Code: engine.ScriptError, Message: fmt.Sprintf("%v: console: %v", t.Console.Pos, err)}
+}
+
+func (t *turn) call(fn scripting.ConsoleFunc, args ...engine.Value) error {
+	if fn == nil {
+		return nil
+	}
+	_, err := t.callWithin(engine.RequestBudget, fn, args...)
+	return err
+}
+
+func (t *turn) callWithin(budget func(settings engine.Table) engine.Budget, fn scripting.ConsoleFunc, args ...engine.Value) (engine.Value, error) {
+	world := t.Table.World()
+	ui := &scripting.UI{
+		Player: t.Player, Operator: t.Operator, Interactive: !t.input.Piped, Width: t.input.Width, Height: t.input.Height, State: t.state,
+	}
+	if t.Censor != nil {
+		ui.Censor = func(description engine.Table) engine.Table { return t.Censor(world, description) }
+	}
+	if !t.Operator {
+		ui.Complete = func(request engine.Table) engine.Table { return withActor(request, t.Player, world.Rules()) }
+	}
+	returned, err := fn(world, budget(world.Settings()), ui, args...)
+	if _, onPurpose := errors.AsType[*scripting.Failure](err); err != nil && !onPurpose {
+		return nil, err
+	}
+	return returned, cmp.Or(t.take(ui), err)
+}
+
+// take keeps what a call left behind.
+func (t *turn) take(ui *scripting.UI) error {
+	t.state, t.batch, t.frame.Quit = ui.State, t.batch || ui.Batch, t.frame.Quit || ui.Quit
+	t.output = append(t.output, ui.Output...)
+	t.held += engine.NewList(ui.Output...).Bytes() + engine.NewList(ui.Said...).Bytes()
+	for _, chain := range slices.Backward(ui.Sent) {
+		for _, request := range chain {
+			t.held += request.Bytes()
+		}
+		t.waiting = append(t.waiting, chain)
+	}
+	if t.held+t.state.Bytes() > maxHeld {
+		return t.fault(errors.New("one input has said, sent and output more than the limit of 1 GiB"))
+	}
+	for _, said := range ui.Said {
+		text, err := screen.ParseText(said)
+		if err != nil {
+			return t.fault(err)
+		}
+		t.frame.Said = append(t.frame.Said, text)
+	}
+	return nil
+}
+
+// sendAll sends what waits. What a result leads to is sent before what was waiting already.
+func (t *turn) sendAll() error {
+	for len(t.waiting) > 0 {
+		last := len(t.waiting) - 1
+		request, rest := t.waiting[last][0], t.waiting[last][1:]
+		if t.sent++; t.sent > t.MaxRequests {
+			return t.fault(fmt.Errorf("one input has led to more than the limit of %d requests", t.MaxRequests))
+		}
+		results, err := t.Table.Submit(request)
+		if err != nil {
+			return err
+		}
+		if t.waiting[last] = rest; len(rest) == 0 || !results[0].OK() {
+			t.waiting = t.waiting[:last]
+		}
+		if err := t.deliver(request, results); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *turn) deliver(request engine.Table, results []engine.Result) (err error) {
+	switch own := results[0]; {
+	case t.Console.Result != nil:
+		err = t.call(t.Console.Result, own.Describe(), request)
+	case own.Code() == engine.Paused:
+		t.frame.Said = append(t.frame.Said, screen.Alarm(own.Rejection.Message+"; send a join, or set pause_when_empty = false"))
+	case own.Rejection != nil:
+		t.frame.Said = append(t.frame.Said, screen.Alarm(own.Rejection.Message))
+	case t.Console.Pack == "":
+		t.frame.Said = append(t.frame.Said, screen.Plain(render.Story(own)))
+	}
+	for i := 0; i < len(results) && err == nil; i++ {
+		err = t.tell(results[i].Events)
+	}
+	return err
+}
+
+// tell hands events to the console. Scripts that failed are always said.
+func (t *turn) tell(events []engine.Event) error {
+	for _, event := range events {
+		if event.Failure != nil {
+			t.frame.Said = append(t.frame.Said, screen.Alarm(event.Failure.Message))
+		} else if t.Console.Event != nil {
+			if err := t.call(t.Console.Event, event.Describe()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
