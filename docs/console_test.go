@@ -72,7 +72,10 @@ func (s *shell) runPipeline(t *testing.T, line string) (screen string, status in
 		for i, word := range words {
 			if strings.HasPrefix(word, `"`) {
 				words[i] = os.ExpandEnv(strings.Trim(word, `"`))
-			} else if words[i] = strings.Trim(word, "'"); words[i] == word {
+				continue
+			}
+			words[i] = strings.Trim(word, "'")
+			if words[i] == word {
 				require.False(t, strings.ContainsAny(word, `"\$&;<>*#(){}`), "a shell would not take %s as it stands", word)
 			}
 		}

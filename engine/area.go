@@ -14,7 +14,8 @@ type Area struct{ X, Y, Width, Height int }
 // corners returns the first and the last of the area's cells that are on the map, if any is.
 func (w *WorldState) corners(a Area) (low, high Cell, ok bool) {
 	clip := func(start, length, side int) (first, last int) {
-		if length = max(length, 0); start < 0 {
+		length = max(length, 0)
+		if start < 0 {
 			start, length = 0, start+length
 		}
 		return start, start + min(max(length, 0), side-start) - 1
@@ -32,7 +33,8 @@ func inArea[V any](w *WorldState, m persist.Map[cellKey, V], a Area) iter.Seq2[C
 			more = false
 			for key, value := range m.From(Cell{low.X, y}.key()) {
 				if cell := key.cell(); cell.Y > y || cell.X > high.X {
-					y, more = max(cell.Y, y+1), true
+					y = max(cell.Y, y+1)
+					more = true
 					break
 				}
 				if !yield(key.cell(), value) {

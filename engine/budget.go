@@ -55,12 +55,18 @@ type ledger struct {
 // begin returns a transaction for a request that has left the queue.
 func (w *WorldState) begin(entry queued) *Tx {
 	tx := blankTxs.Get().(*Tx)
-	tx.world, tx.origin, tx.limit, tx.ledger, tx.account = *w, entry.origin, w.config.perRequest, entry.ledger, entry.account
-	if tx.world.work = 0; entry.ledger == 0 {
+	tx.world = *w
+	tx.origin = entry.origin
+	tx.limit = w.config.perRequest
+	tx.ledger = entry.ledger
+	tx.account = entry.account
+	tx.world.work = 0
+	if entry.ledger == 0 {
 		tx.ledger = ledgerID(w.queue.tickets + 1) // unique, if the request enqueues anything
 	} else {
 		l, _ := w.queue.ledgers.Get(entry.ledger)
-		tx.accounts, tx.siblings = slices.Clone(l.accounts), l.waiting-1
+		tx.accounts = slices.Clone(l.accounts)
+		tx.siblings = l.waiting - 1
 	}
 	switch request := entry.request.(type) {
 	case Tick:
@@ -87,14 +93,16 @@ func (q *queue) settle(tx *Tx, enqueued int) {
 func (tx *Tx) spent() *account {
 	i := slices.IndexFunc(tx.accounts, func(a account) bool { return a.Name == tx.account })
 	if i < 0 {
-		i, tx.accounts = len(tx.accounts), append(tx.accounts, account{Name: tx.account})
+		i = len(tx.accounts)
+		tx.accounts = append(tx.accounts, account{Name: tx.account})
 	}
 	return &tx.accounts[i]
 }
 
 // left returns what the current account may still spend.
 func (tx *Tx) left() allowance {
-	share, spent := int64(packShare), tx.spent()
+	share := int64(packShare)
+	spent := tx.spent()
 	if tx.account == requestAccount {
 		share = 1
 	}
@@ -108,7 +116,8 @@ func (tx *Tx) left() allowance {
 func (tx *Tx) chargeSteps(steps int64) error {
 	var left int64
 	if tx.inHook {
-		left, tx.budget.Steps = tx.budget.Steps, max(tx.budget.Steps-steps, 0)
+		left = tx.budget.Steps
+		tx.budget.Steps = max(tx.budget.Steps-steps, 0)
 	} else {
 		left = tx.left().Steps
 		tx.spent().Steps += steps

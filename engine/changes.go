@@ -31,7 +31,8 @@ func (c Changes) IsEmpty() bool {
 func (w WorldState) ChangesSince(earlier WorldState) (c Changes) {
 	for first, pair := range persist.Diff(earlier.blocks.strips, w.blocks.strips) {
 		if old, current := orZero(pair.Old), orZero(pair.New); old != current {
-			old, current = cmp.Or(old, &emptyStrip), cmp.Or(current, &emptyStrip)
+			old = cmp.Or(old, &emptyStrip)
+			current = cmp.Or(current, &emptyStrip)
 			for i := range stripLength {
 				if old.at(i).ID() != current.at(i).ID() {
 					c.Blocks = append(c.Blocks, (first + cellKey(i)).cell())

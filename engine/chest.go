@@ -112,11 +112,14 @@ func (c Chest) Swap(index int, stack ItemStack) (updated Chest, previous ItemSta
 
 // give is Add for any number of a plain item. It returns how many did not fit.
 func (c Chest) give(what Ingredient) (updated Chest, left int) {
-	capacity, plain := c.Capacity(), ItemStack{item: what.Item}
-	c.slots, left = slices.Clone(c.slots), what.Count
+	capacity := c.Capacity()
+	plain := ItemStack{item: what.Item}
+	c.slots = slices.Clone(c.slots)
+	left = what.Count
 	for i := range c.slots {
 		if room := what.Item.MaxStack() - c.slots[i].count; room > 0 && c.slots[i].stacksWith(plain) {
-			c.slots[i].count, left = c.slots[i].count+min(room, left), left-min(room, left)
+			c.slots[i].count = c.slots[i].count + min(room, left)
+			left -= min(room, left)
 		}
 	}
 	for i := 0; i < capacity && left > 0; i++ {
@@ -139,7 +142,8 @@ func (c Chest) take(wanted ...Ingredient) (updated Chest, lacking []Ingredient) 
 		for i := 0; i < len(slots) && want.Count > 0; i++ {
 			if stack := slots[i]; stack.item == want.Item && len(stack.slots()) == 0 {
 				taken := min(stack.count, want.Count)
-				slots[i], want.Count = stack.less(taken), want.Count-taken
+				slots[i] = stack.less(taken)
+				want.Count -= taken
 			}
 		}
 		if want.Count > 0 {

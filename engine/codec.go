@@ -79,7 +79,8 @@ func (c *codec) mismatch(name string, raw rawjson.Value, wanted string) {
 
 // enter opens an object, and returns the one around it, which the caller restores after leave.
 func (c *codec) enter(name string, raw rawjson.Value) (outer object) {
-	outer, c.object = c.object, object{raw: raw, members: len(c.members), asked: len(c.asked)}
+	outer = c.object
+	c.object = object{raw: raw, members: len(c.members), asked: len(c.asked)}
 	if c.expect(name, raw, rawjson.Object, "an object") {
 		for key, value := range raw.Members() {
 			c.members = append(c.members, member{name: key.Text(), key: key, value: value})
@@ -144,7 +145,8 @@ func decoded[R Request](c *codec, request R) Request {
 // required passes a field that must be given.
 func required[T any](c *codec, name string, field *T, f format[T]) {
 	value := Optional[T]{*field, c.encoding}
-	if optional(c, name, &value, f); !value.given && c.object.missing == "" {
+	optional(c, name, &value, f)
+	if !value.given && c.object.missing == "" {
 		c.object.missing = name
 	}
 	*field = value.value
@@ -157,7 +159,8 @@ func optional[T any](c *codec, name string, field *Optional[T], f format[T]) {
 			*field = Some(f.decode(c, name, raw))
 		}
 	} else if field.given {
-		if value := f.encode(c, name, field.value); !c.checking {
+		value := f.encode(c, name, field.value)
+		if !c.checking {
 			c.table = c.table.With(name, value)
 		}
 	}

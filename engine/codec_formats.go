@@ -106,7 +106,8 @@ func (c *codec) decodePosition(name string, raw rawjson.Value) Position {
 }
 
 func (c *codec) encodePosition(name string, p Position) Value {
-	x, y := c.encodeNumber(name, p.X), c.encodeNumber(name, p.Y)
+	x := c.encodeNumber(name, p.X)
+	y := c.encodeNumber(name, p.Y)
 	if c.checking {
 		return nil
 	}
@@ -147,7 +148,8 @@ func nullable[T any](f format[T], isZero func(T) bool) format[T] {
 	return format[T]{
 		decode: func(c *codec, name string, raw rawjson.Value) (value T) {
 			if raw.Kind() != rawjson.Null {
-				if value = f.decode(c, name, raw); isZero(value) {
+				value = f.decode(c, name, raw)
+				if isZero(value) {
 					c.refuse("%s names no item; an empty slot is null", name)
 				}
 			}

@@ -93,7 +93,8 @@ func (r Result) Describe() Table {
 // Describe returns the event as a table in the shape of its JSON.
 func (e Event) Describe() Table {
 	t := withText(withText(withText(e.Failure.describe(e.Data), "event", e.Name), "actor", e.Actor), "target", e.Target)
-	if t = withText(withText(t, "item", e.Item), "effect", e.Effect); e.Amount != 0 {
+	t = withText(withText(t, "item", e.Item), "effect", e.Effect)
+	if e.Amount != 0 {
 		t = t.With("amount", Number(e.Amount))
 	}
 	return t

@@ -104,7 +104,8 @@ func (w *WorldState) idsLike(id string, wanted func(holderKind) bool) iter.Seq[s
 				if wanted(h.kind) && !yield(candidate) {
 					return
 				}
-				if seen++; seen == idSample {
+				seen++
+				if seen == idSample {
 					break
 				}
 			}

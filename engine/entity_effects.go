@@ -55,7 +55,8 @@ func (e Entity) RemoveEffects(match func(TimedEffect) bool) Entity {
 
 // addEffect reports whether the effect is new, in which case the caller must restat.
 func (e *Entity) addEffect(effect TimedEffect) (added bool, err error) {
-	if effect.Modifier, err = effect.checked(); err != nil {
+	effect.Modifier, err = effect.checked()
+	if err != nil {
 		return false, err
 	}
 	if err := effect.Duration.check(); err != nil {
@@ -129,15 +130,18 @@ func (e *Entity) restat(judge effectJudge) error {
 			continue
 		}
 		changed, steps, failure := stats.step(modifier)
-		if total += effectSteps + steps; total > MaxEffectSteps && failure == nil {
-			changed, failure = stats, reject(ScriptLimit, "the effects on %s take more than the limit of %d steps together", e.ID(), MaxEffectSteps)
+		total += effectSteps + steps
+		if total > MaxEffectSteps && failure == nil {
+			changed = stats
+			failure = reject(ScriptLimit, "the effects on %s take more than the limit of %d steps together", e.ID(), MaxEffectSteps)
 		}
 		if err := judge(steps, failure); err != nil {
 			return err
 		}
 		stats = changed
 	}
-	e.stats, e.statSteps = new(stats.floored()), int32(min(total, 2*MaxEffectSteps))
+	e.stats = new(stats.floored())
+	e.statSteps = int32(min(total, 2*MaxEffectSteps))
 	e.setHP(e.hp)
 	return nil
 }

@@ -64,7 +64,8 @@ func (e Entity) returning(now int64) Entity {
 // elapse leaves HP uncapped. It cannot overflow, as ticks never pass a turning point.
 func (e *Entity) elapse(ticks int64) {
 	total := e.carry + ticks*e.rate()
-	e.hp, e.carry = e.hp+int(total/million), total%million
+	e.hp += int(total / million)
+	e.carry = total % million
 	e.now, e.moved = e.now+ticks, 0
 }
 
@@ -105,9 +106,11 @@ func (e *Entity) turningPoint() int64 {
 	}
 	next := e.nextExpiry()
 	if e.regenerating() {
-		rate, gap := e.rate(), int64(e.stats.MaxHP-e.hp)*million-e.carry
+		rate := e.rate()
+		gap := int64(e.stats.MaxHP-e.hp)*million - e.carry
 		if rate < 0 {
-			rate, gap = -rate, int64(e.hp)*million+e.carry
+			rate = -rate
+			gap = int64(e.hp)*million + e.carry
 		}
 		next = min(next, e.now+(gap+rate-1)/rate)
 	}

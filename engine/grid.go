@@ -35,11 +35,13 @@ func (g grid) isEmpty(c Cell) bool { return g.at(c) == Item{} }
 // with returns the grid with a block at c, or with c empty for the zero Item.
 func (g grid) with(c Cell, block Item) grid {
 	key := c.key()
-	first, s := key-key%stripLength, new(strip)
+	first := key - key%stripLength
+	s := new(strip)
 	if old, _ := g.strips.Get(first); old != nil {
 		*s = *old
 	}
-	if s.fill(int(key%stripLength), 1, block); s.cells == [stripLength]uint8{} {
+	s.fill(int(key%stripLength), 1, block)
+	if s.cells == [stripLength]uint8{} {
 		return grid{g.strips.Delete(first)}
 	}
 	return grid{g.strips.Set(first, s)}
@@ -89,7 +91,8 @@ func (s *strip) at(i int) Item {
 func (s *strip) fill(start, length int, block Item) {
 	index := 0
 	if block != (Item{}) {
-		if index = 1 + slices.Index(s.palette, block); index == 0 {
+		index = 1 + slices.Index(s.palette, block)
+		if index == 0 {
 			index = s.addToPalette(block)
 		}
 	}
@@ -121,11 +124,13 @@ func (b *gridBuilder) add(start Cell, length int, block Item) {
 	for key := start.key(); length > 0; {
 		offset := int(key % stripLength)
 		if first := key - cellKey(offset); len(b.firsts) == 0 || b.firsts[len(b.firsts)-1] != first {
-			b.firsts, b.strips = append(b.firsts, first), append(b.strips, new(strip))
+			b.firsts = append(b.firsts, first)
+			b.strips = append(b.strips, new(strip))
 		}
 		n := min(length, stripLength-offset)
 		b.strips[len(b.strips)-1].fill(offset, n, block)
-		key, length = key+cellKey(n), length-n
+		key += cellKey(n)
+		length -= n
 	}
 }
 

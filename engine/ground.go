@@ -65,7 +65,8 @@ func (w *WorldState) nearestPile(e *Entity) (nearest Cell, found bool) {
 		}
 		distance := e.at.Distance(key.cell().Position())
 		if within(distance, e.stats.Reach) && (!found || distance < e.at.Distance(nearest.Position())) {
-			nearest, found = key.cell(), true
+			nearest = key.cell()
+			found = true
 		}
 	}
 	return nearest, found
@@ -139,12 +140,14 @@ func (r PickUp) handle(tx *Tx) (Value, error) {
 
 func (r PickUp) findPile(w *WorldState) (player *Entity, cell Cell, err error) {
 	if at, given := r.At.Get(); given {
-		if player, cell, err = w.playerReaching(r.Actor, at); err == nil && !w.ground.Has(cell.key()) {
+		player, cell, err = w.playerReaching(r.Actor, at)
+		if err == nil && !w.ground.Has(cell.key()) {
 			err = reject(NothingHere, "nothing lies on the ground at %v", cell)
 		}
 		return player, cell, err
 	}
-	if player, err = w.player(r.Actor); err != nil {
+	player, err = w.player(r.Actor)
+	if err != nil {
 		return nil, cell, err
 	}
 	cell, found := w.nearestPile(player)

@@ -41,7 +41,8 @@ func digestStrip(b []byte, first cellKey, s *strip) ([]byte, bool) {
 	var previous Item
 	for i := range s.cells {
 		if block := s.at(i); block != previous {
-			b, previous = appendString(append(b, byte(i)), block.ID()), block
+			b = appendString(append(b, byte(i)), block.ID())
+			previous = block
 		}
 	}
 	return b, true

@@ -85,10 +85,13 @@ func buildPack(pack PackDef, report reporter) PackDef {
 		return v
 	}
 	pack.version = parse(pack.Version, report.at("version"))
-	pack.Create, pack.Migrations = slices.Clone(pack.Create), slices.Clone(pack.Migrations)
+	pack.Create = slices.Clone(pack.Create)
+	pack.Migrations = slices.Clone(pack.Migrations)
 	for i := range pack.Migrations {
-		m, report := &pack.Migrations[i], report.at("migrations").index(i)
-		if m.version = parse(m.Version, report); m.version.Compare(pack.version) > 0 {
+		m := &pack.Migrations[i]
+		report := report.at("migrations").index(i)
+		m.version = parse(m.Version, report)
+		if m.version.Compare(pack.version) > 0 {
 			report.errorf("the migration is to version %v, but the pack's version is only %v", m.version, pack.version)
 		}
 	}

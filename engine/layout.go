@@ -38,7 +38,8 @@ func NewWorld(rules *GameRules, layout Layout) (WorldState, error) {
 	report := reporter{problems: &problems}
 	width, height := layout.Width, layout.Height
 	if len(layout.Map) > 0 {
-		width, height = cmp.Or(width, utf8.RuneCountInString(layout.Map[0])), cmp.Or(height, len(layout.Map))
+		width = cmp.Or(width, utf8.RuneCountInString(layout.Map[0]))
+		height = cmp.Or(height, len(layout.Map))
 	}
 	if widthOK, heightOK := report.inRange("width", width, 1, MaxMapSide), report.inRange("height", height, 1, MaxMapSide); !widthOK || !heightOK {
 		return WorldState{}, problems
@@ -135,7 +136,8 @@ func (w *WorldState) layChest(spec ChestSpec, report reporter) {
 		slots[i], err = w.config.rules.Stack(slot)
 		report.at("slots").index(i).ok(err)
 	}
-	if report.ok(checkChestLimits(slots), "slots"); len(*report.problems) == before {
+	report.ok(checkChestLimits(slots), "slots")
+	if len(*report.problems) == before {
 		w.putChest(&PlacedChest{spec.ID, item, at.Cell(), ItemStack{item: item}.with(nil, slots).Contents()})
 	}
 }

@@ -28,7 +28,8 @@ func LoadWorld(rules *GameRules, data []byte) (WorldState, error) {
 		return WorldState{}, fmt.Errorf("the world was saved in format %d, and this version reads up to %d", s.Format, SaveFormat)
 	}
 	l := loader{rules: rules, items: map[string]Item{}, effects: map[string]Effect{}, mobs: map[string]MobTemplate{}}
-	if l.load(&s); l.err != nil {
+	l.load(&s)
+	if l.err != nil {
 		return WorldState{}, fmt.Errorf("the saved world is damaged: %s", l.err.Error()) // unwrapped, so that only a migration gives a Rejection
 	}
 	return l.world.migrated()
@@ -64,7 +65,8 @@ func (l *loader) require(condition bool, format string, args ...any) bool {
 // each calls load for every item until there is a fault, and says which item had it.
 func each[T any](l *loader, section string, items []T, load func(*T)) {
 	for i := 0; i < len(items) && l.err == nil; i++ {
-		if load(&items[i]); l.err != nil {
+		load(&items[i])
+		if l.err != nil {
 			l.err = fmt.Errorf("%s[%d]: %w", section, i, l.err)
 		}
 	}
@@ -113,7 +115,8 @@ func (l *loader) loadBlocks(palette []string, rows []savedRow) {
 		l.require(len(row.Runs)%2 == 0, "its runs are not in pairs")
 		nextY = row.Y + 1
 		for x, runs := 0, row.Runs; len(runs) > 0 && l.err == nil; runs = runs[2:] {
-			length, block := int(runs[0]), int(runs[1])
+			length := int(runs[0])
+			block := int(runs[1])
 			if length < 1 || length > l.world.config.width-x || block < 0 || block > len(blocks) {
 				l.ok(fmt.Errorf("the run at x = %d leaves the map or the palette", x))
 			} else if block > 0 {
@@ -126,16 +129,19 @@ func (l *loader) loadBlocks(palette []string, rows []savedRow) {
 }
 
 func (l *loader) loadChest(saved *savedChest) {
-	w, cell := &l.world, Cell{saved.At[0], saved.At[1]}
+	w := &l.world
+	cell := Cell{saved.At[0], saved.At[1]}
 	block, filled := w.Block(cell)
 	l.require(filled && !w.chests.Has(cell.key()), "%v holds no block for it", cell)
-	if slots := l.slots(saved.Slots, 1); l.ok(w.checkFreeID(saved.ID)) {
+	slots := l.slots(saved.Slots, 1)
+	if l.ok(w.checkFreeID(saved.ID)) {
 		w.putChest(&PlacedChest{saved.ID, block, cell, ItemStack{item: block}.with(nil, slots).Contents()})
 	}
 }
 
 func (l *loader) loadPile(saved *savedPile) {
-	w, cell := &l.world, Cell{saved.At[0], saved.At[1]}
+	w := &l.world
+	cell := Cell{saved.At[0], saved.At[1]}
 	pile := w.pile(l.position([2]float64{float64(cell.X), float64(cell.Y)}).Cell())
 	l.require(pile.IsEmpty(), "%v has two piles", cell)
 	pile.slots = l.slots(saved.Stacks, 0)

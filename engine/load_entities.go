@@ -9,8 +9,10 @@ import (
 // loadEntities admits the players who are in and the mobs, and returns the IDs of the dead among them.
 // It builds the large indexes at once, which takes a fraction of the time of growing them.
 func (l *loader) loadEntities(saved []savedEntity) (dead map[string]bool) {
-	w, dead := &l.world, map[string]bool{}
-	entities, ids := make([]*Entity, 0, len(saved)), make(map[string]holder, w.ids.Len()+len(saved))
+	w := &l.world
+	dead = map[string]bool{}
+	entities := make([]*Entity, 0, len(saved))
+	ids := make(map[string]holder, w.ids.Len()+len(saved))
 	maps.Insert(ids, w.ids.All())
 	each(l, "entities", saved, func(s *savedEntity) {
 		e := l.entity(s, ids[s.ID])
@@ -19,11 +21,13 @@ func (l *loader) loadEntities(saved []savedEntity) (dead map[string]bool) {
 		}
 		e.resume(w.tick)
 		entities = append(entities, e)
-		if ids[s.ID] = w.register(e, arrival(len(entities))); e.hp == 0 {
+		ids[s.ID] = w.register(e, arrival(len(entities)))
+		if e.hp == 0 {
 			dead[s.ID] = true
 		}
 	})
-	w.entities, w.ids = populationOf(entities), persist.FromMap(ids)
+	w.entities = populationOf(entities)
+	w.ids = persist.FromMap(ids)
 	return dead
 }
 
@@ -43,7 +47,10 @@ func (l *loader) entity(s *savedEntity, rival holder) *Entity {
 	} else {
 		e = newMob(l.mob(s.Mob), s.ID, Position{})
 	}
-	e.at, e.hp, e.carry, e.moved = l.position(s.At), s.HP, s.Carry, unsignedZero(s.Moved)
+	e.at = l.position(s.At)
+	e.hp = s.HP
+	e.carry = s.Carry
+	e.moved = unsignedZero(s.Moved)
 	each(l, "effects", s.Effects, func(saved *savedEffect) {
 		duration, named := ParseDuration(saved.Lasts)
 		if !named {
@@ -136,7 +143,8 @@ func (l *loader) mob(id string) MobTemplate {
 func resolve[T any](l *loader, c *catalog[T], standIns map[string]T, id string, newStandIn func(id string) T) T {
 	found, ok := c.byID[id]
 	if !ok {
-		if found, ok = standIns[id]; !ok {
+		found, ok = standIns[id]
+		if !ok {
 			l.ok(checkLabel("the ID of each "+c.noun, id))
 			found = newStandIn(id)
 			standIns[id] = found

@@ -8,7 +8,8 @@ import (
 
 // loadQueue takes from dead each entity whose death it finds waiting.
 func (l *loader) loadQueue(entries []savedQueued, ledgers [][]account, dead map[string]bool) {
-	q, waiting := &l.world.queue, make([]int, len(ledgers))
+	q := &l.world.queue
+	waiting := make([]int, len(ledgers))
 	each(l, "queue", entries, func(saved *savedQueued) {
 		i := slices.Index(causeNames, saved.Cause)
 		l.require(i >= 0, "unknown cause %q", saved.Cause)
@@ -19,7 +20,8 @@ func (l *loader) loadQueue(entries []savedQueued, ledgers [][]account, dead map[
 			l.require(dead[die.Target], "the engine's follow-up is not the death of an entity without HP")
 			delete(dead, die.Target)
 		}
-		if q.push(entry); l.err == nil && saved.Ledger > 0 {
+		q.push(entry)
+		if l.err == nil && saved.Ledger > 0 {
 			waiting[saved.Ledger-1]++
 		}
 	})

@@ -20,7 +20,8 @@ func (p packState) isBlank() bool { return savedTable{p.data}.IsZero() && p.time
 
 func (p *packState) addTimer(due int64, request Request) {
 	requests, _ := p.timers.Get(due)
-	p.timers, p.timerCount = p.timers.Set(due, requests.Set(requests.Len(), request)), p.timerCount+1
+	p.timers = p.timers.Set(due, requests.Set(requests.Len(), request))
+	p.timerCount++
 }
 
 func (w *WorldState) pack(name string) packState {
@@ -143,7 +144,8 @@ func (tx *Tx) fireTimers() {
 			for _, request := range requests.All() {
 				tx.push(request, byScript, name)
 			}
-			state.timers, state.timerCount = state.timers.Delete(due), state.timerCount-requests.Len()
+			state.timers = state.timers.Delete(due)
+			state.timerCount -= requests.Len()
 			w.packs = w.packs.Set(name, state)
 		}
 	}

@@ -65,7 +65,8 @@ func (w *WorldState) process(entry queued) Result {
 	result := Result{Request: unshared(entry.request), Origin: entry.origin, FollowUp: entry.cause != byCaller}
 	tx := w.begin(entry)
 	waiting := w.Waiting()
-	output, err := Value(nil), tx.checkAffordable(entry)
+	output := Value(nil)
+	err := tx.checkAffordable(entry)
 	if err == nil {
 		output, err = tx.run(entry.request)
 	}
@@ -73,9 +74,13 @@ func (w *WorldState) process(entry queued) Result {
 		tx.world.work += w.config.rules.RejectionSteps(asRejection(err).Code)
 	}
 	tx.payWork()
-	if _, readOnly := entry.request.(Inspect); err != nil {
+	if err != nil {
 		result.Rejection = asRejection(err)
-	} else if result.Output, result.Events = output, tx.events; !readOnly {
+	} else {
+		result.Output = output
+		result.Events = tx.events
+	}
+	if _, readOnly := entry.request.(Inspect); err == nil && !readOnly {
 		*w = tx.world
 	}
 	w.queue.settle(tx, w.Waiting()-waiting)

@@ -46,14 +46,17 @@ func (p *population) add(e *Entity) {
 
 // populationOf is add for each of some entities, without the copying of a path for each.
 func populationOf(entities []*Entity) (p population) {
-	arrivals, places := make([]arrival, len(entities)), make([]uint64, len(entities))
+	arrivals := make([]arrival, len(entities))
+	places := make([]uint64, len(entities))
 	for i, e := range entities {
 		p.number(e)
 		p.schedule(e)
-		arrivals[i], places[i] = e.entry.arrival, e.entry.spatialKey()
+		arrivals[i] = e.entry.arrival
+		places[i] = e.entry.spatialKey()
 	}
 	slices.Sort(places)
-	p.byArrival, p.byCell = persist.FromSorted(arrivals, entities), persist.FromSorted(places, make([]struct{}, len(places)))
+	p.byArrival = persist.FromSorted(arrivals, entities)
+	p.byCell = persist.FromSorted(places, make([]struct{}, len(places)))
 	return p
 }
 
@@ -77,7 +80,8 @@ func (p *population) store(e *Entity) {
 func (p *population) schedule(e *Entity) {
 	if wake := e.turningPoint(); wake != e.entry.wake {
 		p.unschedule(e.entry)
-		if e.entry.wake = wake; wake != never {
+		e.entry.wake = wake
+		if wake != never {
 			due, _ := p.byWake.Get(wake)
 			p.byWake = p.byWake.Set(wake, due.Set(e.entry.arrival, struct{}{}))
 		}
@@ -101,7 +105,8 @@ func (p *population) unschedule(entry indexEntry) {
 	if !ok {
 		return
 	}
-	if due = due.Delete(entry.arrival); due.Len() == 0 {
+	due = due.Delete(entry.arrival)
+	if due.Len() == 0 {
 		p.byWake = p.byWake.Delete(entry.wake)
 	} else {
 		p.byWake = p.byWake.Set(entry.wake, due)
@@ -132,7 +137,8 @@ func (p *population) inCells(low, high Cell, work *int64) iter.Seq[*Entity] {
 			for key := range p.byCell.From(indexEntry{cell: Cell{low.X, y}.key()}.spatialKey()) {
 				*work++
 				if cell := cellKey(key >> arrivalBits).cell(); cell.Y > y || cell.X > high.X {
-					y, more = max(cell.Y, y+1), true
+					y = max(cell.Y, y+1)
+					more = true
 					break
 				}
 				if e, _ := p.byArrival.Get(arrival(key & (1<<arrivalBits - 1))); !yield(e) {

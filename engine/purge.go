@@ -74,7 +74,8 @@ func (p *purger) slots(slots []ItemStack) []ItemStack {
 func (p *purger) entity(e Entity) *Entity {
 	e.removeEffects(func(effect TimedEffect) bool { return !effect.Effect.Known() })
 	if e.isPlayer() {
-		e.cursor, e.gear = p.stack(e.cursor), new(*e.gear)
+		e.cursor = p.stack(e.cursor)
+		e.gear = new(*e.gear)
 		for _, chest := range []*Chest{&e.inventory, &e.gear.weapon, &e.gear.armor, &e.gear.equipment} {
 			chest.slots = p.slots(chest.slots)
 		}

@@ -76,7 +76,8 @@ func accepted(request Request) Request {
 	c := newDecoder(nil)
 	defer c.release()
 	c.encoding, c.checking = true, true
-	if request.fields(c); c.outOfRange != nil {
+	request.fields(c)
+	if c.outOfRange != nil {
 		return newInvalid(request.Type(), c.outOfRange)
 	}
 	return request

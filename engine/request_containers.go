@@ -45,7 +45,8 @@ func (r Store) handle(tx *Tx) (Value, error) {
 		box.slots, box.player.cursor = box.slots.Swap(index, held)
 	} else {
 		box.slots, box.player.cursor = box.slots.Add(held)
-		if stored -= box.player.cursor.count; stored == 0 {
+		stored -= box.player.cursor.count
+		if stored == 0 {
 			return nil, reject(NoRoom, "%s has no room for %s", box.id, held.item)
 		}
 	}
@@ -88,7 +89,8 @@ func (r Loot) handle(tx *Tx) (Value, error) {
 		return nil, err
 	}
 	var taken ItemStack
-	if box.slots, taken = box.slots.Swap(r.Index, ItemStack{}); taken.IsEmpty() {
+	box.slots, taken = box.slots.Swap(r.Index, ItemStack{})
+	if taken.IsEmpty() {
 		return nil, reject(EmptySlot, "slot %d of %s is empty", r.Index, box.id)
 	}
 	box.player.cursor = taken
@@ -105,19 +107,23 @@ type openContainer struct {
 }
 
 func (w *WorldState) open(actor, id string) (box openContainer, err error) {
-	if box.player, err = w.player(actor); err != nil {
+	box.player, err = w.player(actor)
+	if err != nil {
 		return box, err
 	}
-	if box.id = id; !slices.Contains(ownContainers, id) {
+	box.id = id
+	if !slices.Contains(ownContainers, id) {
 		if h := w.holderOf(id); h.kind == aChest {
 			box.placed, _ = w.chests.Get(h.cell)
-			if box.slots = box.placed.Contents; box.placed.Item.Kind() == KindUnknown {
+			box.slots = box.placed.Contents
+			if box.placed.Item.Kind() == KindUnknown {
 				return box, reject(UnknownItem, "%s is inert, because no pack defines the item %q", id, box.placed.Item)
 			}
 			return box, box.player.reaches(box.placed.Cell.Position())
 		}
 		// The names of a player's own containers are keywords, which match in any letter case.
-		if box.id = strings.ToLower(id); !slices.Contains(ownContainers, box.id) {
+		box.id = strings.ToLower(id)
+		if !slices.Contains(ownContainers, box.id) {
 			chests := w.idsLike(id, func(kind holderKind) bool { return kind == aChest })
 			hint := suggest.Hint(id, slices.Values(slices.AppendSeq(slices.Clone(ownContainers), chests)))
 			return box, reject(UnknownContainer, "unknown container %q%s", id, hint)

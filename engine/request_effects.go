@@ -60,7 +60,8 @@ func (r Enchant) handle(tx *Tx) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if player.cursor, err = held.enchanted(modifier); err != nil {
+	player.cursor, err = held.enchanted(modifier)
+	if err != nil {
 		return nil, err
 	}
 	if held.count > 1 {

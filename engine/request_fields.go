@@ -28,7 +28,8 @@ var envelopeNames = []string{"type", "repeat", "expect", "request_id"}
 func checkFieldDefs(fields []FieldDef, report reporter) {
 	seen := map[string]bool{}
 	for _, field := range fields {
-		report, folded := report.at(field.Name), strings.ToLower(field.Name)
+		report := report.at(field.Name)
+		folded := strings.ToLower(field.Name)
 		switch numeric := field.Type == "number" || field.Type == "integer"; {
 		case slices.Contains(envelopeNames, folded):
 			report.errorf("a request cannot have a field of its own called %q", field.Name)
@@ -60,7 +61,8 @@ func (r blankCustom) fields(c *codec) Request {
 	}
 	for _, field := range declared {
 		var value Optional[Value]
-		if f := (format[Value]{decode: field.decode}); field.Optional {
+		f := (format[Value]{decode: field.decode})
+		if field.Optional {
 			optional(c, field.Name, &value, f)
 		} else {
 			required(c, field.Name, &value.value, f)

@@ -34,7 +34,8 @@ func (r Craft) handle(tx *Tx) (Value, error) {
 		return nil, reject(NoStation, "for %s, a placed %s must be within %s's reach of %s", r.Recipe, station, r.Actor, numberText(player.stats.Reach))
 	}
 	var lacking []Ingredient
-	if player.inventory, lacking = player.inventory.take(recipe.def.inputs...); len(lacking) > 0 {
+	player.inventory, lacking = player.inventory.take(recipe.def.inputs...)
+	if len(lacking) > 0 {
 		needs := make([]string, len(lacking))
 		for i, need := range lacking {
 			needs[i] = fmt.Sprintf("%d more %s", need.Count, need.Item)

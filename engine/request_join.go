@@ -68,7 +68,8 @@ func (r Join) handle(tx *Tx) (Value, error) {
 		record = r.newcomer(w.config.spawn)
 	}
 	player := *record
-	player.profile, player.gear = new(*record.profile), new(*record.gear)
+	player.profile = new(*record.profile)
+	player.gear = new(*record.gear)
 	if err := cmp.Or(r.setProfile(w, player.profile), r.setPosition(w, &player), r.setBelongings(w.config.rules, &player)); err != nil {
 		return nil, err
 	}
@@ -105,12 +106,15 @@ func (r Join) setProfile(w *WorldState, p *profile) (err error) {
 	if id, taken := w.names.Get(p.name); taken {
 		return reject(DuplicateName, "the name %q belongs to the player %s", p.name, id)
 	}
-	if p.respawn, err = w.config.locate(r.Respawn.Or(p.respawn)); err != nil {
+	p.respawn, err = w.config.locate(r.Respawn.Or(p.respawn))
+	if err != nil {
 		return err
 	}
 	base := &p.base
-	base.MaxHP, base.Speed = r.MaxHP.Or(base.MaxHP), r.Speed.Or(base.Speed)
-	base.Regeneration, base.Reach = r.Regeneration.Or(base.Regeneration), r.Reach.Or(base.Reach)
+	base.MaxHP = r.MaxHP.Or(base.MaxHP)
+	base.Speed = r.Speed.Or(base.Speed)
+	base.Regeneration = r.Regeneration.Or(base.Regeneration)
+	base.Reach = r.Reach.Or(base.Reach)
 	base.checkAsBase(func(_, problem string) { err = reject(BadRequest, "%s", problem) })
 	*base = base.floored()
 	return cmp.Or(err, checkLabel("name", p.name))
@@ -127,7 +131,8 @@ func (r Join) setPosition(w *WorldState, player *Entity) (err error) {
 
 func (r Join) setBelongings(rules *GameRules, player *Entity) (err error) {
 	if cursor, given := r.Cursor.Get(); given {
-		if player.cursor, err = rules.Stack(cursor); err != nil {
+		player.cursor, err = rules.Stack(cursor)
+		if err != nil {
 			return err
 		}
 	}
@@ -162,7 +167,8 @@ func (r *GameRules) refill(chest *Chest, name string, specs Optional[[]StackSpec
 		}
 		return nil
 	}
-	if chest.slots, err = r.slots(specs.value, capacity, name, 0); err != nil {
+	chest.slots, err = r.slots(specs.value, capacity, name, 0)
+	if err != nil {
 		return err
 	}
 	for _, stack := range chest.Stacks() {

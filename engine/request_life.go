@@ -69,7 +69,8 @@ func (r Die) handle(tx *Tx) (Value, error) {
 	tx.restatLeniently(e)
 	e.hp, e.carry = (e.stats.MaxHP+1)/2, 0
 	// There is always an empty cell: the one that the player stands in.
-	if e.at, err = w.landing(e.profile.respawn); err != nil {
+	e.at, err = w.landing(e.profile.respawn)
+	if err != nil {
 		return nil, err
 	}
 	tx.store(e)
@@ -88,7 +89,8 @@ func (tx *Tx) bury(mob *Entity) {
 	for _, found := range tx.roll(template.drops) {
 		pile, left := w.pile(mob.at.Cell()).give(found)
 		w.work += int64(len(pile.slots))
-		if w.putPile(mob.at.Cell(), pile); left < found.Count {
+		w.putPile(mob.at.Cell(), pile)
+		if left < found.Count {
 			tx.emit(Event{Name: EventDropped, Actor: mob.ID(), Item: found.Item.ID(), Amount: found.Count - left})
 		}
 	}

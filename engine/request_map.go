@@ -26,12 +26,14 @@ func (r Move) handle(tx *Tx) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	distance, speed := actor.at.Distance(to), actor.stats.Speed
+	distance := actor.at.Distance(to)
+	speed := actor.stats.Speed
 	if !within(distance, speed) {
 		return nil, reject(TooFar, "%v is %s away; %s moves %s", to, distanceText(distance, speed), r.Actor, numberText(speed))
 	}
 	if w.config.strictMovement {
-		if actor.moved += distance; !within(actor.moved, speed) {
+		actor.moved += distance
+		if !within(actor.moved, speed) {
 			return nil, reject(TooFar, "that makes %s since the last tick; %s moves %s", distanceText(actor.moved, speed), r.Actor, numberText(speed))
 		}
 		if err := w.checkPath(actor.at, to); err != nil {
@@ -87,14 +89,16 @@ func (tx *Tx) collect(player *Entity, mined ItemStack) error {
 	// A block has contents if it was a chest under other rules, and then it must keep them.
 	if block := mined.item.def; !block.Drops.given || mined.detail != nil {
 		var rest ItemStack
-		if player.inventory, rest = player.inventory.Add(mined); !rest.IsEmpty() {
+		player.inventory, rest = player.inventory.Add(mined)
+		if !rest.IsEmpty() {
 			return noRoom(mined.item)
 		}
 		return nil
 	}
 	for _, found := range tx.roll(mined.item.def.drops) {
 		var left int
-		if player.inventory, left = player.inventory.give(found); left > 0 {
+		player.inventory, left = player.inventory.give(found)
+		if left > 0 {
 			return noRoom(found.Item)
 		}
 		tx.emit(Event{Name: EventFound, Actor: player.ID(), Item: found.Item.ID(), Amount: found.Count})
@@ -176,7 +180,8 @@ func (w *WorldState) playerReaching(id string, at Position) (*Entity, Cell, erro
 	if err != nil {
 		return nil, Cell{}, err
 	}
-	if at, err = w.config.locate(at); err != nil {
+	at, err = w.config.locate(at)
+	if err != nil {
 		return nil, Cell{}, err
 	}
 	return player, at.Cell(), player.reaches(at)

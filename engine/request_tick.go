@@ -45,7 +45,8 @@ func (tx *Tx) runTickHooks(before *Entity) {
 	w := &tx.world
 	w.work += visitSteps
 	run := func(hook Hook, value float64) {
-		if w.work++; !hook.exists() {
+		w.work++
+		if !hook.exists() {
 			return
 		}
 		if stored, _ := w.entities.byArrival.Get(before.entry.arrival); !stored.frozen() {

@@ -61,7 +61,8 @@ func (c *catalog[T]) find(id string) (T, error) {
 	}
 	candidates := c.ids
 	if c.misses != nil {
-		if *c.misses++; *c.misses > suggest.MaxHints {
+		*c.misses++
+		if *c.misses > suggest.MaxHints {
 			candidates = nil
 		}
 	}
@@ -70,7 +71,9 @@ func (c *catalog[T]) find(id string) (T, error) {
 
 // countMisses limits suggestions from now on, or with nil lifts the limit. Nobody else may hold r yet.
 func (r *GameRules) countMisses(misses *int) {
-	r.items.misses, r.mobs.misses, r.effects.misses = misses, misses, misses
+	r.items.misses = misses
+	r.mobs.misses = misses
+	r.effects.misses = misses
 }
 
 // Item returns the item with the given ID, and whether there is one.

@@ -67,7 +67,10 @@ func buildEffect(def EffectDef, _ reporter) Effect {
 
 func (r *GameRules) buildItem(def ItemDef, report reporter) Item {
 	item := &itemDef{ItemDef: def, maxStack: def.MaxStack.Or(def.Kind.DefaultMaxStack())}
-	item.Name, item.Effects, item.Aliases, item.Drops.value = cmp.Or(def.Name, def.ID), nil, nil, nil
+	item.Name = cmp.Or(def.Name, def.ID)
+	item.Effects = nil
+	item.Aliases = nil
+	item.Drops.value = nil
 	if def.Kind == KindUnknown || int(def.Kind) >= len(kindNames) {
 		report.at("kind").errorf("kind must be one of: %s", strings.Join(ItemKindNames(), ", "))
 	}
@@ -110,7 +113,8 @@ func (r *GameRules) linkItems(defs []ItemDef, report reporter) {
 		item := r.items.byID[def.ID]
 		if def.Drops.given {
 			report := report.at("items", def.ID, "drops")
-			if item.def.drops = r.buildDrops(def.Drops.value, report); def.Kind != KindPlaceable {
+			item.def.drops = r.buildDrops(def.Drops.value, report)
+			if def.Kind != KindPlaceable {
 				report.errorf("drops is only for the kind %q", KindPlaceable)
 			}
 		}
@@ -154,7 +158,8 @@ func (r *GameRules) buildItemEffects(def ItemDef, report reporter) (effects []Ti
 
 func (r *GameRules) buildRecipe(def RecipeDef, report reporter) Recipe {
 	recipe := &recipeDef{RecipeDef: def}
-	recipe.Name, recipe.Inputs = cmp.Or(def.Name, def.ID), nil
+	recipe.Name = cmp.Or(def.Name, def.ID)
+	recipe.Inputs = nil
 	if len(def.Inputs) == 0 {
 		report.at("inputs").errorf("inputs must name at least one item")
 	}

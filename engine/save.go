@@ -160,7 +160,8 @@ func (g grid) saved() (palette []string, rows []savedRow) {
 			numbers[block] = number
 		}
 		if len(rows) == 0 || rows[len(rows)-1].Y != cell.Y {
-			rows, end = append(rows, savedRow{Y: cell.Y}), 0
+			rows = append(rows, savedRow{Y: cell.Y})
+			end = 0
 		}
 		row := &rows[len(rows)-1]
 		if cell.X > end {
@@ -198,8 +199,10 @@ func saveSlots(slots []ItemStack) (saved []*savedStack) {
 func (e *Entity) saved() savedEntity {
 	s := savedEntity{ID: e.ID(), At: e.at.saved(), HP: e.hp, Carry: e.carry, Moved: e.moved}
 	for _, effect := range e.Effects() {
-		saved, counted := savedEffect{Effect: effect.Effect.ID(), Value: effect.Value}, false
-		if saved.Ticks, counted = effect.Duration.Ticks(); !counted {
+		saved := savedEffect{Effect: effect.Effect.ID(), Value: effect.Value}
+		counted := false
+		saved.Ticks, counted = effect.Duration.Ticks()
+		if !counted {
 			saved.Lasts = effect.Duration.String()
 		}
 		s.Effects = append(s.Effects, saved)

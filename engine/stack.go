@@ -82,7 +82,8 @@ func (s ItemStack) stacksWith(other ItemStack) bool {
 
 // less returns the stack with n fewer, which is the zero stack if none are left.
 func (s ItemStack) less(n int) ItemStack {
-	if s.count -= n; s.count <= 0 {
+	s.count -= n
+	if s.count <= 0 {
 		return ItemStack{}
 	}
 	return s
@@ -105,7 +106,8 @@ func (s ItemStack) slots() []ItemStack {
 // with returns the stack with other details. It keeps both slices, and checks no limit.
 func (s ItemStack) with(enchantments []Modifier, slots []ItemStack) ItemStack {
 	s.detail = nil
-	if slots = trimmed(slots); len(enchantments) > 0 || len(slots) > 0 {
+	slots = trimmed(slots)
+	if len(enchantments) > 0 || len(slots) > 0 {
 		s.detail = &stackDetail{enchantments: enchantments, slots: slots}
 		s.detail.depth, s.detail.stacks = measure(slots)
 	}
@@ -131,7 +133,8 @@ func measure(slots []ItemStack) (depth, stacks int) {
 		}
 		stacks++
 		if len(s.slots()) > 0 {
-			depth, stacks = max(depth, 1+s.detail.depth), stacks+s.detail.stacks
+			depth = max(depth, 1+s.detail.depth)
+			stacks += s.detail.stacks
 		} else if s.item.Kind() == KindChest {
 			depth = max(depth, 1)
 		}

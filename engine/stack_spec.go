@@ -34,7 +34,8 @@ func (r *GameRules) stack(spec StackSpec, depth int) (ItemStack, error) {
 	}
 	for i := 0; err == nil && i < len(spec.Enchantments); i++ {
 		var m Modifier
-		if m, err = r.modifier(spec.Enchantments[i].Effect, spec.Enchantments[i].Value); err == nil {
+		m, err = r.modifier(spec.Enchantments[i].Effect, spec.Enchantments[i].Value)
+		if err == nil {
 			stack, err = stack.enchanted(m)
 		}
 	}
@@ -66,7 +67,8 @@ func (r *GameRules) slots(specs []StackSpec, capacity int, owner string, depth i
 	slots := make([]ItemStack, len(specs))
 	for i, spec := range specs {
 		var err error
-		if slots[i], err = r.stack(spec, depth); err != nil {
+		slots[i], err = r.stack(spec, depth)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -35,7 +35,8 @@ func (s *RawStats) Fields() [6]*float64 {
 func (s EntityStats) Apply(effects ...Modifier) (EntityStats, error) {
 	for _, effect := range effects {
 		var err error
-		if s, _, err = s.step(effect); err != nil {
+		s, _, err = s.step(effect)
+		if err != nil {
 			return EntityStats{}, err
 		}
 	}
@@ -69,14 +70,19 @@ func (s EntityStats) raw() RawStats {
 }
 
 func (s EntityStats) floored() EntityStats {
-	s.Attack, s.Defense, s.MaxHP = max(s.Attack, 0), max(s.Defense, 0), max(s.MaxHP, 1)
-	s.Speed, s.Regeneration, s.Reach = max(s.Speed, 0), unsignedZero(s.Regeneration), max(s.Reach, 0)
+	s.Attack = max(s.Attack, 0)
+	s.Defense = max(s.Defense, 0)
+	s.MaxHP = max(s.MaxHP, 1)
+	s.Speed = max(s.Speed, 0)
+	s.Regeneration = unsignedZero(s.Regeneration)
+	s.Reach = max(s.Reach, 0)
 	return s
 }
 
 // checkAsBase reports each stat that an entity cannot start from.
 func (s EntityStats) checkAsBase(report func(stat, problem string)) {
-	raw, least := s.raw(), RawStats{MaxHP: 1, Regeneration: -MaxStat}
+	raw := s.raw()
+	least := RawStats{MaxHP: 1, Regeneration: -MaxStat}
 	for i, name := range StatNames() {
 		if problem := rangeProblem(name, *raw.Fields()[i], *least.Fields()[i], MaxStat); problem != "" {
 			report(name, problem)
@@ -85,7 +91,8 @@ func (s EntityStats) checkAsBase(report func(stat, problem string)) {
 }
 
 func (s EntityStats) value() Value {
-	raw, fields := s.raw(), [6]field{}
+	raw := s.raw()
+	fields := [6]field{}
 	for i, name := range StatNames() {
 		fields[i] = field{name, Number(*raw.Fields()[i])}
 	}

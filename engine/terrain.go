@@ -36,7 +36,8 @@ func (w *WorldState) landing(at Position) (Position, error) {
 		}
 	}
 	// Rings of growing radius: a ring's nearest cell is that far away, so the search ends soon after a find.
-	reachX, reachY := max(from.X, w.config.width-1-from.X), max(from.Y, w.config.height-1-from.Y)
+	reachX := max(from.X, w.config.width-1-from.X)
+	reachY := max(from.Y, w.config.height-1-from.Y)
 	for radius := 1; radius <= max(reachX, reachY) && radius*radius <= bestSquare; radius++ {
 		for side := 0; side <= min(radius, reachX, reachY); side++ {
 			w.work += searchSteps
@@ -59,7 +60,8 @@ func (w *WorldState) landing(at Position) (Position, error) {
 // checkPath rejects a straight move that crosses a block. A line through the very corner of a block
 // gets past it, but not between two that touch there.
 func (w *WorldState) checkPath(from, to Position) error {
-	cell, last := from.Cell(), to.Cell()
+	cell := from.Cell()
+	last := to.Cell()
 	for cell != last {
 		nextX, whenX := nextCrossing(cell.X, last.X, from.X, to.X)
 		nextY, whenY := nextCrossing(cell.Y, last.Y, from.Y, to.Y)

@@ -30,7 +30,8 @@ func (m *model) total(effect string) (sum float64) {
 
 func (m *model) capHP() {
 	maxHP := max(10+int(m.total("vigor")), 1)
-	if m.hp = min(max(m.hp, 0), maxHP); m.hp == maxHP {
+	m.hp = min(max(m.hp, 0), maxHP)
+	if m.hp == maxHP {
 		m.carry = min(m.carry, 0)
 	}
 }
@@ -65,7 +66,8 @@ func TestLazyTicksAgreeWithAPlainModel(t *testing.T) {
 			switch roll := random.IntN(30); {
 			case roll < 4:
 				effect := engine.TimedEffect{Modifier: modifier("regen", []float64{0.1, 0.333333, 0.7, 2.5, -0.5, -0.15, -1.2}[random.IntN(7)])}
-				if effect.Duration = engine.Duration(1 + random.IntN(25)); roll == 0 {
+				effect.Duration = engine.Duration(1 + random.IntN(25))
+				if roll == 0 {
 					effect.Modifier = modifier("vigor", float64(random.IntN(16)-8))
 				}
 				request = engine.AddEffect{Target: "z", Effect: effect.Effect.ID(), Value: engine.Some(effect.Value), Duration: effect.Duration}

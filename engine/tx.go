@@ -67,7 +67,8 @@ func (tx *Tx) store(e *Entity) {
 // restat works out an entity's stats again. An effect that fails rejects the request.
 func (tx *Tx) restat(e *Entity) error {
 	return e.restat(func(steps int64, failure error) error {
-		if overspent := tx.chargeSteps(effectSteps + steps); failure == nil {
+		overspent := tx.chargeSteps(effectSteps + steps)
+		if failure == nil {
 			return overspent
 		}
 		return failure
@@ -94,7 +95,8 @@ func (tx *Tx) damage(target *Entity, amount int) {
 
 func (tx *Tx) heal(target *Entity, amount int) {
 	before := target.hp
-	if *target = target.Heal(amount); target.hp > before {
+	*target = target.Heal(amount)
+	if target.hp > before {
 		tx.emit(Event{Name: EventHeal, Target: target.ID(), Amount: target.hp - before})
 	}
 }

@@ -22,7 +22,10 @@ func (tx *Tx) call(hook Hook, call Call) (Value, error) {
 	if call.Request != nil {
 		call.Request = ownCopy(call.Request)
 	}
-	tx.lent, tx.inHook, tx.pack, tx.budget = true, true, hook.Pack, granted
+	tx.lent = true
+	tx.inHook = true
+	tx.pack = hook.Pack
+	tx.budget = granted
 	output, err := hook.Run(tx, call)
 	tx.inHook = false
 	spent := tx.spent()
@@ -63,7 +66,8 @@ func (tx *Tx) callWhole(hook Hook, call Call) error {
 // callAll runs the hooks of a request, and stops at the first that fails unless the request is unstoppable.
 func (tx *Tx) callAll(hooks []Hook, request Request) error {
 	for _, hook := range hooks {
-		if call := (Call{Request: request}); tx.unstoppable {
+		call := (Call{Request: request})
+		if tx.unstoppable {
 			tx.callGuarded(hook, call)
 		} else if err := tx.callWhole(hook, call); err != nil {
 			return err

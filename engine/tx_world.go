@@ -79,7 +79,8 @@ func (tx *Tx) Take(playerID, item string, count int) (taken bool, err error) {
 		return false, err
 	}
 	var lacking []Ingredient
-	if player.inventory, lacking = player.inventory.take(what); len(lacking) > 0 {
+	player.inventory, lacking = player.inventory.take(what)
+	if len(lacking) > 0 {
 		return false, nil
 	}
 	tx.store(player)
@@ -133,7 +134,8 @@ func (tx *Tx) Damage(id string, amount int) (killed bool, err error) {
 		if amount > 0 {
 			tx.damage(e, amount)
 		}
-		if killed = e.hp == 0; killed {
+		killed = e.hp == 0
+		if killed {
 			tx.budget.Steps -= deathSteps
 		}
 		return nil
@@ -159,7 +161,8 @@ func (tx *Tx) RemoveEffect(id, effect string, value Optional[float64]) (removed 
 	}
 	err = tx.change(id, func(e *Entity) error {
 		match := func(own TimedEffect) bool { return own.Effect == kind && own.Value == value.Or(own.Value) }
-		if removed = len(e.removeEffects(match)) > 0; removed {
+		removed = len(e.removeEffects(match)) > 0
+		if removed {
 			return tx.restat(e)
 		}
 		return nil
@@ -193,7 +196,8 @@ func (tx *Tx) Spawn(mob, id string, at Position) (string, error) {
 // that was there fall to the ground. A new chest gets a generated ID, which is returned.
 func (tx *Tx) SetBlock(at Position, item string) (chestID string, err error) {
 	w := tx.world
-	if at, err = w.config.locate(at); err != nil {
+	at, err = w.config.locate(at)
+	if err != nil {
 		return "", err
 	}
 	cell := at.Cell()
@@ -208,7 +212,8 @@ func (tx *Tx) SetBlock(at Position, item string) (chestID string, err error) {
 		if err != nil {
 			return "", err
 		}
-		if chestID, err = w.fillCell(cell, ItemStack{item: block, count: 1}, Optional[string]{}); err != nil {
+		chestID, err = w.fillCell(cell, ItemStack{item: block, count: 1}, Optional[string]{})
+		if err != nil {
 			return "", err
 		}
 	}
@@ -220,7 +225,8 @@ func (tx *Tx) SetBlock(at Position, item string) (chestID string, err error) {
 // Drop puts new items on the ground, and returns how many did not fit on the cell's pile.
 func (tx *Tx) Drop(at Position, item string, count int) (left int, err error) {
 	w := &tx.world
-	if at, err = w.config.locate(at); err != nil {
+	at, err = w.config.locate(at)
+	if err != nil {
 		return 0, err
 	}
 	what, err := w.config.rules.ingredient(item, count)

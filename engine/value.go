@@ -38,13 +38,15 @@ type Table struct {
 
 // NewList returns a table with the items at keys 1 to n. A nil item becomes Null.
 func NewList(items ...Value) Table {
-	keys, values := make([]float64, len(items)), make([]Value, len(items))
+	keys := make([]float64, len(items))
+	values := make([]Value, len(items))
 	var m measures
 	for i, item := range items {
 		if item == nil {
 			item = Null{}
 		}
-		keys[i], values[i] = float64(i+1), item
+		keys[i] = float64(i + 1)
+		values[i] = item
 		m.replace(0, nil, item)
 	}
 	return Table{numbers: persist.FromSorted(keys, values), measures: m}
@@ -69,7 +71,8 @@ type field struct {
 // Their names must differ, and no value may be nil. It sorts them in place.
 func tableOf(fields ...field) (t Table) {
 	slices.SortFunc(fields, func(a, b field) int { return strings.Compare(a.name, b.name) })
-	names, values := make([]string, len(fields)), make([]Value, len(fields))
+	names := make([]string, len(fields))
+	values := make([]Value, len(fields))
 	for i, f := range fields {
 		names[i], values[i] = f.name, f.value
 		t.replace(len(f.name), nil, f.value)
@@ -117,12 +120,14 @@ func (t Table) IsList() bool {
 // Len returns the length of a list. For another table it is, as in Lua, some n such that the key n is
 // present, or 0, and n+1 is not.
 func (t Table) Len() int {
-	present, absent := 0, t.numbers.Len()+1
+	present := 0
+	absent := t.numbers.Len() + 1
 	if t.numbers.Has(float64(absent - 1)) {
 		present = absent - 1
 	}
 	for absent <= MaxWhole && t.numbers.Has(float64(absent)) {
-		present, absent = absent, min(2*absent, MaxWhole+1)
+		present = absent
+		absent = min(2*absent, MaxWhole+1)
 	}
 	for absent-present > 1 {
 		if middle := (present + absent) / 2; t.numbers.Has(float64(middle)) {
@@ -161,7 +166,8 @@ func (t Table) Set(key, value Value) Table {
 	if !ok || !finite(float64(number)) {
 		panic("engine: a table key must be a String or a finite Number")
 	}
-	if t.replace(0, t.Get(key), value); value == nil {
+	t.replace(0, t.Get(key), value)
+	if value == nil {
 		t.numbers = t.numbers.Delete(float64(number))
 	} else {
 		t.numbers = t.numbers.Set(unsignedZero(float64(number)), value)
@@ -171,7 +177,8 @@ func (t Table) Set(key, value Value) Table {
 
 // With is Set for a string key.
 func (t Table) With(name string, value Value) Table {
-	if t.replace(len(name), t.Field(name), value); value == nil {
+	t.replace(len(name), t.Field(name), value)
+	if value == nil {
 		t.strings = t.strings.Delete(name)
 	} else {
 		t.strings = t.strings.Set(name, value)

@@ -40,7 +40,8 @@ func (t Table) checkSavable() error {
 func (m *measures) replace(keyBytes int, old, value Value) {
 	oldBytes, oldDepth := measureEntry(keyBytes, old)
 	bytes, depth := measureEntry(keyBytes, value)
-	if m.bytes += bytes - oldBytes; depth != oldDepth {
+	m.bytes += bytes - oldBytes
+	if depth != oldDepth {
 		m.countDepth(oldDepth, -1)
 		m.countDepth(depth, +1)
 	}

@@ -17,7 +17,8 @@ const (
 // payWork charges the work done so far to the running hook, or else to the request's account.
 func (tx *Tx) payWork() {
 	work := tx.world.work
-	if tx.world.work = 0; tx.inHook {
+	tx.world.work = 0
+	if tx.inHook {
 		tx.budget.Steps -= work
 	} else if work > 0 {
 		tx.spent().Steps += work

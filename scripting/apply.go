@@ -24,14 +24,16 @@ var statNames = engine.StatNames()
 // AsApply returns the function as an effect's apply(stats, value), which changes the stats table.
 // The label names it in the profile.
 func (f Function) AsApply(label string) engine.ApplyFunc {
-	loader, meter := f.pack.loader, f.pack.newMeter(label)
+	loader := f.pack.loader
+	meter := f.pack.newMeter(label)
 	var last atomic.Pointer[runaway]
 	return func(stats engine.RawStats, value float64) (engine.RawStats, int64, error) {
 		if r := last.Load(); r != nil && r.stats == stats && r.value == value {
 			return stats, r.steps, r.failure
 		}
 		granted := vm.Budget{Steps: applySteps, Memory: applyMemory}
-		budget, draft := granted, &statsTable{stats: stats}
+		budget := granted
+		draft := &statsTable{stats: stats}
 		err := loader.runtime.Do(&budget, host{loader}, func(t *vm.Thread) {
 			draft.thread = t
 			table := t.NewVirtual(draft)
@@ -39,7 +41,8 @@ func (f Function) AsApply(label string) engine.ApplyFunc {
 				t.Raise("apply must change the stats table that it is given, not return another")
 			}
 		})
-		if meter.record(granted, budget); err != nil {
+		meter.record(granted, budget)
+		if err != nil {
 			r := &runaway{stats, value, applySteps - budget.Steps, f.rejection(err)}
 			if r.failure.Code == engine.ScriptLimit {
 				last.Store(r)

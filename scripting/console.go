@@ -44,14 +44,17 @@ type ConsoleFunc func(world engine.WorldState, budget engine.Budget, ui *UI, arg
 // AsConsole returns the function as one of a console's, which gets ctx, ui and the arguments. Its result
 // is dropped unless it returns one. The label names it in the profile.
 func (f Function) AsConsole(label string, returns bool) ConsoleFunc {
-	loader, meter, pack := f.pack.loader, f.pack.newMeter(label), f.pack.pack.Name
+	loader := f.pack.loader
+	meter := f.pack.newMeter(label)
+	pack := f.pack.pack.Name
 	return func(world engine.WorldState, granted engine.Budget, ui *UI, args ...engine.Value) (engine.Value, error) {
 		call := &consoleCall{UI: ui, pack: pack}
 		output, err := world.Consult(engine.Hook{Pack: pack, Run: func(tx *engine.Tx, _ engine.Call) (output engine.Value, err error) {
 			budget := (*vm.Budget)(tx.Budget())
 			call.ctx = &context{host: host{loader}, tx: tx, console: call}
 			err = loader.runtime.Do(budget, call.ctx, func(t *vm.Thread) { output = call.run(t, f.fn, returns, args) })
-			if meter.record(vm.Budget(granted), *budget); err != nil {
+			meter.record(vm.Budget(granted), *budget)
+			if err != nil {
 				return nil, f.rejection(err)
 			}
 			return output, nil
@@ -81,7 +84,8 @@ func (u *consoleCall) run(t *vm.Thread, fn *lua.LFunction, returns bool, args []
 	for _, arg := range args {
 		values = append(values, lendValue(t, arg, innerManner))
 	}
-	if returned := t.Invoke(fn, values...); returns {
+	returned := t.Invoke(fn, values...)
+	if returns {
 		output = toValue(t, "the screen", returned)
 	}
 	if u.state != nil {
@@ -99,7 +103,8 @@ var (
 
 func init() {
 	for _, m := range uiMethods {
-		uiNames, uiFunctions[m.name] = append(uiNames, m.name), vm.NewFunction(m.name, m.call)
+		uiNames = append(uiNames, m.name)
+		uiFunctions[m.name] = vm.NewFunction(m.name, m.call)
 	}
 	slices.Sort(uiNames)
 }

@@ -61,7 +61,8 @@ func (u *consoleCall) view() int {
 			c.thread.Limit("ui.view: one call may ask for the views of at most %d players", maxViews)
 		}
 		var err error
-		if view, err = c.tx.World().PackView(u.pack, player); err != nil {
+		view, err = c.tx.World().PackView(u.pack, player)
+		if err != nil {
 			c.thread.Abort(err)
 		}
 		if u.views == nil {

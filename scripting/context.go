@@ -47,7 +47,8 @@ func init() {
 		if i >= len(readingMethods) {
 			m.run = notInConsole(m)
 		}
-		contextNames, contextFunctions[m.name] = append(contextNames, m.name), vm.NewFunction(m.name, m.call)
+		contextNames = append(contextNames, m.name)
+		contextFunctions[m.name] = vm.NewFunction(m.name, m.call)
 	}
 	slices.Sort(contextNames)
 }

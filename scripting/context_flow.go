@@ -25,7 +25,8 @@ func (c *context) refuse() int {
 	t := c.thread
 	rejection := &engine.Rejection{Code: engine.Refused, Message: clipped(t.OptString(1, "the request was refused"))}
 	if t.Get(2) != lua.LNil {
-		if rejection.Code = engine.Code(checkText(t, 2)); rejection.Code == "" || len(rejection.Code) > maxCodeBytes {
+		rejection.Code = engine.Code(checkText(t, 2))
+		if rejection.Code == "" || len(rejection.Code) > maxCodeBytes {
 			t.ArgError(2, `a code is a short word such as "no_gold"`)
 		}
 	}
@@ -42,14 +43,16 @@ func clipped(message string) string {
 
 // emit takes a table with its name as "event", or the name and then perhaps a table.
 func (c *context) emit() int {
-	t, event := c.thread, engine.Table{}
+	t := c.thread
+	event := engine.Table{}
 	name, named := t.Get(1).(lua.LString)
 	if !named {
 		event = c.tableArgument(1, "the event")
 	} else if t.Get(2) != lua.LNil {
 		event = c.tableArgument(2, "the event")
 	}
-	if chargeOutput(t, event); named {
+	chargeOutput(t, event)
+	if named {
 		chargeOutput(t, engine.String(name))
 		event = event.With("event", engine.String(name))
 	}

@@ -24,7 +24,8 @@ var readingMethods = []method{
 const listedSteps = 10
 
 func (c *context) block() int {
-	at, world := checkPosition(c.thread, 1), c.tx.World()
+	at := checkPosition(c.thread, 1)
+	world := c.tx.World()
 	block, filled := world.BlockAt(at)
 	if !filled {
 		return c.thread.Return(lua.LNil)
@@ -44,7 +45,8 @@ func (c *context) count() int {
 }
 
 func (c *context) entity() int {
-	id, world := checkID(c.thread), c.tx.World()
+	id := checkID(c.thread)
+	world := c.tx.World()
 	if e, ok := world.Entity(id); ok {
 		return c.thread.Return(c.describe(c.console.censored(e.Describe())))
 	}

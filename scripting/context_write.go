@@ -77,7 +77,8 @@ func (c *context) setBlock() int {
 		item = checkText(t, 2)
 	}
 	chestID, err := c.tx.SetBlock(checkPosition(t, 1), item)
-	if c.check("ctx.set_block", err); chestID == "" {
+	c.check("ctx.set_block", err)
+	if chestID == "" {
 		return 0
 	}
 	t.Charge(100, chestBytes)

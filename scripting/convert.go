@@ -18,7 +18,8 @@ const (
 // null is sandbox.null. Any field of it is nil, so that `slot.item` is safe on an empty slot.
 // objectMark is the metatable of sandbox.object.
 var null, objectMark = func() (*lua.LUserData, *lua.LTable) {
-	behaviour, mark := emptyTable(), emptyTable()
+	behaviour := emptyTable()
+	mark := emptyTable()
 	behaviour.RawSetString("__index", emptyTable())
 	behaviour.RawSetString("__tostring", vm.NewFunction("tostring", func(t *vm.Thread) int { return t.Return(lua.LString("null")) }))
 	vm.New().Freeze(behaviour, mark)

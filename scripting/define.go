@@ -110,7 +110,8 @@ func (p *PackLoader) keep(t *vm.Thread, fn *lua.LFunction) Function {
 	t.Charge(10, definitionBytes)
 	p.kept = append(p.kept, fn)
 	f := Function{fn: fn, pack: p}
-	if f.File, f.Line = t.Where(); fn.Proto != nil {
+	f.File, f.Line = t.Where()
+	if fn.Proto != nil {
 		f.File, f.Line = fn.Proto.SourceName, fn.Proto.LineDefined
 	}
 	return f
@@ -118,7 +119,8 @@ func (p *PackLoader) keep(t *vm.Thread, fn *lua.LFunction) Function {
 
 // dataFunction returns the pack's sandbox.data.
 func (p *PackLoader) dataFunction() vm.Func {
-	tables, names := map[string]lua.LValue{}, slices.Sorted(maps.Keys(p.pack.Data))
+	tables := map[string]lua.LValue{}
+	names := slices.Sorted(maps.Keys(p.pack.Data))
 	for name, table := range p.pack.Data {
 		tables[name] = constant(p.loader.runtime, table)
 	}

@@ -116,8 +116,10 @@ func (m *manner) within() *manner {
 }
 
 func (d *draft) Len() int {
-	length, size := d.table.Len(), d.table.Size()
-	if d.thread.Charge(4*lookupSteps, 0); length != size { // it took a search
+	length := d.table.Len()
+	size := d.table.Size()
+	d.thread.Charge(4*lookupSteps, 0)
+	if length != size { // it took a search
 		d.thread.Charge(int64(lookupSteps*bits.Len(uint(max(length, size)))), 0)
 	}
 	return length
@@ -127,7 +129,8 @@ func (d *draft) Next(after lua.LValue) (k, v lua.LValue) {
 	d.thread.Charge(2*lookupSteps, 0)
 	for key, value := range d.table.After(toKey(d.thread, after)) {
 		chargeKey(d.thread, key)
-		if v = d.present(key, value); v != lua.LNil {
+		v = d.present(key, value)
+		if v != lua.LNil {
 			return fromScalar(key), v
 		}
 	}

@@ -36,7 +36,8 @@ func (f Function) rejection(err error) *engine.Rejection {
 	if rejection, ok := errors.AsType[*engine.Rejection](err); ok {
 		return rejection
 	}
-	failure, code := newError(err), engine.ScriptError
+	failure := newError(err)
+	code := engine.ScriptError
 	if failure.File == "" {
 		failure.File, failure.Line = f.File, f.Line
 	}

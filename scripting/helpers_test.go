@@ -91,7 +91,8 @@ func (g *game) play(lines string) {
 		got, text := "malformed", fmt.Sprint(err)
 		if err == nil {
 			before, results := g.world.Hash(), g.submit(request)
-			if got, text = string(results[0].Code()), asJSON(results); got != "" {
+			got, text = string(results[0].Code()), asJSON(results)
+			if got != "" {
 				require.Equal(g.t, before, g.world.Hash(), "a rejection changed the world: %s", line)
 			}
 		}

@@ -22,12 +22,15 @@ const (
 
 // AsHook returns the function as a hook of the pack that defined it. The label names it in the profile.
 func (f Function) AsHook(label string, signature Signature) engine.Hook {
-	loader, meter := f.pack.loader, f.pack.newMeter(label)
+	loader := f.pack.loader
+	meter := f.pack.newMeter(label)
 	return engine.Hook{Pack: f.pack.pack.Name, Run: func(tx *engine.Tx, call engine.Call) (output engine.Value, err error) {
 		budget := (*vm.Budget)(tx.Budget())
-		granted, c := *budget, &context{host: host{loader}, tx: tx}
+		granted := *budget
+		c := &context{host: host{loader}, tx: tx}
 		err = loader.runtime.Do(budget, c, func(t *vm.Thread) { output = c.run(t, f.fn, signature, call) })
-		if meter.record(granted, *budget); err != nil {
+		meter.record(granted, *budget)
+		if err != nil {
 			return nil, f.rejection(err)
 		}
 		return output, nil
@@ -48,7 +51,8 @@ func (c *context) run(t *vm.Thread, fn *lua.LFunction, signature Signature, call
 	case ViewHook:
 		args = append(args, lua.LString(call.PlayerID))
 	}
-	if returned := t.Invoke(fn, args...); signature == Handler || signature == ViewHook {
+	returned := t.Invoke(fn, args...)
+	if signature == Handler || signature == ViewHook {
 		output = toValue(t, "the output", returned)
 		chargeOutput(t, output)
 	}
@@ -62,7 +66,8 @@ func (c *context) commit() {
 	if c.data == nil {
 		return
 	}
-	before, after := c.tx.Data(), c.data.value(0)
+	before := c.tx.Data()
+	after := c.data.value(0)
 	c.thread.Charge(0, max(after.Bytes()-before.Bytes(), 0))
 	if after != before {
 		c.check("ctx.data", c.tx.SetData(after))

@@ -40,10 +40,13 @@ func (p *PackLoader) require(t *vm.Thread) int {
 			owner.chunks[path] = chunk
 		}
 	}()
-	if value = t.Run(chunk, owner.globals, lua.LString(name)); value == lua.LNil {
+	value = t.Run(chunk, owner.globals, lua.LString(name))
+	if value == lua.LNil {
 		value = lua.LTrue
 	}
-	if owner.modules[path], h.pack.kept = value, append(h.pack.kept, value); owner.closed {
+	owner.modules[path] = value
+	h.pack.kept = append(h.pack.kept, value)
+	if owner.closed {
 		p.loader.runtime.Freeze(value) // no pack may change another's module
 	}
 	return t.Return(value)
@@ -53,7 +56,8 @@ func (p *PackLoader) findModule(t *vm.Thread, name string) (owner *PackLoader, p
 	t.Charge(int64(10+len(name)), 0)
 	owner = p
 	if packName, module, qualified := strings.Cut(name, ":"); qualified {
-		if owner, name = p.loader.packs[packName], module; owner != p && (owner == nil || !slices.Contains(p.pack.Uses, packName)) {
+		owner, name = p.loader.packs[packName], module
+		if owner != p && (owner == nil || !slices.Contains(p.pack.Uses, packName)) {
 			t.Raise("cannot require from the pack %q, which is not a loaded dependency of %q%s",
 				packName, p.pack.Name, suggest.Hint(packName, slices.Values(p.pack.Uses)))
 		}

@@ -19,7 +19,8 @@ type rulesMirror struct {
 var ruleSections = []string{"effects", "items", "mobs", "recipes"}
 
 func (m *rulesMirror) init(runtime *vm.Runtime) {
-	m.root, m.mirrored = emptyTable(), map[engine.Value]lua.LValue{}
+	m.root = emptyTable()
+	m.mirrored = map[engine.Value]lua.LValue{}
 	for _, name := range ruleSections {
 		m.root.RawSetString(name, emptyTable())
 	}

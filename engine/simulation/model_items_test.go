@@ -96,7 +96,8 @@ func (t *turn) consume(r engine.Consume) {
 		p.addEffect(timedEffect{modifier{effect.Effect, effect.Value.Or(1)}, effect.Duration.Or(0)})
 	}
 	before := p.HP
-	if p.setHP(p.HP + def.Heal); p.HP > before {
+	p.setHP(p.HP + def.Heal)
+	if p.HP > before {
 		t.events = append(t.events, engine.Event{Name: "heal", Target: p.ID, Amount: p.HP - before})
 	}
 }

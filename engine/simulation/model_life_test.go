@@ -35,7 +35,8 @@ func (t *turn) damage(e *entity, amount int) {
 		return
 	}
 	t.events = append(t.events, engine.Event{Name: "damage", Target: e.ID, Amount: amount})
-	if e.setHP(e.HP - amount); e.dead() {
+	e.setHP(e.HP - amount)
+	if e.dead() {
 		t.fall(e)
 	}
 }

@@ -102,7 +102,8 @@ func (t *turn) pickUp(r engine.PickUp) {
 	// A pile in the player's own cell is the nearest, even if another cell's corner is closer.
 	if _, given := r.At.Get(); !given && len(t.ground[cellOf(at)]) == 0 {
 		cell, found := t.nearest(p.At, func(c engine.Cell) bool { return len(t.ground[c]) > 0 && p.reaches(corner(c)) })
-		if at = corner(cell); !t.need(found, engine.NothingHere) {
+		at = corner(cell)
+		if !t.need(found, engine.NothingHere) {
 			return
 		}
 	}

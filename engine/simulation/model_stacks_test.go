@@ -49,7 +49,8 @@ func (s stack) copy() stack {
 }
 
 func (s stack) less(count int) stack {
-	if s.Count -= count; s.empty() {
+	s.Count -= count
+	if s.empty() {
 		return stack{}
 	}
 	return s

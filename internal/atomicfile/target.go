@@ -44,7 +44,8 @@ func resolve(path string) (target, error) {
 		if !isLink(t.path()) {
 			return t, nil
 		}
-		if path, err = os.Readlink(t.path()); err != nil {
+		path, err = os.Readlink(t.path())
+		if err != nil {
 			return target{}, cause(err)
 		}
 		if !filepath.IsAbs(path) {

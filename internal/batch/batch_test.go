@@ -72,7 +72,8 @@ func TestReadAheadNeverWaitsForMoreAndEndsWhenAbandoned(t *testing.T) {
 			line++
 			require.Equal(t, batch.Chunk{Entries: []batch.Entry{{Request: engine.Tick{}, Line: line, Repeat: 1}}, Bytes: 16}, chunk)
 			synctest.Wait()
-			if send(); line == 20 {
+			send()
+			if line == 20 {
 				break
 			}
 		}

@@ -41,7 +41,9 @@ func (a *app) check(f *reportFlags, packs []string) error {
 	if err != nil {
 		return err
 	}
-	options.Packs, options.PackHere, options.Log = slices.Concat(options.Packs, packs), true, a.logPrint
+	options.Packs = slices.Concat(options.Packs, packs)
+	options.PackHere = true
+	options.Log = a.logPrint
 	s, problems, err := session.Open(options)
 	if err != nil {
 		return err

@@ -157,7 +157,8 @@ func terminalWidth(w io.Writer) (columns int, isTerminal bool) {
 	if !ok || !term.IsTerminal(int(file.Fd())) {
 		return 0, false
 	}
-	if columns, _, _ = term.GetSize(int(file.Fd())); columns <= 0 {
+	columns, _, _ = term.GetSize(int(file.Fd()))
+	if columns <= 0 {
 		columns = 80
 	}
 	return columns, true

@@ -55,14 +55,16 @@ func (a *app) diff(ctx context.Context, f *diffFlags, args []string) error {
 		return err
 	}
 	var report diffReport
-	was, is := filesOf(before.Packs), filesOf(after.Packs)
+	was := filesOf(before.Packs)
+	is := filesOf(after.Packs)
 	for _, file := range keysOfEither(was, is) {
 		if was[file] != is[file] {
 			report.Files = append(report.Files, file)
 		}
 	}
 	report.Differences, report.More = view.Differences(before.World, after.World, int(min(f.limit, 1<<30)))
-	if report.Same = len(report.Files) == 0 && before.World.Hash() == after.World.Hash(); f.json {
+	report.Same = len(report.Files) == 0 && before.World.Hash() == after.World.Hash()
+	if f.json {
 		a.printJSON(report)
 	} else {
 		a.printDiff(&report)

@@ -78,7 +78,9 @@ func (a *app) move(ctx context.Context, f *moveFlags, name string) error {
 	}
 	verb := "copied"
 	if !f.keepSource {
-		if verb, err = "moved", source.Delete(ctx, lease); err != nil {
+		verb = "moved"
+		err = source.Delete(ctx, lease)
+		if err != nil {
 			return fmt.Errorf("the world was copied, but could not be removed from where it was: %w", err)
 		}
 	}

@@ -49,7 +49,8 @@ func (a *app) newPack(dir string) error {
 		return err
 	}
 	fmt.Fprintf(a.out, "and typings and schemas for your editor.\n\n%s\n", a.style.Bold("Try next:"))
-	folder, batch := shellPath(dir), shellPath(filepath.Join(dir, scaffold.StarterTest))
+	folder := shellPath(dir)
+	batch := shellPath(filepath.Join(dir, scaffold.StarterTest))
 	for _, next := range []string{"check " + folder, "test " + folder, "run --pack " + folder + " " + batch, "requests --pack " + folder} {
 		fmt.Fprintln(a.out, "  sandboxctl", a.style.Plain(next))
 	}
@@ -67,7 +68,8 @@ var plainWord = regexp.MustCompile(`^[\pL\pN_./-]+$`)
 
 // shellPath writes a path so that it can be pasted into a command line.
 func shellPath(path string) string {
-	if path = filepath.ToSlash(path); strings.HasPrefix(path, "-") {
+	path = filepath.ToSlash(path)
+	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
 	switch {

@@ -133,7 +133,8 @@ func (a *app) holdNotes() (release func()) {
 	if _, shown := terminalWidth(a.stderr); !shown {
 		return func() {}
 	}
-	stderr, held := a.stderr, &tailWriter{}
+	stderr := a.stderr
+	held := &tailWriter{}
 	a.stderr = held
 	return func() {
 		a.stderr = stderr
@@ -145,7 +146,8 @@ func (a *app) holdNotes() (release func()) {
 type tailWriter struct{ text []byte }
 
 func (w *tailWriter) Write(p []byte) (int, error) {
-	if w.text = append(w.text, p...); len(w.text) > 1<<17 {
+	w.text = append(w.text, p...)
+	if len(w.text) > 1<<17 {
 		w.text = append([]byte("..."), w.text[len(w.text)-1<<16:]...)
 	}
 	return len(p), nil

@@ -32,7 +32,8 @@ func (f *readFlags) register(command *cobra.Command) {
 	f.remote.register(command)
 	command.Flags().Func("at", "with --server, read the state at `SEQ`", func(text string) error {
 		seq, err := strconv.ParseUint(text, 10, 63)
-		if f.at = engine.Some(seq); err != nil {
+		f.at = engine.Some(seq)
+		if err != nil {
 			return errors.New("a seq is a whole number, 0 or more")
 		}
 		return nil
@@ -91,7 +92,8 @@ func (a *app) runRemote(ctx context.Context, f *runFlags, batches []string) erro
 		}
 		return report.finish(world)
 	}
-	if report.summary.Tick, err = c.Tick(ctx); err != nil {
+	report.summary.Tick, err = c.Tick(ctx)
+	if err != nil {
 		return fmt.Errorf("every request was acknowledged, but then: %w", err)
 	}
 	report.printSummary()
@@ -109,7 +111,8 @@ func (a *app) sendBatch(ctx context.Context, run *client.Run, report *reporter, 
 		}
 		defer file.Close()
 		info, err := file.Stat()
-		input, stream = file, err != nil || !info.Mode().IsRegular()
+		input = file
+		stream = err != nil || !info.Mode().IsRegular()
 	}
 	line := 0
 	report.file, run.Report = run.File, func(result engine.Result) {
@@ -137,7 +140,8 @@ func (a *app) playRemote(ctx context.Context, f *playFlags, file *console.File) 
 		return err
 	}
 	game := c.Sit(ctx, f.player)
-	if err = a.playGame(game, file, f.plain); !f.plain && a.isInteractive() {
+	err = a.playGame(game, file, f.plain)
+	if !f.plain && a.isInteractive() {
 		game.GetUp()
 	}
 	return err

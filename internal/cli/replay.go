@@ -136,7 +136,8 @@ func compareRerun(r *history.Rerun) *otherReport {
 		request, _ := engine.ParseJSON(r.First.Request) // it has been replayed
 		report.First = &firstDifference{r.First.Seq, request, r.First.Recorded, r.First.Other}
 	}
-	recorded, other := r.Recorded.World.Statistics(0).Players, r.Other.World.Statistics(0).Players
+	recorded := r.Recorded.World.Statistics(0).Players
+	other := r.Other.World.Statistics(0).Players
 	for _, player := range keysOfEither(recorded, other) {
 		was, is := recorded[player].Items, other[player].Items
 		for _, item := range keysOfEither(was, is) {

@@ -98,15 +98,18 @@ func (a *app) run(f *runFlags, batches []string) error {
 	}
 	r.progress.stop()
 	// Results that could not be delivered must not be saved as if they had been.
-	if err = errors.Join(a.flush(), err); err != nil {
+	err = errors.Join(a.flush(), err)
+	if err != nil {
 		return err
 	}
-	if s.World = r.world; f.save != "" {
+	s.World = r.world
+	if f.save != "" {
 		if err := atomicfile.Write(f.save, s.Save); err != nil {
 			return err
 		}
 	}
-	if err = r.report.finish(s.World); f.profile {
+	err = r.report.finish(s.World)
+	if f.profile {
 		a.noteProfile(s.Packs, f.json)
 	}
 	return err
@@ -141,7 +144,8 @@ func totalSize(batches []string) (total int64, err error) {
 		if err != nil {
 			return 0, diag.Problems{loader.FileProblem(name, err)}
 		}
-		total, streamed = total+info.Size(), streamed || !info.Mode().IsRegular()
+		total += info.Size()
+		streamed = streamed || !info.Mode().IsRegular()
 	}
 	if streamed {
 		return -1, nil
@@ -181,7 +185,8 @@ func (r *runner) runFile(name string) error {
 		input = file
 	}
 	var origin engine.Origin
-	if r.report.file = name; r.nameFiles {
+	r.report.file = name
+	if r.nameFiles {
 		origin.File = name
 	}
 	if err := r.flush(); err != nil {

@@ -55,7 +55,8 @@ func (r *reporter) add(result engine.Result) {
 	case r.flags.json:
 		r.buffer = append(result.AppendJSON(r.buffer[:0]), '\n')
 	default:
-		if r.buffer = r.lines.Append(r.buffer[:0], result); bytes.Equal(r.buffer, r.previous) {
+		r.buffer = r.lines.Append(r.buffer[:0], result)
+		if bytes.Equal(r.buffer, r.previous) {
 			r.alike++
 			return
 		}
@@ -75,7 +76,8 @@ func (r *reporter) endAlike() {
 
 func (r *reporter) count(result *engine.Result) {
 	s := &r.summary
-	if s.Requests++; result.FollowUp {
+	s.Requests++
+	if result.FollowUp {
 		s.FollowUps++
 	}
 	for i := range result.Events {
@@ -88,7 +90,8 @@ func (r *reporter) count(result *engine.Result) {
 		return
 	}
 	s.Codes[result.Rejection.Code]++
-	if s.Rejected++; s.Rejected == 1 {
+	s.Rejected++
+	if s.Rejected == 1 {
 		r.firstRejection = fmt.Sprintf("%s: %s was rejected (%s): %s", r.place(result.Origin),
 			result.Request.Type(), result.Rejection.Code, result.Rejection.Message)
 	}
@@ -104,10 +107,13 @@ func (r *reporter) place(origin engine.Origin) string {
 // finish prints the summary, and returns errFound if --strict met a rejection.
 func (r *reporter) finish(world engine.WorldState) error {
 	s, f := &r.summary, r.flags
-	if s.Tick, s.Waiting = world.Ticks(), world.Waiting(); s.Waiting > 0 {
+	s.Tick = world.Ticks()
+	s.Waiting = world.Waiting()
+	if s.Waiting > 0 {
 		s.WaitingReason = pauseReason
 	}
-	if r.printSummary(); f.stats {
+	r.printSummary()
+	if f.stats {
 		if !f.json {
 			fmt.Fprintln(r.out)
 		}

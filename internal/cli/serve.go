@@ -57,7 +57,8 @@ func (a *app) serve(f *serveFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	if options.Content, err = a.forReading(&f.worldFlags, nil); err != nil {
+	options.Content, err = a.forReading(&f.worldFlags, nil)
+	if err != nil {
 		return err
 	}
 	log := a.newLogger(f)
@@ -73,7 +74,8 @@ func (a *app) serve(f *serveFlags) (err error) {
 	for _, warning := range warnings {
 		log.Warn(warning)
 	}
-	if options.Operator, err = ensureOperatorToken(f.folder()); err != nil {
+	options.Operator, err = ensureOperatorToken(f.folder())
+	if err != nil {
 		return err
 	}
 	listener, err := net.Listen("tcp", f.listen)
@@ -85,7 +87,9 @@ func (a *app) serve(f *serveFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	options.Host.Store, options.Host.Log, options.Host.Library = db, log, &history.Library{Log: printsTo(log)}
+	options.Host.Store = db
+	options.Host.Log = log
+	options.Host.Library = &history.Library{Log: printsTo(log)}
 	options.Host.URL = cmp.Or(f.advertise, own)
 	s, err := httpapi.Start(ctx, options)
 	if err != nil {
@@ -168,7 +172,8 @@ func ensureOperatorToken(folder string) (string, error) {
 	defer os.Remove(file.Name())
 	token = host.NewToken()
 	_, err = file.WriteString(token + "\n")
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err != nil {
 		return "", err
 	}
 	return token, os.Rename(file.Name(), filepath.Join(folder, tokenFile))

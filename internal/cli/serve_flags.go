@@ -124,7 +124,8 @@ func (f *serveFlags) options() (options httpapi.Options, err error) {
 func (f *serveFlags) ownURL(address *net.TCPAddr, shared bool) (string, error) {
 	name, _, _ := net.SplitHostPort(f.listen) // listening has checked it
 	if address.IP.IsUnspecified() {
-		if name = "localhost"; shared && f.advertise == "" {
+		name = "localhost"
+		if shared && f.advertise == "" {
 			return "", errors.New("--listen names no one address, so say with --advertise where other servers reach this one")
 		}
 	}

@@ -45,10 +45,12 @@ func (f *remoteFlags) register(command *cobra.Command) {
 // connect checks the token, and settles on a world: the one named, or the token's, or the default.
 // A server on this machine is sent the operator's token from a data folder if there is no other.
 func (f *remoteFlags) connect(ctx context.Context, world, data string) (c *client.Client, me wire.Me, err error) {
-	if c, err = client.New(f.server); err != nil {
+	c, err = client.New(f.server)
+	if err != nil {
 		return nil, me, err
 	}
-	if c.Token = cmp.Or(f.token, c.Token, os.Getenv(tokenVariable)); c.Token == "" && c.IsLocal() {
+	c.Token = cmp.Or(f.token, c.Token, os.Getenv(tokenVariable))
+	if c.Token == "" && c.IsLocal() {
 		defer func() {
 			if client.Status(err) == http.StatusUnauthorized {
 				err = fmt.Errorf("the server refused the token in %s; give its own with --token", filepath.Join(data, tokenFile))
@@ -100,7 +102,8 @@ func openStored(ctx context.Context, location, name string, options store.Option
 	worlds, err := db.List(ctx)
 	var names []string
 	for _, world := range worlds {
-		if names = append(names, world.Name); world.Name == name {
+		names = append(names, world.Name)
+		if world.Name == name {
 			return db, world, nil
 		}
 	}
@@ -132,7 +135,8 @@ func (f *servedFlags) openPast(ctx context.Context, library *history.Library) (*
 	}
 	p := &past{Past: history.Archive{Store: db, World: world.ID, Library: library}, name: world.Name, latest: world.Head}
 	p.close = func() { _ = db.Close() } // it was only read
-	if p.oldest, err = db.Oldest(ctx, world.ID); err != nil {
+	p.oldest, err = db.Oldest(ctx, world.ID)
+	if err != nil {
 		p.close()
 		return nil, err
 	}

@@ -72,7 +72,8 @@ func (a *app) show(ctx context.Context, f *showFlags, args []string) error {
 	}
 	area := render.Bounds(world)
 	if !f.area.Empty() {
-		if area = area.Intersect(f.area); area.Empty() {
+		area = area.Intersect(f.area)
+		if area.Empty() {
 			return fmt.Errorf("--area lies outside the map, which is %d by %d", world.Width(), world.Height())
 		}
 	}

@@ -65,7 +65,9 @@ func (a *app) test(f *reportFlags, packs []string) error {
 	if err != nil {
 		return err
 	}
-	options.Log, options.PackWorld, options.PackHere = a.logPrint, packtest.WorldFile, true
+	options.Log = a.logPrint
+	options.PackWorld = packtest.WorldFile
+	options.PackHere = true
 	t := &tester{app: a, json: f.json, seen: map[diag.Problem]bool{}}
 	for _, options := range eachPack(options, packs) {
 		if err := t.testPack(options); err != nil {
@@ -119,7 +121,8 @@ func (t *tester) testPack(options session.Options) error {
 	files, found := packtest.Find(source)
 	t.unreadable = t.unreadable || found.HasErrors()
 	problems = append(problems, found...)
-	if t.report(problems); problems.HasErrors() {
+	t.report(problems)
+	if problems.HasErrors() {
 		return nil
 	}
 	if len(files) == 0 && !t.json {
@@ -127,7 +130,8 @@ func (t *tester) testPack(options session.Options) error {
 	}
 	for _, file := range files {
 		outcome, unreadable := packtest.Run(source, file, s.World)
-		if t.add(outcome); len(unreadable) > 0 {
+		t.add(outcome)
+		if len(unreadable) > 0 {
 			t.unreadable = true
 			t.Problems = append(t.Problems, checkedProblems(unreadable)...)
 			t.app.noteProblems(unreadable)
@@ -146,7 +150,10 @@ func (t *tester) report(problems diag.Problems) {
 		t.seen[problem], t.Problems = true, append(t.Problems, checkedProblems(one)...)
 		if problem.Warning {
 			t.app.noteProblems(one)
-		} else if t.errors++; !t.json {
+			continue
+		}
+		t.errors++
+		if !t.json {
 			writeProblems(t.app.out, t.app.style, one)
 		}
 	}
@@ -154,12 +161,15 @@ func (t *tester) report(problems diag.Problems) {
 
 func (t *tester) add(outcome packtest.Outcome) {
 	out, style := t.app.out, t.app.style
-	label, count := style.Good("ok  "), &t.Passed
+	label := style.Good("ok  ")
+	count := &t.Passed
 	if !outcome.OK {
-		label, count = style.Bad("FAIL"), &t.Failed
+		label = style.Bad("FAIL")
+		count = &t.Failed
 	}
 	*count++
-	if t.Tests = append(t.Tests, outcome); t.json {
+	t.Tests = append(t.Tests, outcome)
+	if t.json {
 		return
 	}
 	fmt.Fprintf(out, "%s  %s %s\n", label, style.Plain(outcome.File), style.Dim("("+render.Count(outcome.Requests, "request")+")"))

@@ -56,7 +56,8 @@ func (f *worldFlags) registerPacks(command *cobra.Command) {
 }
 
 func (f *worldFlags) setSeed(text string) error {
-	if f.SecretSeed = text == "random"; f.SecretSeed {
+	f.SecretSeed = text == "random"
+	if f.SecretSeed {
 		return nil
 	}
 	seed, err := strconv.ParseUint(text, 10, 64)
@@ -98,11 +99,13 @@ func (a *app) openForWriting(f *worldFlags, force bool) (s *session.Session, rel
 		if err := atomicfile.CheckWritable(f.save); err != nil {
 			return nil, nil, err
 		}
-		if release, err = atomicfile.Lock(f.save); err != nil {
+		release, err = atomicfile.Lock(f.save)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
-	if s, err = a.resumeOrStart(f, force); err != nil {
+	s, err = a.resumeOrStart(f, force)
+	if err != nil {
 		release()
 	}
 	return s, release, err

@@ -16,7 +16,8 @@ func Diff[K cmp.Ordered, V any](old, current Map[K, V]) iter.Seq2[K, Pair[V]] {
 		if old.root == current.root {
 			return
 		}
-		a, b := newCursor(old), newCursor(current)
+		a := newCursor(old)
+		b := newCursor(current)
 		for skipShared(a, b); !a.done() || !b.done(); skipShared(a, b) {
 			var key K
 			var pair Pair[V]
@@ -55,7 +56,8 @@ func (c *cursor[K, V]) pop()             { c.nodes = c.nodes[:len(c.nodes)-1] }
 // open replaces the next node with its children or its entries.
 func (c *cursor[K, V]) open() {
 	n := c.top()
-	if c.pop(); n.children == nil {
+	c.pop()
+	if n.children == nil {
 		c.keys, c.values = n.keys, n.values
 	}
 	for _, child := range slices.Backward(n.children) {

@@ -144,14 +144,16 @@ func FromSorted[K cmp.Ordered, V any](keys []K, values []V) Map[K, V] {
 	var least []K
 	for i := 0; i < len(keys); i += maxWidth {
 		end := min(i+maxWidth, len(keys))
-		level, least = append(level, newLeaf(keys[i:end], values[i:end])), append(least, keys[i])
+		level = append(level, newLeaf(keys[i:end], values[i:end]))
+		least = append(least, keys[i])
 	}
 	for len(level) > 1 {
 		var parents []*node[K, V]
 		var parentsLeast []K
 		for i := 0; i < len(level); i += maxWidth {
 			end := min(i+maxWidth, len(level))
-			parents, parentsLeast = append(parents, newBranch(least[i+1:end], level[i:end])), append(parentsLeast, least[i])
+			parents = append(parents, newBranch(least[i+1:end], level[i:end]))
+			parentsLeast = append(parentsLeast, least[i])
 		}
 		level, least = parents, parentsLeast
 	}
@@ -160,7 +162,8 @@ func FromSorted[K cmp.Ordered, V any](keys []K, values []V) Map[K, V] {
 
 // FromMap builds a map with the entries of a Go map.
 func FromMap[K cmp.Ordered, V any](entries map[K]V) Map[K, V] {
-	keys, values := slices.Sorted(maps.Keys(entries)), make([]V, len(entries))
+	keys := slices.Sorted(maps.Keys(entries))
+	values := make([]V, len(entries))
 	for i, key := range keys {
 		values[i] = entries[key]
 	}

@@ -126,7 +126,8 @@ func BenchmarkIdleWorlds(b *testing.B) {
 			s := servertest.Start(b, "--store", url, "--tick-rate=20")
 			createWorlds(s, c.worlds)
 			for i := range c.worlds {
-				if s.OK(fmt.Sprintf("POST /v1/worlds/w%d/requests", i), c.first); c.listen {
+				s.OK(fmt.Sprintf("POST /v1/worlds/w%d/requests", i), c.first)
+				if c.listen {
 					listen(b, s, i)
 				}
 			}

@@ -88,13 +88,15 @@ func checkLog(ops []op, log []entry) (found []anomaly) {
 			report(doubled, "%+v is in the log after %+v", e, log[first])
 			continue
 		}
-		if places[e.note] = i; !sent[e.note] {
+		places[e.note] = i
+		if !sent[e.note] {
 			report(phantom, "nobody sent %+v", e)
 		}
 	}
 	for _, o := range ops {
 		var want tally
-		if want.Count = sort.Search(len(log), func(i int) bool { return log[i].seq > o.seq }); want.Count > 0 {
+		want.Count = sort.Search(len(log), func(i int) bool { return log[i].seq > o.seq })
+		if want.Count > 0 {
 			want.Last = log[want.Count-1].note
 		}
 		switch place, logged := places[o.note]; {

@@ -156,7 +156,8 @@ func (t *trial) inflict(f fault) []anomaly {
 	}
 	all := t.untilServed(t.nodes, recoveryLimit)
 	report := fmt.Sprintf("%s, server %d: the others served every world after %.1f s; it did so itself %.1f s after the fault's end", f.name, victim, others.Seconds(), all.Seconds())
-	if t.t.Log(report); max(others, all) >= recoveryLimit {
+	t.t.Log(report)
+	if max(others, all) >= recoveryLimit {
 		return []anomaly{{outage, report}}
 	}
 	return nil

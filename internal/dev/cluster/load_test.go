@@ -79,7 +79,8 @@ func (l *load) try(ctx context.Context, via *node, r request) (op, error) {
 	defer l.mu.Unlock()
 	l.ops[r.world] = append(l.ops[r.world], o)
 	if err == nil && !o.answered {
-		if err = fmt.Errorf("%s: %d %s", r.call, response.Status, response.Body); response.Status != 503 || response.Header.Get("Retry-After") == "" {
+		err = fmt.Errorf("%s: %d %s", r.call, response.Status, response.Body)
+		if response.Status != 503 || response.Header.Get("Retry-After") == "" {
 			l.refusals = append(l.refusals, anomaly{refused, err.Error()})
 		}
 	}

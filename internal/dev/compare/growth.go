@@ -28,7 +28,8 @@ func compareGrowth(ctx context.Context, ours sandboxctl, rounds int) (*table, er
 func growRuns(ctx context.Context, ours sandboxctl, name string, size, rounds int, perRequest, memory *row) (err error) {
 	var inputs [2]input
 	for i, size := range [2]int{10 * size, size} {
-		if inputs[i], err = ours.prepare(ctx, name, size); err != nil {
+		inputs[i], err = ours.prepare(ctx, name, size)
+		if err != nil {
 			return err
 		}
 	}
@@ -39,7 +40,8 @@ func growRuns(ctx context.Context, ours sandboxctl, name string, size, rounds in
 			if err != nil {
 				return err
 			}
-			micros[i], megabytes[i] = 1e6*spent.seconds/float64(in.requests), spent.peakBytes/1e6
+			micros[i] = 1e6 * spent.seconds / float64(in.requests)
+			megabytes[i] = spent.peakBytes / 1e6
 		}
 		perRequest.record(micros[0], micros[1])
 		memory.record(megabytes[0], megabytes[1])

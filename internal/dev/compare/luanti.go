@@ -90,12 +90,14 @@ func (l luanti) launch(ctx context.Context, onlyStart bool) (map[string]figure, 
 	for lines := bufio.NewScanner(output); lines.Scan(); {
 		log = append(log, lines.Text())
 		_, text, _ := strings.Cut(lines.Text(), "FIGURE ")
-		name, f := "", figure{after: time.Since(start)}
+		name := ""
+		f := figure{after: time.Since(start)}
 		if _, err := fmt.Sscan(text, &name, &f.rate); err == nil {
 			figures[name] = f
 		}
 	}
-	if err = command.Wait(); err == nil && len(figures) == 0 {
+	err = command.Wait()
+	if err == nil && len(figures) == 0 {
 		err = errors.New("no figure was logged")
 	}
 	if err != nil {

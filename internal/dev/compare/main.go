@@ -95,7 +95,8 @@ func compare(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if t.print(os.Stdout); !t.met() {
+		t.print(os.Stdout)
+		if !t.met() {
 			verdict = errMissed
 		}
 	}

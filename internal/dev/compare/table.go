@@ -46,7 +46,8 @@ func (t *table) addRow(name, format string, g goal) *row {
 }
 
 func (r *row) record(top, bottom float64) {
-	r.tops, r.bottoms = append(r.tops, top), append(r.bottoms, bottom)
+	r.tops = append(r.tops, top)
+	r.bottoms = append(r.bottoms, bottom)
 }
 
 func (r *row) ratios() (ratios []float64) {

@@ -30,7 +30,8 @@ func newTown(pack string, plots int, file string) (*town, error) {
 		return nil, err
 	}
 	layout := engine.Layout{Width: plotSide * plotsInRow, Height: plotSide * (plots/plotsInRow + 1)}
-	if s.World, err = engine.NewWorld(s.Packs.Rules, layout); err != nil {
+	s.World, err = engine.NewWorld(s.Packs.Rules, layout)
+	if err != nil {
 		return nil, err
 	}
 	t := &town{Session: s, file: file}
@@ -55,7 +56,8 @@ func (t *town) settle(plot int) error {
 	at := func(x, y int) engine.Position {
 		return engine.Cell{X: plot%plotsInRow*plotSide + x, Y: plot/plotsInRow*plotSide + y}.Position()
 	}
-	actor, wood := fmt.Sprint("player", plot), engine.StackSpec{Item: "wood", Count: engine.Some(10)}
+	actor := fmt.Sprint("player", plot)
+	wood := engine.StackSpec{Item: "wood", Count: engine.Some(10)}
 	requests := []engine.Request{
 		engine.Join{
 			Actor: actor, At: engine.Some(at(0, 0)), Weapon: engine.Some("sword"),

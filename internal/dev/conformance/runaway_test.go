@@ -54,7 +54,8 @@ func probe(w engine.WorldState) (after engine.WorldState, first engine.Result, l
 
 func requireContained(t *testing.T, manifest, lua, want string) {
 	w, ok := open(t, manifest, lua)
-	if require.Equal(t, want != "load_error", ok, "whether it loads"); !ok {
+	require.Equal(t, want != "load_error", ok, "whether it loads")
+	if !ok {
 		return
 	}
 	after, result, limited := probe(w)

@@ -58,7 +58,8 @@ func Database(t testing.TB) string {
 	t.Cleanup(func() {
 		shared.Lock()
 		defer shared.Unlock()
-		if shared.users--; shared.users == 0 {
+		shared.users--
+		if shared.users == 0 {
 			shared.server.remove()
 		}
 	})
@@ -67,7 +68,8 @@ func Database(t testing.TB) string {
 
 func start(t testing.TB, settings []string) *Server {
 	t.Helper()
-	s, started := &Server{programs: findPrograms(t), password: rand.Text(), settings: settings}, false
+	s := &Server{programs: findPrograms(t), password: rand.Text(), settings: settings}
+	started := false
 	var err error
 	s.folder, err = os.MkdirTemp("", "pgtest") // a test's own folder is closed to other users
 	require.NoError(t, err)
@@ -84,7 +86,8 @@ func start(t testing.TB, settings []string) *Server {
 		"-E", "UTF8", "--no-locale", "--no-sync").CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	for range 3 { // somebody else may take the port first
-		if s.address = freeAddress(t); s.launch(t) {
+		s.address = freeAddress(t)
+		if s.launch(t) {
 			started = true
 			return s
 		}
@@ -114,7 +117,8 @@ func freeAddress(t testing.TB) string {
 
 func (s *Server) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(s.programs, program), args...)
-	cmd.Dir, cmd.Env = s.folder, []string{"LC_ALL=C", "TZ=UTC"}
+	cmd.Dir = s.folder
+	cmd.Env = []string{"LC_ALL=C", "TZ=UTC"}
 	confine(cmd, s.account)
 	return cmd
 }
@@ -130,7 +134,8 @@ func (s *Server) launch(t testing.TB) bool {
 	log, err := os.Create(filepath.Join(s.folder, "log"))
 	require.NoError(t, err)
 	defer log.Close()
-	cmd, exited := s.command("postgres", args...), make(chan struct{})
+	cmd := s.command("postgres", args...)
+	exited := make(chan struct{})
 	cmd.Stderr = log
 	require.NoError(t, cmd.Start())
 	s.cmd, s.exited = cmd, exited

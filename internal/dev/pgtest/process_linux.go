@@ -18,7 +18,8 @@ func findAccount(paths ...string) (*account, error) {
 	}
 	found, err := user.Lookup("postgres")
 	if err != nil {
-		if found, err = user.Lookup("nobody"); err != nil {
+		found, err = user.Lookup("nobody")
+		if err != nil {
 			return nil, err
 		}
 	}

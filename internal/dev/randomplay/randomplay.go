@@ -79,10 +79,12 @@ type turn struct {
 // anyones returns a request that needs nothing of a player's belongings.
 func (t turn) anyones() engine.Request {
 	entities := slices.Collect(t.world.Entities())
-	id, at := idOf(t.Generator, entities), t.anywhere()
+	id := idOf(t.Generator, entities)
+	at := t.anywhere()
 	stats := engine.EntityStats{}
 	if e, ok := t.world.Entity(id); ok {
-		at, stats = e.Position(), e.Stats()
+		at = e.Position()
+		stats = e.Stats()
 	}
 	switch roll := t.random.IntN(40); {
 	case roll < 10:
@@ -149,11 +151,14 @@ func (t turn) holding(p engine.Player) engine.Request {
 	case kind.IsGear() && t.oneIn(3):
 		return engine.Enchant{Target: p.ID(), Effect: idOf(t.Generator, t.rules.Effects()), Value: t.strength()}
 	case kind == engine.KindWeapon:
-		container, slots = engine.WeaponSlot, p.Weapon()
+		container = engine.WeaponSlot
+		slots = p.Weapon()
 	case kind == engine.KindArmor:
-		container, slots = engine.ArmorSlot, p.Armor()
+		container = engine.ArmorSlot
+		slots = p.Armor()
 	case kind == engine.KindEquipment:
-		container, slots = engine.EquipmentSlots, p.Equipment()
+		container = engine.EquipmentSlots
+		slots = p.Equipment()
 	}
 	return engine.Store{Actor: p.ID(), Container: container, Index: maybe(t.Generator, 3, t.index(slots))}
 }

@@ -54,7 +54,8 @@ func New(t testing.TB, args ...string) *Server {
 	t.Cleanup(func() {
 		defer log.Close()
 		s.Kill()
-		if assert.NotRegexp(t, `DATA RACE|panic`, s.Log()); t.Failed() {
+		assert.NotRegexp(t, `DATA RACE|panic`, s.Log())
+		if t.Failed() {
 			text := s.Log()
 			t.Logf("the log of %s ends:\n%s", s.URL, text[max(len(text)-4000, 0):])
 		}
@@ -76,13 +77,15 @@ func (s *Server) Start(more ...string) {
 	_, address, _ := strings.Cut(s.URL, "://")
 	s.cmd = exec.Command(cmp.Or(s.Binary, os.Args[0]),
 		slices.Concat([]string{"serve", "--data", s.Data, "--listen", cmp.Or(address, "127.0.0.1:0"), "--tick-rate", "0"}, s.args, more)...)
-	s.cmd.Env, s.cmd.Stderr = append(os.Environ(), ActVariable+"=1", "SANDBOXCTL_TOKEN="+Operator), s.log
+	s.cmd.Env = append(os.Environ(), ActVariable+"=1", "SANDBOXCTL_TOKEN="+Operator)
+	s.cmd.Stderr = s.log
 	dieWithParent(s.cmd)
 	stdout, err := s.cmd.StdoutPipe()
 	require.NoError(s.t, err)
 	require.NoError(s.t, s.cmd.Start())
 	line, _ := bufio.NewReader(stdout).ReadString('\n') // it is empty if the process ends first
-	cmd, exited := s.cmd, make(chan struct{})
+	cmd := s.cmd
+	exited := make(chan struct{})
 	s.exited = exited
 	go func() {
 		_ = cmd.Wait() // Stop reads the status

@@ -96,7 +96,10 @@ func mixed(b *batch, size int) {
 	)
 	var round batch
 	for i := range players {
-		actor, dummy, x, y := "player"+strconv.Itoa(i), "dummy"+strconv.Itoa(i), 6*(i%10)+1, 6*(i/10)+1
+		actor := "player" + strconv.Itoa(i)
+		dummy := "dummy" + strconv.Itoa(i)
+		x := 6*(i%10) + 1
+		y := 6*(i/10) + 1
 		b.addf(join, actor, x, y)
 		b.spawn(dummy, x, y+1)
 		round.addf(move, actor, float64(x)+0.5, y)

@@ -92,7 +92,8 @@ func (c Caller) Result(world engine.WorldState, r engine.Result) engine.Result {
 		r.Rejection = &engine.Rejection{Code: r.Rejection.Code, Message: r.Rejection.Message}
 	}
 	if r.FollowUp { // a script may have sent it for anybody
-		if r.Output = nil; r.Rejection != nil {
+		r.Output = nil
+		if r.Rejection != nil {
 			r.Rejection.Message = "the follow-up was rejected"
 		}
 	}

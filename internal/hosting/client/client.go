@@ -90,7 +90,8 @@ func (c *Client) refusal(response *http.Response) *wire.Error {
 func call[T any](ctx context.Context, c *Client, method, path string, body any) (reply T, err error) {
 	text, isText := body.([]byte)
 	if !isText && body != nil {
-		if text, err = json.Marshal(body, jsontext.AllowInvalidUTF8(true)); err != nil {
+		text, err = json.Marshal(body, jsontext.AllowInvalidUTF8(true))
+		if err != nil {
 			return reply, err
 		}
 	}

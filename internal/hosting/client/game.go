@@ -69,7 +69,8 @@ func (g *Game) Handle(input console.Input) (*console.Frame, error) {
 	g.pending = cmp.Or(g.pending, in)
 	frame, err := g.send(ctx, g.pending)
 	if err == nil || !isPassing(err) {
-		if g.pending = nil; wasAway {
+		g.pending = nil
+		if wasAway {
 			signal(g.changed) // the terminal may have been resized meanwhile
 		}
 		return frame, err

@@ -35,12 +35,14 @@ func parseResult(text []byte) (engine.Result, error) {
 
 func parseEvent(t engine.Table) engine.Event {
 	e := engine.Event{Name: take(&t, "event")}
-	if e.Data = t; e.Name == engine.EventScriptFailed {
+	e.Data = t
+	if e.Name == engine.EventScriptFailed {
 		e.Failure = takeRejection(&t)
 	}
 	own := engine.Event{Name: e.Name, Failure: e.Failure, Actor: take(&t, "actor"), Target: take(&t, "target"), Item: take(&t, "item"), Effect: take(&t, "effect")}
 	if amount, ok := t.Field("amount").(engine.Number); ok && amount != 0 && amount == engine.Number(int(amount)) {
-		own.Amount, t = int(amount), t.With("amount", nil)
+		own.Amount = int(amount)
+		t = t.With("amount", nil)
 	}
 	if t.Size() == 0 && (own.Actor != "" || own.Target != "" || own.Failure != nil) {
 		return own
@@ -68,7 +70,8 @@ func takeRejection(t *engine.Table) *engine.Rejection {
 func asSent(bare engine.Request, text []byte, player string) engine.Request {
 	value, _ := engine.ParseJSON(text)
 	t, _ := value.(engine.Table)
-	if t = t.With("repeat", nil).With("expect", nil).With("request_id", nil); player != "" && t.Field("actor") == nil {
+	t = t.With("repeat", nil).With("expect", nil).With("request_id", nil)
+	if player != "" && t.Field("actor") == nil {
 		t = t.With("actor", engine.String(player))
 	}
 	if request, err := BareRules().RequestFromTable(t); err == nil && request.Type() == bare.Type() {

@@ -36,7 +36,8 @@ func (r *Run) Send(ctx context.Context, input io.Reader, stream bool, idle func(
 	var failure error // of a post within a read
 	if stream {
 		input = hookedReader{input, func() error {
-			if failure = r.flush(ctx); failure != nil {
+			failure = r.flush(ctx)
+			if failure != nil {
 				return failure
 			}
 			return idle()
@@ -86,7 +87,9 @@ func (r *Run) add(ctx context.Context, text []byte, line int) error {
 	}
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte{'\r'}, []byte{' '}), []byte{'\n'}, []byte{' '})
 	r.part = append(append(r.part, text...), '\n')
-	r.texts, r.lines, r.requests = append(r.texts, text), append(r.lines, line), r.requests+repeat
+	r.texts = append(r.texts, text)
+	r.lines = append(r.lines, line)
+	r.requests += repeat
 	return nil
 }
 
@@ -124,12 +127,17 @@ func (r *Run) flush(ctx context.Context) error {
 		}
 		// The result of a retry has the line that it had the first time.
 		i := min(max(result.Origin.Line, 1), len(r.lines)) - 1
-		if result.Origin.Line = r.lines[i]; !result.FollowUp {
+		result.Origin.Line = r.lines[i]
+		if !result.FollowUp {
 			result.Request = asSent(result.Request, r.texts[i], r.Me.Player)
 		}
 		r.Report(result)
 	}
-	r.applied, r.part, r.texts, r.lines, r.requests = r.lines[len(r.lines)-1], r.part[:0], nil, nil, 0
+	r.applied = r.lines[len(r.lines)-1]
+	r.part = r.part[:0]
+	r.texts = nil
+	r.lines = nil
+	r.requests = 0
 	return nil
 }
 

@@ -34,15 +34,18 @@ type Disagreement struct {
 // RunAgain replays the entries after start and checks each hash; the error may be a [*Divergence].
 // If other is not nil, it also runs them under those packs, from start to end.
 func (l *Library) RunAgain(start State, entries iter.Seq2[Entry, error], other *Packs) (r Rerun, err error) {
-	recorded, changed := Replay{State: start, Library: l}, Replay{Library: l, Pinned: true}
+	recorded := Replay{State: start, Library: l}
+	changed := Replay{Library: l, Pinned: true}
 	if other != nil {
-		if changed.State, err = start.Under(other); err != nil {
+		changed.State, err = start.Under(other)
+		if err != nil {
 			return r, err
 		}
 	}
 	var was, is []engine.Result
 	for entry, err := range entries {
-		if was, is = was[:0], is[:0]; err == nil {
+		was, is = was[:0], is[:0]
+		if err == nil {
 			err = recorded.Apply(entry, func(result engine.Result) { was = append(was, result) })
 		}
 		if err == nil && other != nil {
@@ -58,8 +61,11 @@ func (l *Library) RunAgain(start State, entries iter.Seq2[Entry, error], other *
 			r.Hashes++
 		}
 		if other != nil && !bytes.Equal(outcome(was), outcome(is)) {
-			if r.Differing++; r.First == nil {
-				r.First, was, is = &Disagreement{entry, was, is}, nil, nil
+			r.Differing++
+			if r.First == nil {
+				r.First = &Disagreement{entry, was, is}
+				was = nil
+				is = nil
 			}
 		}
 	}

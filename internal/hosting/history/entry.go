@@ -105,7 +105,8 @@ func expand(ctx context.Context, batch store.Batch, next *uint64, last uint64, y
 			}
 			err = ctx.Err()
 		}
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		err = cmp.Or(err, ctx.Err())
+		if err != nil {
 			yield(Entry{}, err)
 		}
 		if err != nil || *next > last {

@@ -87,7 +87,8 @@ func (l *Library) Load(saved []save.Pack) (*Packs, error) {
 	var problems diag.Problems
 	for _, p := range saved {
 		source, found := loader.FromFiles(p.Name, p.Files)
-		sources, problems = append(sources, source), append(problems, found...)
+		sources = append(sources, source)
+		problems = append(problems, found...)
 	}
 	return l.Build(sources, problems)
 }
@@ -98,7 +99,8 @@ func (l *Library) Build(sources []*loader.Source, problems diag.Problems) (*Pack
 		return nil, diag.Problems{{Pos: diag.Pos{File: "packs"}, Message: "there are none"}}
 	}
 	set, found := loader.Build(sources, l.Log)
-	if problems = append(problems, found...); problems.HasErrors() {
+	problems = append(problems, found...)
+	if problems.HasErrors() {
 		problems.Sort()
 		return nil, problems
 	}

@@ -69,12 +69,14 @@ func (r *Replay) Apply(e Entry, report func(engine.Result)) (err error) {
 	if e.Seq != r.Seq+1 {
 		return fmt.Errorf("the log is damaged: seq %d follows %d", e.Seq, r.Seq)
 	}
-	if r.Seq++; e.Packs != nil {
+	r.Seq++
+	if e.Packs != nil {
 		return r.reload(e)
 	}
 	if !bytes.Equal(e.Request, r.text) || r.request == nil {
 		r.text = e.Request
-		if r.request, err = r.World.Rules().ParseRequest(e.Request); err != nil {
+		r.request, err = r.World.Rules().ParseRequest(e.Request)
+		if err != nil {
 			// Other rules, or a later engine, may not know it. The hash shows whether that matters.
 			report(engine.Result{Request: engine.Custom{Name: "request"}, Rejection: &engine.Rejection{Code: engine.BadRequest, Message: err.Error()}})
 			return nil
@@ -92,7 +94,8 @@ func (r *Replay) reload(e Entry) error {
 	if err == nil {
 		r.State, err = r.Under(packs)
 	}
-	if r.request = nil; err != nil {
+	r.request = nil
+	if err != nil {
 		return fmt.Errorf("the packs of seq %d no longer load: %s", e.Seq, err.Error())
 	}
 	return nil

@@ -35,7 +35,8 @@ func (r rest) isOver() bool { return time.Since(r.since) >= r.length }
 
 // keepBalance goes on watching the other servers while a round of balancing takes long.
 func (h *Host) keepBalance() {
-	b, warned := &balancer{Host: h}, map[string]bool{}
+	b := &balancer{Host: h}
+	warned := map[string]bool{}
 	var busy atomic.Bool
 	h.every(h.heartbeat(), func() {
 		if h.mayJudge() {
@@ -63,9 +64,12 @@ func (h *Host) keepBalance() {
 
 // balance works towards the same number of worlds on every server. When nothing is amiss it asks the store nothing.
 func (b *balancer) balance(servers []store.Server, worlds int) {
-	m, ownerless, owned := b.member.Load(), worlds, -1
+	m := b.member.Load()
+	ownerless := worlds
+	owned := -1
 	for _, server := range servers {
-		if ownerless -= server.Worlds; server.ID == m.id {
+		ownerless -= server.Worlds
+		if server.ID == m.id {
 			owned = server.Worlds
 		}
 		if server.Wants != "" && server.Worlds == 0 {
@@ -110,7 +114,8 @@ func (b *balancer) adopt(m *member, open []*World, room int) {
 		return
 	}
 	var wanted []string
-	owned, resting := map[int64]bool{}, map[string]rest{}
+	owned := map[int64]bool{}
+	resting := map[string]rest{}
 	for _, world := range stored {
 		owned[world.ID] = world.Owner == m.id
 		switch r := b.resting[world.Name]; {
@@ -119,7 +124,8 @@ func (b *balancer) adopt(m *member, open []*World, room int) {
 		case owned[world.ID]:
 			wanted = append(wanted, world.Name)
 		case world.Owner == "" && room > 0:
-			wanted, room = append(wanted, world.Name), room-1
+			wanted = append(wanted, world.Name)
+			room--
 		}
 	}
 	for _, w := range open {
@@ -163,7 +169,8 @@ func (h *Host) giveEach(ctx context.Context, names, takers []string) {
 // give hands a world to another server, if it is this one's, whether or not it is open.
 func (h *Host) give(ctx context.Context, name, to string) {
 	t, mine := h.try(name, func() (*World, error) { return nil, h.giveUnopened(ctx, name, to) })
-	if <-t.done; !mine && t.world != nil {
+	<-t.done
+	if !mine && t.world != nil {
 		w := t.world
 		err := w.closeThen(ctx, true, func(ctx context.Context) error { return h.Store.HandOver(ctx, w.lease, to) })
 		h.Log.Info("handed a world over", "world", name, "to", to, "error", err)
@@ -190,7 +197,8 @@ func (h *Host) giveUnopened(ctx context.Context, name, to string) error {
 // Drain gives this server's worlds to the others, if there are any, and waits until they have had time
 // to notice. Calls that come meanwhile are answered with where the worlds have gone.
 func (h *Host) Drain(ctx context.Context) {
-	if h.draining.Store(true); !h.Store.Shared() || h.renew() != nil || !h.giveAll(ctx) {
+	h.draining.Store(true)
+	if !h.Store.Shared() || h.renew() != nil || !h.giveAll(ctx) {
 		return
 	}
 	select {

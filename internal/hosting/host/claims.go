@@ -26,7 +26,8 @@ func (w *World) claim(ctx context.Context, inputs []Input) (receipts map[string]
 	if len(keys) == 0 {
 		return nil, func() {}, nil
 	}
-	if release, err = w.claims.take(ctx, keys); err != nil {
+	release, err = w.claims.take(ctx, keys)
+	if err != nil {
 		return nil, nil, err
 	}
 	receipts = map[string]store.Receipt{}
@@ -72,7 +73,8 @@ func (c *claims) tryTake(keys []string, mine chan struct{}) (other chan struct{}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, key := range keys {
-		if other = c.byKey[key]; other != nil {
+		other = c.byKey[key]
+		if other != nil {
 			return other
 		}
 	}

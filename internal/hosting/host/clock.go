@@ -32,11 +32,14 @@ func (w *World) wind() {
 	if c.running || w.host.TickRate == 0 || w.draft.World.Paused() {
 		return
 	}
-	now, interval := time.Now(), time.Duration(float64(time.Second)/w.host.TickRate)
-	if c.due = c.due.Add(interval); now.Sub(c.due) > maxLateTicks*interval {
+	now := time.Now()
+	interval := time.Duration(float64(time.Second) / w.host.TickRate)
+	c.due = c.due.Add(interval)
+	if now.Sub(c.due) > maxLateTicks*interval {
 		c.due = now.Add(interval)
 	}
-	if c.running = true; c.timer == nil {
+	c.running = true
+	if c.timer == nil {
 		c.timer = time.AfterFunc(c.due.Sub(now), w.tick)
 	} else {
 		c.timer.Reset(c.due.Sub(now))
@@ -52,7 +55,8 @@ func (w *World) tick() {
 		if w.feed.Listeners() > 0 {
 			patience = quietWithListeners
 		}
-		if d.quiet = len(d.events) == 0 && time.Since(c.heard) < patience && d.end.World.ChangesSince(before).IsEmpty(); !d.quiet {
+		d.quiet = len(d.events) == 0 && time.Since(c.heard) < patience && d.end.World.ChangesSince(before).IsEmpty()
+		if !d.quiet {
 			c.heard = time.Now()
 		}
 		return nil

@@ -58,7 +58,9 @@ func (w *World) add(d *delta) *commit {
 	for _, s := range d.steps {
 		c.steps = appendStep(c.steps, s)
 	}
-	c.end, c.events, c.receipts = d.end, append(c.events, d.events...), append(c.receipts, d.receipts...)
+	c.end = d.end
+	c.events = append(c.events, d.events...)
+	c.receipts = append(c.receipts, d.receipts...)
 	if !d.quiet {
 		w.start()
 	}
@@ -92,7 +94,8 @@ func (w *World) hurry() *commit {
 // start needs the committer's lock.
 func (w *World) start() {
 	m := &w.committer
-	if m.open.quiet = false; !m.running {
+	m.open.quiet = false
+	if !m.running {
 		m.running = true
 		go w.writeAll()
 	}
@@ -100,7 +103,8 @@ func (w *World) start() {
 
 func (w *World) writeAll() {
 	for c := w.nextCommit(); c != nil; c = w.nextCommit() {
-		if c.err = unavailable(w.write(c)); c.err == nil {
+		c.err = unavailable(w.write(c))
+		if c.err == nil {
 			w.feed.publish(c.end, c.events)
 			w.snapshotLater(c.steps)
 		}
@@ -114,7 +118,8 @@ func (w *World) nextCommit() *commit {
 	m := &w.committer
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.writing = nil; m.open != nil && !m.open.quiet {
+	m.writing = nil
+	if m.open != nil && !m.open.quiet {
 		m.writing, m.open = m.open, nil
 	}
 	m.running = m.writing != nil
@@ -127,7 +132,8 @@ func (w *World) write(c *commit) error {
 	if w.ctx.Err() != nil {
 		return context.Cause(w.ctx)
 	}
-	m, started := &w.committer, time.Now()
+	m := &w.committer
+	started := time.Now()
 	batches, size := m.batches(c)
 	ctx, cancel := context.WithTimeout(context.Background(), storeTimeout+time.Duration(size)*time.Microsecond)
 	defer cancel()
@@ -135,7 +141,8 @@ func (w *World) write(c *commit) error {
 	if w.host.Committed != nil {
 		w.host.Committed(int(c.end.Seq-m.head), time.Since(started), err)
 	}
-	if w.host.failing.Store(err != nil && !errors.Is(err, store.ErrFenced)); err != nil {
+	w.host.failing.Store(err != nil && !errors.Is(err, store.ErrFenced))
+	if err != nil {
 		w.log.Error("cannot commit; nothing was acknowledged", "error", err)
 		w.fail(err)
 		return err
@@ -157,7 +164,8 @@ func (m *committer) batches(c *commit) (batches []store.Batch, size int) {
 			continue
 		}
 		steps := c.steps[from : i+1]
-		if from = i + 1; len(steps) > 1 || !s.tick {
+		from = i + 1
+		if len(steps) > 1 || !s.tick {
 			m.tickRun = 0
 		} else if m.tickRun == 0 || len(batches) > 0 {
 			m.tickRun = s.Seq
@@ -168,7 +176,8 @@ func (m *committer) batches(c *commit) (batches []store.Batch, size int) {
 		for i := range steps {
 			batch.Data = steps[i].AppendLine(batch.Data)
 		}
-		batches, size = append(batches, batch), size+len(batch.Data)
+		batches = append(batches, batch)
+		size += len(batch.Data)
 	}
 	return batches, size + 100*len(c.receipts)
 }

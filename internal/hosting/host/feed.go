@@ -119,20 +119,24 @@ func (f *Feed) publish(state history.State, events []Event) {
 }
 
 func (f *Feed) send() {
-	link, state := f.tail, f.Latest()
+	link := f.tail
+	state := f.Latest()
 	if state.Seq == f.sent.Seq {
 		return
 	}
 	f.sentAt = time.Now()
 	link.Update = &Update{Before: f.sent, After: state, Events: f.unsent, Made: f.sentAt}
 	link.Next = &Link{Ready: make(chan struct{})}
-	f.tail, f.sent, f.unsent = link.Next, state, nil
+	f.tail = link.Next
+	f.sent = state
+	f.unsent = nil
 	close(link.Ready)
 }
 
 // appendRecent keeps at least the last so many items, and at most twice that.
 func appendRecent[T any](recent []T, keep int, items ...T) []T {
-	if recent = append(recent, items[max(len(items)-keep, 0):]...); len(recent) > 2*keep {
+	recent = append(recent, items[max(len(items)-keep, 0):]...)
+	if len(recent) > 2*keep {
 		recent = slices.Clone(recent[len(recent)-keep:])
 	}
 	return recent

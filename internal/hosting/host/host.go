@@ -193,7 +193,8 @@ func (h *Host) try(name string, attempt func() (*World, error)) (t *try, started
 	}
 	go func() {
 		defer close(t.done)
-		if t.world, t.err = attempt(); errors.Is(t.err, ErrUnavailable) {
+		t.world, t.err = attempt()
+		if errors.Is(t.err, ErrUnavailable) {
 			time.AfterFunc(pause, forget)
 		} else {
 			forget()

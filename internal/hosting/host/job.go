@@ -119,7 +119,8 @@ func (w *World) run(ctx context.Context, d *delta, job Job, receipts map[string]
 			if len(reply.Results) > maxReply {
 				return Reply{}, ErrTooLarge
 			}
-			reply.Seq, reply.Results = max(reply.Seq, receipt.Seq), append(append(reply.Results, receipt.Results...), ',')
+			reply.Seq = max(reply.Seq, receipt.Seq)
+			reply.Results = append(append(reply.Results, receipt.Results...), ',')
 			continue
 		}
 		start := len(reply.Results)
@@ -131,7 +132,8 @@ func (w *World) run(ctx context.Context, d *delta, job Job, receipts map[string]
 				reply.Results = append(job.Present(d.end.World, result).AppendJSON(reply.Results), ',')
 			}
 		}
-		if reply.Seq, reply.Retried = d.end.Seq, false; input.Key != "" {
+		reply.Seq, reply.Retried = d.end.Seq, false
+		if input.Key != "" {
 			receipts[input.Key] = store.Receipt{Key: []byte(input.Key), Seq: d.end.Seq, Results: reply.Results[start : len(reply.Results)-1]}
 			d.receipts = append(d.receipts, receipts[input.Key])
 		}
@@ -159,7 +161,8 @@ func (job *Job) mustStop(ctx context.Context, started time.Time, size int) error
 // apply runs a request once. It gets a seq, rejected or not, unless it only reads or meets a pause; with a
 // key even those do, so that the receipt has an entry to go with.
 func (w *World) apply(d *delta, input Input, by string) (results []engine.Result) {
-	started, before := time.Now(), d.end.World
+	started := time.Now()
+	before := d.end.World
 	d.end.World = before.SubmitNow(engine.Origin{Line: input.Line}, input.Request, func(result engine.Result) { results = append(results, result) })
 	_, reads := input.Request.(engine.Inspect)
 	if input.Key == "" && (reads || results[0].Code() == engine.Paused) && d.end.World.Same(before) {
@@ -180,7 +183,8 @@ func (w *World) record(d *delta, s step, started time.Time) {
 	d.end.Seq++
 	s.Seq, s.Repeat = d.end.Seq, 1
 	steps := len(d.steps)
-	if d.steps = appendStep(d.steps, s); len(d.steps) > steps && !s.tick {
+	d.steps = appendStep(d.steps, s)
+	if len(d.steps) > steps && !s.tick {
 		w.cadence.bytes += len(s.Request) + len(s.Packs)
 	}
 	if w.cadence.isDue(time.Since(started), w.snapshots.last.Load(), w.host.Keep) {
@@ -201,8 +205,10 @@ func appendStep(steps []step, s step) []step {
 // doc.Problems, and the old ones keep running. Packs that it has already change nothing.
 func (w *World) Reload(packs *history.Packs) (state history.State, err error) {
 	c, err := w.take(func(d *delta) (err error) {
-		if started := time.Now(); packs.Digest != d.end.Packs.Digest {
-			if d.end, err = d.end.Under(packs); err != nil {
+		started := time.Now()
+		if packs.Digest != d.end.Packs.Digest {
+			d.end, err = d.end.Under(packs)
+			if err != nil {
 				return err
 			}
 			w.cadence.force = true

@@ -24,7 +24,8 @@ type member struct {
 func (h *Host) newMember(id string) *member {
 	m := &member{id: id}
 	m.ctx, m.end = context.WithCancel(h.ctx)
-	if m.steady.Store(new(time.Now())); h.Store.Shared() {
+	m.steady.Store(new(time.Now()))
+	if h.Store.Shared() {
 		m.until.Store(&time.Time{})
 	}
 	return m
@@ -66,7 +67,9 @@ func (h *Host) self(m *member) store.Server {
 func (h *Host) heartbeat() time.Duration { return h.Lease / 5 }
 
 func (h *Host) join(ctx context.Context) error {
-	m, asked, lease := h.newMember(rand.Text()), time.Now(), 100*365*24*time.Hour
+	m := h.newMember(rand.Text())
+	asked := time.Now()
+	lease := 100 * 365 * 24 * time.Hour
 	if h.Store.Shared() {
 		lease = h.Lease
 		m.extend(asked, lease)
@@ -97,7 +100,8 @@ func (h *Host) renew() error {
 	defer h.renewing.Unlock()
 	ctx, cancel := context.WithTimeout(h.ctx, storeTimeout/2)
 	defer cancel()
-	m, asked := h.member.Load(), time.Now()
+	m := h.member.Load()
+	asked := time.Now()
 	err := h.Store.Renew(ctx, h.self(m), h.Lease)
 	switch {
 	case err == nil:

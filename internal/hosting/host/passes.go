@@ -66,9 +66,11 @@ func (w *World) Admit(ctx context.Context, hash TokenHash, newLimiter func() *ra
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.byToken == nil {
-		p.byToken, p.byPlayer = map[TokenHash]*Pass{}, map[string]*Pass{}
+		p.byToken = map[TokenHash]*Pass{}
+		p.byPlayer = map[string]*Pass{}
 	}
-	if pass = p.byPlayer[token.Player]; pass == nil {
+	pass = p.byPlayer[token.Player]
+	if pass == nil {
 		pass = &Pass{Player: token.Player, Rate: newLimiter()}
 		pass.Valid, pass.revoke = context.WithCancel(w.ctx)
 	}

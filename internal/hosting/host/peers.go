@@ -49,7 +49,8 @@ func (h *Host) routeToTaker(ctx context.Context, name string) error {
 	if err != nil {
 		return unavailable(err)
 	}
-	if servers = slices.DeleteFunc(servers, func(s store.Server) bool { return s.Draining }); len(servers) == 0 {
+	servers = slices.DeleteFunc(servers, func(s store.Server) bool { return s.Draining })
+	if len(servers) == 0 {
 		return fmt.Errorf("%w: this server is stopping", ErrUnavailable)
 	}
 	taker := servers[rand.IntN(len(servers))]

@@ -31,11 +31,13 @@ func share(servers []store.Server, worlds int, self string) (room int, takers []
 			due = (worlds + left - 1) / left
 			worlds, left = worlds-due, left-1
 		}
-		over, under := max(s.Worlds-due, 0), max(due-s.Worlds, 0)
+		over := max(s.Worlds-due, 0)
+		under := max(due-s.Worlds, 0)
 		if s.ID == self {
 			first, surplus, room = given, over, under
 		}
-		given, vacancies = given+over, append(vacancies, slices.Repeat([]string{s.ID}, under)...)
+		given += over
+		vacancies = append(vacancies, slices.Repeat([]string{s.ID}, under)...)
 	}
 	return room, vacancies[min(first, len(vacancies)):min(first+surplus, len(vacancies))]
 }

@@ -34,7 +34,8 @@ func TestServersThatEachDoTheirPartEndUpEven(t *testing.T) {
 		for _, s := range servers[1:] {
 			require.LessOrEqual(t, taken[s.ID], rooms[s.ID], "%+v", servers)
 			ownerless -= rooms[s.ID] - taken[s.ID]
-			if end := s.Worlds - given[s.ID] + rooms[s.ID]; s.Draining {
+			end := s.Worlds - given[s.ID] + rooms[s.ID]
+			if s.Draining {
 				require.Zero(t, end, "%+v", servers)
 			} else {
 				ends = append(ends, end)

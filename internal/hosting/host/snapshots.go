@@ -34,7 +34,8 @@ func (c *cadence) isDue(took time.Duration, last *snapshotCost, keep store.Reten
 		minSlow       = 250 * time.Millisecond
 		minKept       = 100
 	)
-	c.inputs, c.slow = c.inputs+1, c.slow+max(took-usualInput, 0)
+	c.inputs++
+	c.slow += max(took-usualInput, 0)
 	due := c.force || c.bytes >= max(minBytes, last.Plain) || c.inputs >= uint64(max(minInputs, inputsPerByte*last.Stored)) ||
 		c.slow >= max(minSlow, 10*last.took) || (keep.Inputs > 0 && c.inputs >= max(keep.Inputs, minKept))
 	if due {
@@ -68,7 +69,8 @@ func (w *World) snapshotLater(steps []step) {
 		if step.snapshot == nil {
 			continue
 		}
-		if s.backlog = append(s.backlog[:min(len(s.backlog), maxBacklog-1)], *step.snapshot); len(s.backlog) == 1 {
+		s.backlog = append(s.backlog[:min(len(s.backlog), maxBacklog-1)], *step.snapshot)
+		if len(s.backlog) == 1 {
 			s.writing.Go(w.writeSnapshots)
 		}
 	}
@@ -91,7 +93,9 @@ func (w *World) writeSnapshots() {
 }
 
 func (w *World) putSnapshot(ctx context.Context, state history.State) error {
-	s, started, keep := &w.snapshots, time.Now(), w.host.Keep
+	s := &w.snapshots
+	started := time.Now()
+	keep := w.host.Keep
 	snapshot, size, err := state.Snapshot(state.Packs.Digest != s.packs)
 	if err != nil {
 		return err
@@ -102,7 +106,8 @@ func (w *World) putSnapshot(ctx context.Context, state history.State) error {
 	if err := w.host.Store.PutSnapshot(ctx, w.lease, snapshot); err != nil {
 		return err
 	}
-	if s.seq, s.packs = state.Seq, state.Packs.Digest; keep.Inputs == 0 && keep.Age == 0 && time.Since(s.trimmed) < time.Minute {
+	s.seq, s.packs = state.Seq, state.Packs.Digest
+	if keep.Inputs == 0 && keep.Age == 0 && time.Since(s.trimmed) < time.Minute {
 		return nil
 	}
 	s.trimmed = time.Now()

@@ -56,7 +56,8 @@ func (h *Host) open(name string, lease store.Lease, m *member) (*World, error) {
 		w.log.Error("cannot open the world", "error", err)
 		return nil, fmt.Errorf("%w: %s", ErrUnavailable, err.Error())
 	}
-	w.committer.head, w.feed = lease.Head, newFeed(w.draft)
+	w.committer.head = lease.Head
+	w.feed = newFeed(w.draft)
 	h.mu.Lock()
 	h.worlds[name] = w
 	delete(h.routes, name)
@@ -123,7 +124,8 @@ func (w *World) stillOwned() error {
 
 // At returns the state after a seq, which must not be above the latest.
 func (w *World) At(ctx context.Context, seq uint64) (state history.State, err error) {
-	if state = w.feed.Latest(); state.Seq == seq {
+	state = w.feed.Latest()
+	if state.Seq == seq {
 		return state, nil
 	}
 	err = w.Read(ctx, func() error {

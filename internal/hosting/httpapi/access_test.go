@@ -80,7 +80,8 @@ func TestEveryRouteAsEveryCaller(t *testing.T) {
 		for token, status := range want {
 			r := s.As(token, call, bodies[id])
 			assert.Equal(t, status, r.Status, "%s as %q: %s", call, token, r.Body)
-			if conformsTo(t, operation, r); id != "content" && id != "openAPI" { // which name every item, and every field
+			conformsTo(t, operation, r)
+			if id != "content" && id != "openAPI" { // which name every item, and every field
 				assertNoSecrets(t, r.Body, call)
 			}
 		}

@@ -49,14 +49,16 @@ type call struct {
 }
 
 func (s *Server) handler(r route) http.Handler {
-	inWorld, observe := strings.Contains(r.pattern, "{world}"), s.metrics.route(r.pattern)
+	inWorld := strings.Contains(r.pattern, "{world}")
+	observe := s.metrics.route(r.pattern)
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		c, started := &call{server: s, route: r, w: w, r: request, ctx: request.Context()}, time.Now()
+		c := &call{server: s, route: r, w: w, r: request, ctx: request.Context()}
+		started := time.Now()
 		var err error
 		if inWorld {
 			err = c.runInWorld()
-		} else if err = c.authorize(); err == nil {
-			err = c.handle()
+		} else {
+			err = c.runOutsideWorlds()
 		}
 		if err != nil {
 			refusal := c.explain(err)
@@ -68,9 +70,17 @@ func (s *Server) handler(r route) http.Handler {
 	})
 }
 
+func (c *call) runOutsideWorlds() error {
+	if err := c.authorize(); err != nil {
+		return err
+	}
+	return c.handle()
+}
+
 // runInWorld runs the handler where the world is. One that fails with ErrClosed or ErrReloaded has done nothing.
 func (c *call) runInWorld() (err error) {
-	name, forwarded := c.r.PathValue("world"), c.r.Header.Get(forwardedHeader) != ""
+	name := c.r.PathValue("world")
+	forwarded := c.r.Header.Get(forwardedHeader) != ""
 	hasToken := c.identify(c.r.Header.Get("Authorization"))
 	if !hasToken && (c.route.pattern != eventsPattern || !isUpgrade(c.r)) {
 		return errNoToken
@@ -90,7 +100,8 @@ func (c *call) runInWorld() (err error) {
 		case errors.Is(err, store.ErrNotFound):
 			return c.admit()
 		case err == nil:
-			if err = c.admit(); err == nil {
+			err = c.admit()
+			if err == nil {
 				err = c.handle()
 			}
 		}

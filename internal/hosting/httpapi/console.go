@@ -53,7 +53,8 @@ func (c *call) console() error {
 	}
 	var frame *console.Frame
 	err = c.world.Read(c.ctx, func() (err error) {
-		if frame, err = s.Handle(input); errors.Is(err, errRetried) {
+		frame, err = s.Handle(input)
+		if errors.Is(err, errRetried) {
 			frame, err = s.Handle(console.Input{Width: input.Width, Height: input.Height, Piped: input.Piped, State: input.State, Events: input.Events})
 		}
 		return err
@@ -64,7 +65,8 @@ func (c *call) console() error {
 		return err
 	}
 	reply := wire.ConsoleReply{Frame: *frame, Seq: c.world.Feed().Latest().Seq}
-	if reply.Memory, err = (memory{heard: state.Seq, own: t.own, state: frame.State}).encode(); err != nil {
+	reply.Memory, err = (memory{heard: state.Seq, own: t.own, state: frame.State}).encode()
+	if err != nil {
 		return err
 	}
 	if frame.Output != nil {
@@ -80,7 +82,8 @@ func (c *call) readConsoleCall() (in wire.ConsoleCall, m memory, err error) {
 	if err := c.playAs(in.Player); err != nil {
 		return in, m, err
 	}
-	if c.caller.Player = cmp.Or(c.caller.Player, console.DefaultPlayer); in.File != nil && !c.caller.Operator {
+	c.caller.Player = cmp.Or(c.caller.Player, console.DefaultPlayer)
+	if in.File != nil && !c.caller.Operator {
 		return in, m, refuse(http.StatusForbidden, "only the operator may give the game a file")
 	}
 	if given := []bool{in.Start, in.Stop, in.Key != "", in.Line != nil}; len(slices.DeleteFunc(given, func(is bool) bool { return !is })) > 1 {
@@ -93,7 +96,8 @@ func (c *call) readConsoleCall() (in wire.ConsoleCall, m memory, err error) {
 		return in, m, badRequest(`"state" must be as the last reply gave it`)
 	}
 	if in.RequestID != "" {
-		if m.key, err = c.requestKey(rawjson.AppendString(nil, in.RequestID)); err != nil {
+		m.key, err = c.requestKey(rawjson.AppendString(nil, in.RequestID))
+		if err != nil {
 			return in, m, badRequest("%v", err)
 		}
 	}
@@ -122,7 +126,8 @@ func (m *memory) decode(b []byte) (ok bool) {
 	ok = true
 	next := func() uint64 {
 		n, size := binary.Uvarint(b)
-		ok, b = ok && size > 0, b[max(size, 0):]
+		ok = ok && size > 0
+		b = b[max(size, 0):]
 		return n
 	}
 	m.heard = next()
@@ -159,19 +164,24 @@ func (t *table) Submit(request engine.Table) (results []engine.Result, err error
 	if t.sent > 0 {
 		t.owe(1) // an input should not stop halfway
 	}
-	input.Key, input.Repeat, t.key = t.key, 1, ""
-	job.Inputs, job.Present = []host.Input{input}, func(world engine.WorldState, result engine.Result) engine.Result {
+	input.Key = t.key
+	input.Repeat = 1
+	t.key = ""
+	job.Inputs = []host.Input{input}
+	job.Present = func(world engine.WorldState, result engine.Result) engine.Result {
 		results = append(results, t.caller.Result(world, result))
 		return results[len(results)-1]
 	}
 	reply, err := t.run(job)
-	if t.world = t.call.world.Feed().Latest().World; err == nil && reply.Retried {
+	t.world = t.call.world.Feed().Latest().World
+	if err == nil && reply.Retried {
 		err = errRetried
 	}
 	if err != nil {
 		return nil, err
 	}
-	if t.sent++; slices.ContainsFunc(results, func(r engine.Result) bool { return len(r.Events) > 0 }) {
+	t.sent++
+	if slices.ContainsFunc(results, func(r engine.Result) bool { return len(r.Events) > 0 }) {
 		t.own = append(t.own, reply.Seq)
 	}
 	return results, nil

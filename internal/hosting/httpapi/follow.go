@@ -21,12 +21,14 @@ var errSlow = refuse(http.StatusTooManyRequests, "the listener is more than %v b
 func (s *stream) follow(ctx context.Context, at history.State) (err error) {
 	feed := s.world.Feed()
 	// Most of a long way back is made up before listening, which holds updates in memory.
-	if at, err = s.catchUp(ctx, at, feed.Latest().Seq); err != nil {
+	at, err = s.catchUp(ctx, at, feed.Latest().Seq)
+	if err != nil {
 		return err
 	}
 	start, link, leave := feed.Listen()
 	defer leave()
-	if at, err = s.catchUp(ctx, at, start.Seq); err != nil {
+	at, err = s.catchUp(ctx, at, start.Seq)
+	if err != nil {
 		return err
 	}
 	pings := time.NewTicker(pingInterval)
@@ -89,7 +91,8 @@ func (s *stream) catchUp(ctx context.Context, at history.State, to uint64) (_ hi
 			}
 			return nil
 		})
-		if u.After = replay.State; err == nil {
+		u.After = replay.State
+		if err == nil {
 			at, err = s.sendFrom(at, u)
 		}
 	}
@@ -98,7 +101,8 @@ func (s *stream) catchUp(ctx context.Context, at history.State, to uint64) (_ hi
 
 // tellRefusal tells the operator why the world's last reload was refused, or that it no longer is, if that is news.
 func (s *stream) tellRefusal(told *refusal) (current *refusal, changed <-chan struct{}, err error) {
-	if current, changed = s.server.refusals.of(s.world); current != told {
+	current, changed = s.server.refusals.of(s.world)
+	if current != told {
 		err = s.send(encode(struct {
 			Type     string         `json:"type"`
 			Problems []wire.Problem `json:"problems"`

@@ -44,13 +44,17 @@ func (c *call) forward(to *host.Elsewhere) (err error) {
 			r.Out.Header.Set(forwardedHeader, "1")
 			r.Out.Header.Del("Origin") // this server has dealt with it
 			r.Out.Header.Del("Expect")
-			if r.Out.Body, r.Out.ContentLength, r.Out.TransferEncoding = nil, int64(len(body)), nil; len(body) > 0 {
+			r.Out.Body = nil
+			r.Out.ContentLength = int64(len(body))
+			r.Out.TransferEncoding = nil
+			if len(body) > 0 {
 				r.Out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 				r.Out.Body, _ = r.Out.GetBody()
 			}
 		},
 		ModifyResponse: func(response *http.Response) error {
-			if c.status = response.StatusCode; c.status == http.StatusMisdirectedRequest {
+			c.status = response.StatusCode
+			if c.status == http.StatusMisdirectedRequest {
 				return errMoved
 			}
 			return nil

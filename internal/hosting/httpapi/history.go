@@ -29,12 +29,14 @@ func (c *call) span() (s span, err error) {
 		return s, err
 	}
 	s.latest = state.Seq
-	if s.oldest, err = c.oldest(); err != nil {
+	s.oldest, err = c.oldest()
+	if err != nil {
 		return s, err
 	}
 	first, firstErr := c.number("from", s.oldest+1)
 	last, lastErr := c.number("to", s.latest)
-	s.first, s.last = max(first, 1), min(last, s.latest)
+	s.first = max(first, 1)
+	s.last = min(last, s.latest)
 	return s, errors.Join(firstErr, lastErr)
 }
 
@@ -93,7 +95,8 @@ func (c *call) history() error {
 			first := max(s.first, last-min(stride, last)+1)
 			var earlier []input
 			earlier, err = c.listInputs(first, last, int(stride))
-			inputs, last = append(earlier, inputs...), first-1
+			inputs = append(earlier, inputs...)
+			last = first - 1
 		}
 		inputs = inputs[max(len(inputs)-int(limit), 0):]
 		return err
@@ -146,7 +149,8 @@ func (c *call) step() error {
 	var s step
 	replay := history.Replay{State: before, Library: c.world.Archive.Library}
 	for entry, err := range c.world.Archive.Entries(c.ctx, seq-1, seq) {
-		if s.input = inputOf(entry); err == nil {
+		s.input = inputOf(entry)
+		if err == nil {
 			err = replay.Apply(entry, s.add)
 		}
 		if err != nil {
@@ -158,5 +162,6 @@ func (c *call) step() error {
 }
 
 func (s *step) add(result engine.Result) {
-	s.Results, s.Stories = append(s.Results, result), append(s.Stories, render.Story(result))
+	s.Results = append(s.Results, result)
+	s.Stories = append(s.Stories, render.Story(result))
 }

@@ -19,7 +19,8 @@ func TestEveryPastStateCanBeReadAndForked(t *testing.T) {
 	saves := map[uint64]string{}
 	for i := range 12 { // past several snapshots
 		seq := seqOf(t, s.OK(post, fmt.Sprintf(`{"type": "tick", "repeat": 2500} {"type": "count", "name": "n%d"}`, i)))
-		if saves[seq] = s.OK("GET "+world+"/state", "").Body; i == 6 {
+		saves[seq] = s.OK("GET "+world+"/state", "").Body
+		if i == 6 {
 			s.Stop()
 			s.Start()
 		}

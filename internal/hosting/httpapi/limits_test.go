@@ -62,7 +62,8 @@ func TestARunawayScriptStopsNoOtherWorld(t *testing.T) {
 }
 
 func TestASlowPlayersBatchIsGivenUpAndCostsThem(t *testing.T) {
-	if t.Parallel(); testing.Short() {
+	t.Parallel()
+	if testing.Short() {
 		t.Skip("it runs to the limit of three seconds")
 	}
 	s := startVault(t)

@@ -25,7 +25,8 @@ type metrics struct {
 func newMetrics() *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	with, buckets := promauto.With(registry), prometheus.ExponentialBuckets(0.0005, 2.5, 11)
+	with := promauto.With(registry)
+	buckets := prometheus.ExponentialBuckets(0.0005, 2.5, 11)
 	counter := func(name, help string) prometheus.CounterOpts {
 		return prometheus.CounterOpts{Name: "sandboxctl_" + name + "_total", Help: help}
 	}
@@ -47,14 +48,16 @@ func newMetrics() *metrics {
 func (m *metrics) route(pattern string) func(status int, took time.Duration) {
 	latency := m.latency.WithLabelValues(pattern)
 	return func(status int, took time.Duration) {
-		if m.calls.WithLabelValues(pattern, strconv.Itoa(status)).Inc(); status != http.StatusSwitchingProtocols {
+		m.calls.WithLabelValues(pattern, strconv.Itoa(status)).Inc()
+		if status != http.StatusSwitchingProtocols {
 			latency.Observe(took.Seconds())
 		}
 	}
 }
 
 func (m *metrics) committed(inputs int, took time.Duration, err error) {
-	if m.commits.Observe(took.Seconds()); err != nil {
+	m.commits.Observe(took.Seconds())
+	if err != nil {
 		m.failed.Inc()
 	} else {
 		m.inputs.Add(float64(inputs))
@@ -87,8 +90,10 @@ func (c *hostCollector) Collect(out chan<- prometheus.Metric) {
 	describe := func(name, help string, labels ...string) *prometheus.Desc {
 		return prometheus.NewDesc("sandboxctl_"+name, help, labels, nil)
 	}
-	seq, tick := describe("world_seq", "A world's last committed seq.", "world"), describe("world_tick", "A world's last committed tick.", "world")
-	worlds, listeners := c.host.Open(), 0
+	seq := describe("world_seq", "A world's last committed seq.", "world")
+	tick := describe("world_tick", "A world's last committed tick.", "world")
+	worlds := c.host.Open()
+	listeners := 0
 	for _, w := range worlds {
 		state := w.Feed().Latest()
 		listeners += w.Feed().Listeners()

@@ -47,7 +47,8 @@ func (c *call) reload() error {
 		packs, err = c.server.host.Library.Load(body.Packs)
 	} else {
 		var sources []*loader.Source
-		if sources, packs, err = c.server.readContent(); err == nil && !hasAny(c.world, namesOf(sources)) {
+		sources, packs, err = c.server.readContent()
+		if err == nil && !hasAny(c.world, namesOf(sources)) {
 			return refuse(http.StatusConflict, "this world has none of the packs that the server was started with; send its packs in the body")
 		}
 	}
@@ -78,7 +79,8 @@ func (s *Server) reload(w *host.World, packs *history.Packs, err error) (state h
 		s.refusals.set(w, &refusal{wire.ProblemsOf(problems)})
 		s.log.Warn("refused a reload; the old packs keep running", "world", w.Name, "problems", problems.Error())
 	} else if err == nil {
-		if s.refusals.set(w, nil); state.Packs.Digest != before {
+		s.refusals.set(w, nil)
+		if state.Packs.Digest != before {
 			s.log.Info("reloaded the packs", "world", w.Name, "seq", state.Seq)
 		}
 	}
@@ -148,7 +150,8 @@ func (r *refusals) set(w *host.World, refused *refusal) {
 	if r.byWorld == nil {
 		r.byWorld = map[int64]*refusal{}
 	}
-	if r.byWorld[w.Archive.World] = refused; refused == nil {
+	r.byWorld[w.Archive.World] = refused
+	if refused == nil {
 		delete(r.byWorld, w.Archive.World)
 	}
 	if r.changed != nil {

@@ -58,7 +58,8 @@ func (c *call) view() error {
 	var area image.Rectangle
 	if text := query.Get("area"); text != "" {
 		var err error
-		if area, err = render.ParseArea(text); err != nil {
+		area, err = render.ParseArea(text)
+		if err != nil {
 			return badRequest("%v", err)
 		}
 		if max(area.Dx(), area.Dy()) > view.MaxSide {
@@ -104,7 +105,8 @@ func (c *call) stats() error {
 	radius := float64(render.DefaultRadius)
 	if text := c.r.URL.Query().Get("radius"); text != "" {
 		var err error
-		if radius, err = strconv.ParseFloat(text, 64); err != nil || math.IsNaN(radius) || radius < 0 {
+		radius, err = strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(radius) || radius < 0 {
 			return badRequest("radius must be a number, 0 or more, not %.40q", text)
 		}
 	}

@@ -47,7 +47,9 @@ func appendReply(b []byte, reply host.Reply) []byte {
 
 // submit applies all of a batch or none. The first of its requests has been counted against the rate.
 func (c *call) submit(body []byte) (host.Reply, error) {
-	job, limit, requests := c.newJob(), maxBatch, 0
+	job := c.newJob()
+	limit := maxBatch
+	requests := 0
 	if c.pass != nil {
 		limit = min(limit, c.pass.Rate.Burst())
 	}
@@ -63,7 +65,8 @@ func (c *call) submit(body []byte) (host.Reply, error) {
 		if err != nil {
 			return host.Reply{}, atLine(line, err)
 		}
-		if requests += input.Repeat; requests > limit {
+		requests += input.Repeat
+		if requests > limit {
 			return host.Reply{}, refuse(http.StatusRequestEntityTooLarge, "the batch has more than the limit of %d requests", limit)
 		}
 		input.Line = line
@@ -92,7 +95,8 @@ func (c *call) newJob() host.Job {
 }
 
 func atLine(line int, err error) *wire.Error {
-	status, message := http.StatusBadRequest, err.Error()
+	status := http.StatusBadRequest
+	message := err.Error()
 	if framing, ok := errors.AsType[*jsonstream.Error](err); ok {
 		line, message = framing.Line, framing.Message
 	} else if _, ok := errors.AsType[*access.Forbidden](err); ok {
@@ -157,14 +161,17 @@ func (c *call) readRequest(rules *engine.GameRules, text []byte) (input host.Inp
 			input.Text[i] = ' '
 		}
 	}
-	if input.Request, err = rules.ParseRequest(input.Text); err != nil {
+	input.Request, err = rules.ParseRequest(input.Text)
+	if err != nil {
 		return input, err
 	}
-	if input.Repeat, err = batch.ParseRepeat(e.repeat); err != nil {
+	input.Repeat, err = batch.ParseRepeat(e.repeat)
+	if err != nil {
 		return input, err
 	}
 	if e.id != nil {
-		if input.Key, err = c.requestKey(e.id); err != nil {
+		input.Key, err = c.requestKey(e.id)
+		if err != nil {
 			return input, err
 		}
 	}

@@ -64,7 +64,8 @@ func Patterns() (patterns []string) {
 }
 
 func (s *Server) newMux() *http.ServeMux {
-	mux, methods := http.NewServeMux(), map[string][]string{}
+	mux := http.NewServeMux()
+	methods := map[string][]string{}
 	for _, r := range routes {
 		mux.Handle(r.pattern, s.handler(r))
 		method, path, _ := strings.Cut(r.pattern, " ")

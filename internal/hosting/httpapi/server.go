@@ -51,8 +51,10 @@ func Start(ctx context.Context, options Options) (s *Server, err error) {
 		options: options, log: options.Host.Log, operator: host.HashToken(options.Operator),
 		metrics: newMetrics(), peers: newPeers(),
 	}
-	options.Host.Operator, options.Host.Committed = fingerprint(s.operator), s.metrics.committed
-	if s.host, err = host.Start(ctx, options.Host); err != nil {
+	options.Host.Operator = fingerprint(s.operator)
+	options.Host.Committed = s.metrics.committed
+	s.host, err = host.Start(ctx, options.Host)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.ensureWorld(ctx); err != nil {
@@ -66,7 +68,8 @@ func Start(ctx context.Context, options Options) (s *Server, err error) {
 		IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 32 << 10,
 	}
 	var watching context.Context
-	if watching, s.stopWatching = context.WithCancel(context.Background()); options.Watch {
+	watching, s.stopWatching = context.WithCancel(context.Background())
+	if options.Watch {
 		s.background.Go(func() { s.watch(watching) })
 	}
 	return s, nil

@@ -53,7 +53,8 @@ func (c *call) events() error {
 	c.server.background.Add(1)
 	defer c.server.background.Done()
 	conn, err := websocket.Accept(c.w, c.r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // admitOrigin has checked
-	if c.status = http.StatusSwitchingProtocols; err != nil {
+	c.status = http.StatusSwitchingProtocols
+	if err != nil {
 		c.status = http.StatusBadRequest // Accept has answered
 		return nil
 	}
@@ -79,9 +80,11 @@ func (c *call) startOfStream() (from uint64, given bool, err error) {
 	if c.pass != nil && c.pass.Streams.Load() >= maxStreams {
 		return 0, false, errStreams
 	}
-	if given = c.r.URL.Query().Get("from") != ""; given {
+	given = c.r.URL.Query().Get("from") != ""
+	if given {
 		var latest history.State
-		if from, err = c.number("from", 0); err == nil {
+		from, err = c.number("from", 0)
+		if err == nil {
 			latest, err = c.world.State(c.ctx) // a deposed owner must not say that the seq is yet to come
 		}
 		if err == nil {
@@ -125,7 +128,8 @@ func (s *stream) run() error {
 	valid := s.world.Context()
 	if s.pass != nil {
 		defer s.pass.Streams.Add(-1)
-		if valid = s.pass.Valid; s.pass.Streams.Add(1) > maxStreams {
+		valid = s.pass.Valid
+		if s.pass.Streams.Add(1) > maxStreams {
 			return errStreams
 		}
 	}
@@ -181,7 +185,8 @@ func (s *stream) answer(ctx context.Context, busy chan struct{}) error {
 		if ctx.Err() == nil {
 			err = s.send(s.replyTo(number, body))
 		}
-		if <-busy; err != nil {
+		<-busy
+		if err != nil {
 			return err
 		}
 	}

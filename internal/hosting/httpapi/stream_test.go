@@ -65,7 +65,8 @@ func TestAStreamTakesBatches(t *testing.T) {
 }
 
 func TestAListenerWhoStopsReadingIsDroppedAndResumes(t *testing.T) {
-	if t.Parallel(); testing.Short() {
+	t.Parallel()
+	if testing.Short() {
 		t.Skip("it waits for the limit of ten seconds")
 	}
 	s := startVault(t)
@@ -132,7 +133,8 @@ func (p picture) apply(v viewOrUpdate) picture {
 		}
 	}
 	for _, block := range v.Blocks {
-		if delete(p, fmt.Sprint("block", block.At)); block.Item != nil {
+		delete(p, fmt.Sprint("block", block.At))
+		if block.Item != nil {
 			p[fmt.Sprint("block", block.At)] = *block.Item
 		}
 	}

@@ -36,7 +36,8 @@ func fingerprint(token host.TokenHash) string {
 // identify takes an Authorization header, and reports whether it holds a token.
 func (c *call) identify(header string) bool {
 	scheme, token, _ := strings.Cut(header, " ")
-	if token = strings.TrimSpace(token); !strings.EqualFold(scheme, "Bearer") || token == "" {
+	token = strings.TrimSpace(token)
+	if !strings.EqualFold(scheme, "Bearer") || token == "" {
 		return false
 	}
 	c.token = host.HashToken(token)
@@ -142,7 +143,8 @@ func (c *call) issueToken() (err error) {
 	if err := access.CheckPlayer(issued.Player); err != nil {
 		return badRequest("%v", err)
 	}
-	if issued.Token, err = host.IssueToken(c.ctx, c.server.host.Store, c.world.Archive.World, issued.Player); err != nil {
+	issued.Token, err = host.IssueToken(c.ctx, c.server.host.Store, c.world.Archive.World, issued.Player)
+	if err != nil {
 		return err
 	}
 	c.server.log.Info("issued a token", "world", c.world.Name, "player", issued.Player)

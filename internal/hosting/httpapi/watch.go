@@ -35,7 +35,8 @@ type watcher struct {
 
 func (s *Server) watch(ctx context.Context) {
 	w := &watcher{Server: s}
-	if w.read(); len(w.folders) == 0 {
+	w.read()
+	if len(w.folders) == 0 {
 		s.log.Warn("--watch has no folder to watch; name one with --pack")
 		return
 	}

@@ -148,8 +148,10 @@ func (c *call) createWorld() error {
 
 // readNewWorld also takes a save file as it is, if the query has the name.
 func (c *call) readNewWorld() (wanted newWorld, err error) {
-	if wanted.Name = c.r.URL.Query().Get("name"); wanted.Name == "" {
-		if err = c.decode(&wanted); err != nil && bytes.Contains(c.text[:min(len(c.text), 64)], []byte(`"format"`)) {
+	wanted.Name = c.r.URL.Query().Get("name")
+	if wanted.Name == "" {
+		err = c.decode(&wanted)
+		if err != nil && bytes.Contains(c.text[:min(len(c.text), 64)], []byte(`"format"`)) {
 			err = badRequest("to create a world from a save, add ?name=NAME")
 		}
 		return wanted, err
@@ -183,7 +185,8 @@ func (c *call) startOf(wanted newWorld) (history.State, error) {
 		return history.State{}, badRequest("unknown game %.80q%s", wanted.Game, suggest.Choices(wanted.Game, gameNames()))
 	}
 	if wanted.Seed != nil {
-		options.Seed, options.SecretSeed = engine.Some(*wanted.Seed), false
+		options.Seed = engine.Some(*wanted.Seed)
+		options.SecretSeed = false
 	}
 	return c.server.startingState(options)
 }

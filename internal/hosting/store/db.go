@@ -157,7 +157,8 @@ func (db *DB) write(ctx context.Context, body func(*tx)) error {
 		return err
 	}
 	t := &tx{ctx: ctx, db: db, sql: begun}
-	if body(t); t.err != nil {
+	body(t)
+	if t.err != nil {
 		_ = begun.Rollback() // the first error says more
 		return t.err
 	}
@@ -190,7 +191,8 @@ func (t *tx) fence(text string, args ...any) {
 // scan reads the one row of a query. With none, the transaction's error is missing.
 func (t *tx) scan(missing error, fields []any, text string, args ...any) {
 	if t.err == nil {
-		if t.err = t.sql.QueryRowContext(t.ctx, t.db.dialect.Replace(text), args...).Scan(fields...); errors.Is(t.err, sql.ErrNoRows) {
+		t.err = t.sql.QueryRowContext(t.ctx, t.db.dialect.Replace(text), args...).Scan(fields...)
+		if errors.Is(t.err, sql.ErrNoRows) {
 			t.err = missing
 		}
 	}

@@ -99,7 +99,8 @@ func TestTakeoversLoseNoAppend(t *testing.T) {
 					assert.NoError(f, errors.Join(f.db.Join(ctx, store.Server{ID: id}, time.Hour), f.db.Leave(ctx, f.world().Owner)))
 					lease, err := f.db.Acquire(ctx, "w", id)
 					for head := lease.Head; err == nil && head < lease.Head+10; head++ {
-						if err = f.db.Append(ctx, lease, head, []store.Batch{{First: head + 1, Last: head + 1, Data: []byte(id)}}, nil); err == nil {
+						err = f.db.Append(ctx, lease, head, []store.Batch{{First: head + 1, Last: head + 1, Data: []byte(id)}}, nil)
+						if err == nil {
 							_, twice := acknowledged.Swap(head+1, id)
 							assert.False(f, twice, "seq %d", head+1)
 						}

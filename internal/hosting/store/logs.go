@@ -36,7 +36,8 @@ func (db *DB) Read(ctx context.Context, world int64, after, last uint64) iter.Se
 				yield(Batch{}, err)
 			}
 			for _, batch := range page {
-				if done = batch.Last; !yield(batch, nil) {
+				done = batch.Last
+				if !yield(batch, nil) {
 					return
 				}
 			}

@@ -41,7 +41,8 @@ func (db *DB) Hold(ctx context.Context, name string) (_ context.Context, lease L
 			}
 		}
 	}()
-	if lease, err = db.awaitLease(ctx, name, mover.ID); err != nil {
+	lease, err = db.awaitLease(ctx, name, mover.ID)
+	if err != nil {
 		release()
 	}
 	return ctx, lease, release, err
@@ -102,7 +103,9 @@ func (db *DB) copyRows(t *tx, table, columns string, from, to int64) error {
 	for i := range row {
 		fields[i] = &row[i]
 	}
-	args, tuples, size := []any{to}, []string{}, 0
+	args := []any{to}
+	tuples := []string{}
+	size := 0
 	insert := func() {
 		if len(tuples) > 0 {
 			t.exec(fmt.Sprintf(`INSERT INTO %s (world, %s) VALUES %s`, table, columns, strings.Join(tuples, ", ")), args...)
@@ -119,7 +122,8 @@ func (db *DB) copyRows(t *tx, table, columns string, from, to int64) error {
 			args = append(args, value)
 			tuple += fmt.Sprintf(", $%d", len(args))
 		}
-		if tuples = append(tuples, tuple+")"); len(tuples) == rowsPerInsert || size >= bytesPerInsert {
+		tuples = append(tuples, tuple+")")
+		if len(tuples) == rowsPerInsert || size >= bytesPerInsert {
 			insert()
 		}
 	}

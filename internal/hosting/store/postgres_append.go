@@ -37,9 +37,11 @@ func (db *DB) appendShared(ctx context.Context, a *appending) error {
 	if a.size() > maxGroupedBytes {
 		return db.appendAlone(ctx, a)
 	}
-	q, mine := &db.groups, &groupedAppend{appending: a, ctx: ctx, done: make(chan error, 1)}
+	q := &db.groups
+	mine := &groupedAppend{appending: a, ctx: ctx, done: make(chan error, 1)}
 	q.mu.Lock()
-	if q.waiting = append(q.waiting, mine); q.writers < maxGroups {
+	q.waiting = append(q.waiting, mine)
+	if q.writers < maxGroups {
 		q.writers++
 		go db.writeGroups(q)
 	}
@@ -80,7 +82,9 @@ func (q *groupQueue) next() (group []*groupedAppend) {
 	defer q.mu.Unlock()
 	q.waiting = slices.DeleteFunc(q.waiting, func(a *groupedAppend) bool { return a.ctx.Err() != nil })
 	size := min(len(q.waiting), maxGroupSize)
-	if group, q.waiting = q.waiting[:size], slices.Clone(q.waiting[size:]); size == 0 {
+	group = q.waiting[:size]
+	q.waiting = slices.Clone(q.waiting[size:])
+	if size == 0 {
 		q.writers--
 	}
 	return group
@@ -118,7 +122,8 @@ func (db *DB) appendGroup(group []*groupedAppend) error {
 func groupColumns(group []*groupedAppend) []any {
 	var batches []Batch
 	var receipts []Receipt
-	batchPlaces, receiptPlaces := []int64{}, []int64{}
+	batchPlaces := []int64{}
+	receiptPlaces := []int64{}
 	for i, a := range group {
 		place := []int64{int64(i + 1)}
 		batches, batchPlaces = append(batches, a.batches...), append(batchPlaces, slices.Repeat(place, len(a.batches))...)

@@ -45,7 +45,8 @@ func (db *DB) migrate(ctx context.Context) error {
 	return db.write(ctx, func(t *tx) {
 		t.exec(`{lock schema}`)
 		t.exec(`CREATE TABLE IF NOT EXISTS sandboxctl_schema (version INTEGER NOT NULL)`)
-		if t.scan(nil, []any{&version}, current); t.err == nil && version > len(migrations) {
+		t.scan(nil, []any{&version}, current)
+		if t.err == nil && version > len(migrations) {
 			t.err = fmt.Errorf("its schema has version %d, and this sandboxctl reads up to %d; use a later version", version, len(migrations))
 		}
 		for ; t.err == nil && version < len(migrations); version++ {

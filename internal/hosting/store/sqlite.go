@@ -43,7 +43,8 @@ func openSQLite(folder string, options Options) (*DB, error) {
 	}
 	db := &DB{dialect: sqliteDialect, release: func() {}}
 	if options.Exclusive {
-		if db.release, err = atomicfile.Lock(file); errors.Is(err, atomicfile.ErrLocked) {
+		db.release, err = atomicfile.Lock(file)
+		if errors.Is(err, atomicfile.ErrLocked) {
 			return nil, fmt.Errorf("%s: %w; stop that one, or name another folder with --data", folder, ErrInUse)
 		} else if err != nil {
 			return nil, err

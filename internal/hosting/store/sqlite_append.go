@@ -39,7 +39,8 @@ func (db *DB) appendInGroup(ctx context.Context, mine *appending) error {
 	q := &db.appends
 	q.mu.Lock()
 	mine.leads = make(chan bool, 1)
-	if q.waiting = append(q.waiting, mine); !q.writing {
+	q.waiting = append(q.waiting, mine)
+	if !q.writing {
 		q.writing = true
 		mine.leads <- true
 	}
@@ -62,7 +63,8 @@ func (db *DB) lead(q *appendQueue) {
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.writing = len(q.waiting) > 0; q.writing {
+	q.writing = len(q.waiting) > 0
+	if q.writing {
 		q.waiting[0].leads <- true
 	}
 }
@@ -72,12 +74,15 @@ func (db *DB) writeGroup(group []*appending) (err error) {
 	ctx := context.Background()
 	var prepared [len(appendStatements)]*sql.Stmt
 	for i, text := range appendStatements {
-		if prepared[i], err = db.statement(ctx, db.writer, text); err != nil {
+		prepared[i], err = db.statement(ctx, db.writer, text)
+		if err != nil {
 			return err
 		}
 	}
 	return db.write(ctx, func(t *tx) {
-		advance, addBatch, addReceipt := prepared[0], prepared[1], prepared[2]
+		advance := prepared[0]
+		addBatch := prepared[1]
+		addReceipt := prepared[2]
 		run := func(statement *sql.Stmt, args ...any) (rows int64) {
 			if t.err == nil {
 				rows, t.err = affected(t.sql.StmtContext(ctx, statement).ExecContext(ctx, args...))

@@ -88,7 +88,8 @@ type Mob struct {
 
 // ContentOf describes packs, with the places of their definitions if that is asked for.
 func ContentOf(packs *history.Packs, places bool) *Content {
-	c, rules := &Content{Digest: packs.Digest, Console: packs.Console.Pack}, packs.Rules
+	c := &Content{Digest: packs.Digest, Console: packs.Console.Pack}
+	rules := packs.Rules
 	named := func(noun, id, name string) Named {
 		n := Named{ID: id, Name: name}
 		if places {

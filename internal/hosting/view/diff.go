@@ -100,7 +100,8 @@ func (c *comparison) compare(d Difference) {
 	old, wasTable := d.Before.(engine.Table)
 	current, isTable := d.After.(engine.Table)
 	if !wasTable || !isTable || (isPosition(old) && isPosition(current) && old.String() != current.String()) {
-		if c.more = len(c.found) == c.limit; !c.more {
+		c.more = len(c.found) == c.limit
+		if !c.more {
 			c.found = append(c.found, d)
 		}
 		return

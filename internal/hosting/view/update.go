@@ -68,7 +68,8 @@ func (l *Listener) appendOwn(b []byte, u *host.Update, d *digest) []byte {
 	}
 	if in && (changed || len(d.Chests) > 0) {
 		b = append(b, `,"chests":[`...)
-		at, side := player.Position().Cell(), int(math.Ceil(min(player.Stats().Reach, engine.MaxMapSide)))+1
+		at := player.Position().Cell()
+		side := int(math.Ceil(min(player.Stats().Reach, engine.MaxMapSide))) + 1
 		for chest := range w.ChestsIn(engine.Area{X: at.X - side, Y: at.Y - side, Width: 2*side + 1, Height: 2*side + 1}) {
 			if player.Reaches(chest.Cell.Position()) {
 				b = append(engine.AppendJSON(b, chest.Describe()), ',')
@@ -78,7 +79,8 @@ func (l *Listener) appendOwn(b []byte, u *host.Update, d *digest) []byte {
 	}
 	if views, err := w.View(l.Caller.Player); err == nil && views.Size() > 0 {
 		if text := views.String(); text != l.view {
-			l.view, b = text, append(append(b, `,"view":`...), text...)
+			l.view = text
+			b = append(append(b, `,"view":`...), text...)
 		}
 	}
 	return b
@@ -88,10 +90,12 @@ func newDigest(u *host.Update) *digest {
 	before, after := u.Before.World, u.After.World
 	d := &digest{Changes: after.ChangesSince(before)}
 	b := fmt.Appendf(nil, `{"type":"update","from":%d,"seq":%d,"tick":%d,"paused":%t`, u.Before.Seq, u.After.Seq, after.Ticks(), after.Paused())
-	if d.stale = u.Before.Packs.Digest != u.After.Packs.Digest; d.stale {
+	d.stale = u.Before.Packs.Digest != u.After.Packs.Digest
+	if d.stale {
 		b = fmt.Appendf(b, `,"packs":%q`, u.After.Packs.Digest)
 	}
-	if d.stale = d.stale || len(d.Blocks)+len(d.Entities)+len(d.Ground) > maxChanges; d.stale {
+	d.stale = d.stale || len(d.Blocks)+len(d.Entities)+len(d.Ground) > maxChanges
+	if d.stale {
 		b = append(b, `,"stale":true`...)
 	} else {
 		b = d.appendEntities(d.appendCells(b, after), before, after)

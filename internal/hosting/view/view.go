@@ -50,7 +50,8 @@ func Of(state history.State, caller access.Caller, area image.Rectangle) *View {
 	}
 	centre := w.Spawn()
 	if player, in := w.Player(caller.Player); in {
-		centre, v.You = player.Position(), new(player.Describe())
+		centre = player.Position()
+		v.You = new(player.Describe())
 	}
 	if area.Empty() {
 		area = render.Around(image.Point(centre.Cell()), image.Pt(DefaultSide, DefaultSide), render.Bounds(w).Max)
@@ -82,7 +83,8 @@ func Of(state history.State, caller access.Caller, area image.Rectangle) *View {
 
 func (v *View) addBlocks(w engine.WorldState, cells engine.Area) {
 	v.Rows = make([][]int, cells.Height)
-	numbers, ends := map[engine.Item]int{}, make([]int, cells.Height)
+	numbers := map[engine.Item]int{}
+	ends := make([]int, cells.Height)
 	for cell, block := range w.BlocksIn(cells) {
 		if numbers[block] == 0 {
 			v.Palette = append(v.Palette, block.ID())

@@ -42,7 +42,8 @@ func Handler(notFound http.Handler) http.Handler {
 			notFound.ServeHTTP(w, r)
 			return
 		}
-		header, sum := w.Header(), sha256.Sum256(data)
+		header := w.Header()
+		sum := sha256.Sum256(data)
 		header.Set("Content-Type", contentTypes[path.Ext(name)])
 		header.Set("ETag", fmt.Sprintf(`"%x"`, sum[:12]))
 		header.Set("Cache-Control", "no-cache")

@@ -55,7 +55,8 @@ func Within(want, got engine.Value) *Mismatch {
 }
 
 func compare(want, got engine.Value) *Mismatch {
-	want, got = orNull(want), orNull(got)
+	want = orNull(want)
+	got = orNull(got)
 	switch want := want.(type) {
 	case engine.Table:
 		if got, ok := got.(engine.Table); ok && want.IsList() == got.IsList() && (!want.IsList() || want.Size() == got.Size()) {

@@ -82,12 +82,15 @@ type builder struct {
 
 func newBuilder(sources []*Source) *builder {
 	b := &builder{set: &Set{}}
-	b.effects, b.items = newRegistry("effect", &b.problems), newRegistry("item", &b.problems)
-	b.recipes, b.mobs = newRegistry("recipe", &b.problems), newRegistry("mob", &b.problems)
+	b.effects = newRegistry("effect", &b.problems)
+	b.items = newRegistry("item", &b.problems)
+	b.recipes = newRegistry("recipe", &b.problems)
+	b.mobs = newRegistry("mob", &b.problems)
 	b.requests = newRegistry("request", &b.problems)
 	packs, complete := loadOrder(sources, &b.problems)
 	for _, p := range packs {
-		b.set.Sources, complete = append(b.set.Sources, p.Source), complete && !p.unreadable
+		b.set.Sources = append(b.set.Sources, p.Source)
+		complete = complete && !p.unreadable
 	}
 	b.packs, b.set.gaps.unbounded = packs, !complete
 	return b
@@ -109,7 +112,8 @@ func (b *builder) registry(noun string) *registry {
 // settings merges those of the packs, leaving out the faulty.
 func (b *builder) settings() (all engine.Table) {
 	for _, p := range b.packs {
-		own, f := p.settings, newFields(p.root, "", &b.problems)
+		own := p.settings
+		f := newFields(p.root, "", &b.problems)
 		for _, problem := range engine.CheckSettings(own) {
 			f.blame(problem.Path, problem.Message)
 			own = own.With(problem.Path[1], nil)
@@ -149,7 +153,8 @@ func (b *builder) load(p *loadedPack) {
 }
 
 func (b *builder) readTOML(p *loadedPack, r *registry, file string, parsed *parsedFile) {
-	if b.problems = append(b.problems, parsed.problems...); parsed.root.Broken {
+	b.problems = append(b.problems, parsed.problems...)
+	if parsed.root.Broken {
 		b.set.gaps.brokenTexts = append(b.set.gaps.brokenTexts, p.Files[file])
 	}
 	for _, field := range parsed.root.Fields {
@@ -206,7 +211,10 @@ func (b *builder) finish(content engine.Content) {
 	}
 	if b.problems.HasErrors() || b.set.gaps.unbounded {
 		b.set.outline = outline(content)
-	} else if b.set.Rules = rules; err != nil {
+		return
+	}
+	b.set.Rules = rules
+	if err != nil {
 		b.problems.Errorf(diag.Pos{File: b.packs[0].Dir}, "%v", err)
 	}
 }

@@ -42,7 +42,8 @@ type Key struct {
 
 // readConsole takes a call of sandbox.console or sandbox.key.
 func (b *builder) readConsole(p *loadedPack, kind string, node *diag.Node) {
-	f, console := newFields(node, kind+": ", &b.problems), &b.set.Console
+	f := newFields(node, kind+": ", &b.problems)
+	console := &b.set.Console
 	defer f.finish()
 	if kind == "key" {
 		console.bind(f, readKey(f, p))
@@ -59,7 +60,8 @@ func (b *builder) readConsole(p *loadedPack, kind string, node *diag.Node) {
 		Result: f.consoleFunc("result"), Event: f.consoleFunc("event"), Screen: f.consoleFunc("screen"),
 	}
 	if prompt, given := f.text("prompt").Get(); given {
-		if console.Prompt = &prompt; node.Get("line") == nil {
+		console.Prompt = &prompt
+		if node.Get("line") == nil {
 			f.errorf(node.Pos, "a prompt needs a line function")
 		}
 	}

@@ -45,20 +45,25 @@ func readItem(f *fields, id string) engine.ItemDef {
 	f.require("kind")
 	f.require(requiredKindKeys[def.Kind]...)
 	f.rejectOtherKindsKeys(def.Kind)
-	def.Capacity, def.Damage = f.whole("capacity").Or(0), f.whole("damage").Or(0)
-	def.Defense, def.Heal = f.whole("defense").Or(0), f.whole("heal").Or(0)
+	def.Capacity = f.whole("capacity").Or(0)
+	def.Damage = f.whole("damage").Or(0)
+	def.Defense = f.whole("defense").Or(0)
+	def.Heal = f.whole("heal").Or(0)
 	def.Effects = tables(f, "effects", func(entry *fields) engine.EffectSpec {
 		spec := entry.effectSpec()
 		spec.Duration = read(entry, "duration", entry.asDuration)
 		return spec
 	})
-	def.Hardness, def.MiningPower = f.whole("hardness").Or(0), f.whole("mining_power").Or(0)
-	if drops := tables(f, "drops", readDrop); f.node.Get("drops") != nil {
+	def.Hardness = f.whole("hardness").Or(0)
+	def.MiningPower = f.whole("mining_power").Or(0)
+	drops := tables(f, "drops", readDrop)
+	if f.node.Get("drops") != nil {
 		def.Drops = engine.Some(drops)
 	}
 	def.Aliases = f.texts("aliases")
 	def.OnUse = f.hook("on_use", scripting.Handler)
-	def.OnPlace, def.OnMine = f.hook("on_place", scripting.RequestHook), f.hook("on_mine", scripting.RequestHook)
+	def.OnPlace = f.hook("on_place", scripting.RequestHook)
+	def.OnMine = f.hook("on_mine", scripting.RequestHook)
 	return def
 }
 
@@ -69,7 +74,8 @@ func (f *fields) rejectOtherKindsKeys(kind engine.ItemKind) {
 		if kinds == nil || slices.Contains(kinds, kind) {
 			continue
 		}
-		if f.faulty[field.Value] = true; kind != engine.KindUnknown {
+		f.faulty[field.Value] = true
+		if kind != engine.KindUnknown {
 			var names []string
 			for _, other := range kinds {
 				names = append(names, fmt.Sprintf("%q", other))
@@ -122,20 +128,24 @@ func readMob(f *fields, id string) engine.MobDef {
 }
 
 func readEffect(f *fields, id string) engine.EffectDef {
-	add, multiply := f.statTable("add"), f.statTable("multiply")
+	add := f.statTable("add")
+	multiply := f.statTable("multiply")
 	def := engine.EffectDef{ID: id, Apply: engine.AddThenMultiply(add, multiply), Name: f.text("name").Or(""), Extra: f.data("extra")}
 	if apply, given := f.function("apply").Get(); given {
-		if def.Apply = apply.AsApply(f.label("apply")); len(add)+len(multiply) > 0 {
+		def.Apply = apply.AsApply(f.label("apply"))
+		if len(add)+len(multiply) > 0 {
 			f.errorf(f.node.Pos, "give either apply, or add and multiply, not both")
 		}
 	}
-	def.OnAdd, def.OnTick = f.hook("on_add", scripting.EffectHook), f.hook("on_tick", scripting.EffectHook)
+	def.OnAdd = f.hook("on_add", scripting.EffectHook)
+	def.OnTick = f.hook("on_tick", scripting.EffectHook)
 	def.OnExpire = f.hook("on_expire", scripting.EffectHook)
 	return def
 }
 
 func (f *fields) statTable(key string) map[string]float64 {
-	names, stats := engine.StatNames(), map[string]float64{}
+	names := engine.StatNames()
+	stats := map[string]float64{}
 	for _, entry := range f.entries(key) {
 		if !slices.Contains(names[:], entry.Key) {
 			f.errorf(entry.Pos, "unknown stat %q%s", entry.Key, suggest.Choices(entry.Key, names[:]))

@@ -25,7 +25,8 @@ func (b *builder) readData(p *loadedPack) {
 // name among those, under the overrides of every pack that depends on that one. So packs that know
 // nothing of each other may use the same name.
 func (b *builder) dataFor(p *loadedPack) map[string]engine.Table {
-	tables, owners := map[string]engine.Table{}, map[string]*loadedPack{}
+	tables := map[string]engine.Table{}
+	owners := map[string]*loadedPack{}
 	for _, other := range b.packs {
 		for name, table := range other.data {
 			if owner := owners[name]; owner == nil && p.uses[other] {

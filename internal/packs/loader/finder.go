@@ -90,7 +90,8 @@ type search struct {
 }
 
 func (s *search) add(source *Source, problems diag.Problems) {
-	s.found, s.problems = append(s.found, source), append(s.problems, problems...)
+	s.found = append(s.found, source)
+	s.problems = append(s.problems, problems...)
 }
 
 func (s *search) findDependency(of *Source, name string) {

@@ -61,7 +61,8 @@ func FuzzParseWorld(f *testing.F) {
 	require.Empty(f, problems)
 	f.Fuzz(func(t *testing.T, text string) {
 		world, problems := set.ParseWorld("w.toml", decoded(t, text), engine.Optional[uint64]{})
-		if requirePlaced(t, problems); problems.HasErrors() {
+		requirePlaced(t, problems)
+		if problems.HasErrors() {
 			return
 		}
 		saved, err := world.MarshalJSON()

@@ -58,7 +58,8 @@ func outline(content engine.Content) *engine.GameRules {
 // referenceAt returns the ID that a path names: the text or the stack's item at its end, or else its last key.
 func referenceAt(root *diag.Node, path []string) string {
 	n := descend(root, path)
-	if n = cmp.Or(n.Get("item"), n); n.Kind == diag.String {
+	n = cmp.Or(n.Get("item"), n)
+	if n.Kind == diag.String {
 		return n.Text
 	}
 	return path[len(path)-1]

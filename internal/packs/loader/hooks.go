@@ -35,7 +35,8 @@ func (b *builder) addHooks(content *engine.Content) map[string]placedHook {
 			case h.Kind == "view" && view != nil:
 				b.problems.Errorf(h.pos, "a pack has one view, and this pack's is at %v", view.pos)
 			case h.Kind == "view":
-				def.View, view = h.as(scripting.ViewHook).Run, &h
+				def.View = h.as(scripting.ViewHook).Run
+				view = &h
 			case h.Kind == "migrate":
 				note(len(def.Migrations), "packs", p.Name, "migrations")
 				def.Migrations = append(def.Migrations, engine.Migration{Version: h.ID, Run: h.as(scripting.SetUpHook).Run})
@@ -109,8 +110,10 @@ func (f *fields) asFieldDefs(n *diag.Node, what string) (defs []engine.FieldDef,
 		if field.Value.Kind != diag.String {
 			def.Type = "any"
 			if details := f.inner(field.Value, "the type of "+field.Key+", unless it is text,"); details != nil {
-				def.Type, def.Optional = details.text("type").Or("any"), details.flag("optional")
-				def.Min, def.Max = details.number("min"), details.number("max")
+				def.Type = details.text("type").Or("any")
+				def.Optional = details.flag("optional")
+				def.Min = details.number("min")
+				def.Max = details.number("max")
 				details.finish()
 			}
 		}

@@ -74,7 +74,8 @@ func (s *Source) parseManifest(defaultName string) diag.Problems {
 	}
 	if text, given := f.text("version").Get(); given {
 		var err error
-		if s.Version, err = version.Parse(text); err != nil {
+		s.Version, err = version.Parse(text)
+		if err != nil {
 			f.errorf(root.Get("version").Pos, "%v", err)
 		}
 	}
@@ -101,7 +102,8 @@ func (f *fields) requirements(key string) (list []requirement) {
 		r := requirement{name: parts[1], operator: parts[2], pos: item.Pos}
 		if r.operator != "" {
 			var err error
-			if r.version, err = version.Parse(parts[3]); err != nil {
+			r.version, err = version.Parse(parts[3])
+			if err != nil {
 				f.errorf(item.Pos, "%s: %q: %v", key, item.Text, err)
 				r.operator = ""
 			}

@@ -43,7 +43,8 @@ func loadOrder(sources []*Source, problems *diag.Problems) (order []*loadedPack,
 	for len(waiting) > 0 {
 		i := slices.IndexFunc(waiting, func(name string) bool { return !slices.ContainsFunc(packs[name].after(), isWaiting) })
 		if i < 0 {
-			i, complete = slices.Index(waiting, reportCycle(packs, waiting[0], isWaiting, problems)), false
+			i = slices.Index(waiting, reportCycle(packs, waiting[0], isWaiting, problems))
+			complete = false
 		}
 		next := packs[waiting[i]]
 		for _, r := range next.after() {
@@ -51,7 +52,8 @@ func loadOrder(sources []*Source, problems *diag.Problems) (order []*loadedPack,
 				maps.Copy(next.uses, dependency.uses)
 			}
 		}
-		order, waiting = append(order, next), slices.Delete(waiting, i, i+1)
+		order = append(order, next)
+		waiting = slices.Delete(waiting, i, i+1)
 	}
 	return order, complete
 }
@@ -96,7 +98,8 @@ func reportCycle(packs map[string]*loadedPack, name string, isWaiting func(requi
 	for !slices.Contains(trail, name) {
 		after := packs[name].after()
 		last = after[slices.IndexFunc(after, isWaiting)]
-		trail, name = append(trail, name), last.name
+		trail = append(trail, name)
+		name = last.name
 	}
 	cycle := slices.Concat(trail[slices.Index(trail, name):], []string{name})
 	problems.Errorf(last.pos, "the dependencies are circular: %s", strings.Join(cycle, " -> "))

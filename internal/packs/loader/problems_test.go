@@ -37,7 +37,8 @@ func assertMarks(t *testing.T, files testkit.Files, args string) {
 				place := fmt.Sprintf("%s:%d", name, i+1)
 				assert.Contains(t, reported[place], m[2], place)
 				assert.Equal(t, m[1] == "warning", strings.HasPrefix(reported[place], "warning: "), place)
-				if delete(reported, place); m[1] == "error" {
+				delete(reported, place)
+				if m[1] == "error" {
 					status = 1
 				}
 			}

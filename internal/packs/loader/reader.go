@@ -111,7 +111,8 @@ func (r *reader) readFolder(folder string, extensions []string) {
 
 func (r *reader) readFile(file string) {
 	text, problems := r.source.ReadText(file)
-	if r.fail(problems...); len(problems) == 0 {
+	r.fail(problems...)
+	if len(problems) == 0 {
 		r.source.Files[file] = text
 	}
 }

@@ -57,7 +57,8 @@ func (r *registry) enter(from *loadedPack, id string, pos diag.Pos, node *diag.N
 		r.problems.Errorf(pos, "%s is %s, but each %s is a table under its own [id] header", id, describe(node), r.noun)
 		node = &diag.Node{Kind: diag.Table, Broken: true}
 	}
-	override, remove := f.flag("override"), f.flag("remove")
+	override := f.flag("override")
+	remove := f.flag("remove")
 	own := slices.DeleteFunc(node.Fields, func(field diag.Field) bool { return slices.Contains(f.asked, field.Key) })
 	node = &diag.Node{Kind: diag.Table, Pos: pos, Fields: own, Broken: node.Broken}
 
@@ -114,7 +115,8 @@ func (r *registry) reportNothingToChange(from *loadedPack, id string, pos diag.P
 // The result takes the place of both, so f reports their faults now.
 func mergeExtra(f *fields, earlier, changes *diag.Node) {
 	const key = "extra"
-	old, i := earlier.Get(key), slices.IndexFunc(changes.Fields, func(field diag.Field) bool { return field.Key == key })
+	old := earlier.Get(key)
+	i := slices.IndexFunc(changes.Fields, func(field diag.Field) bool { return field.Key == key })
 	if old == nil || i < 0 {
 		return
 	}
@@ -137,7 +139,8 @@ func (d *definition) override(from *loadedPack, changes *diag.Node) {
 		}
 	}
 	kept := slices.DeleteFunc(d.node.Fields, func(field diag.Field) bool { return dropped[field.Key] })
-	d.node.Fields, d.node.Broken = slices.Concat(kept, changes.Fields), d.node.Broken || changes.Broken
+	d.node.Fields = slices.Concat(kept, changes.Fields)
+	d.node.Broken = d.node.Broken || changes.Broken
 }
 
 // readAll converts every definition, in order of ID.

@@ -71,15 +71,21 @@ func valueNode(value engine.Value, pos diag.Pos) *diag.Node {
 	n := &diag.Node{Pos: pos, Script: value}
 	switch value := value.(type) {
 	case engine.Bool:
-		n.Kind, n.Bool = diag.Bool, bool(value)
+		n.Kind = diag.Bool
+		n.Bool = bool(value)
 	case engine.String:
-		n.Kind, n.Text = diag.String, string(value)
+		n.Kind = diag.String
+		n.Text = string(value)
 	case engine.Number:
-		if n.Kind, n.Float = diag.Float, float64(value); n.Float == math.Trunc(n.Float) && math.Abs(n.Float) <= engine.MaxWhole {
-			n.Kind, n.Int = diag.Int, int64(value)
+		n.Kind = diag.Float
+		n.Float = float64(value)
+		if n.Float == math.Trunc(n.Float) && math.Abs(n.Float) <= engine.MaxWhole {
+			n.Kind = diag.Int
+			n.Int = int64(value)
 		}
 	case engine.Table:
-		if n.Kind = diag.Table; value.IsList() {
+		n.Kind = diag.Table
+		if value.IsList() {
 			n.Kind = diag.List
 		}
 		for key, item := range value.All() {

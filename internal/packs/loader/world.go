@@ -44,7 +44,8 @@ func (s *Set) ParseWorld(file, text string, seed engine.Optional[uint64]) (engin
 		problems = append(problems, s.ScriptProblem(failure, diag.Pos{File: file}))
 	}
 	if s.Rules != nil && !problems.HasErrors() {
-		if warnOfUnknownSettings(root.Get("settings"), rules, &problems); err != nil {
+		warnOfUnknownSettings(root.Get("settings"), rules, &problems)
+		if err != nil {
 			problems.Errorf(root.Pos, "%v", err)
 		}
 	}
@@ -95,7 +96,8 @@ func (f *fields) mapRows(n *diag.Node, trim bool) (rows []string, lines []int) {
 			row = strings.Trim(row, " \t")
 		}
 		if row != "" {
-			rows, lines = append(rows, row), append(lines, line)
+			rows = append(rows, row)
+			lines = append(lines, line)
 		}
 	}
 	if n.Kind == diag.List {
@@ -169,7 +171,8 @@ func (f *fields) asSeed(n *diag.Node, what string) (uint64, bool) {
 
 func (f *fields) asPosition(n *diag.Node, what string) (engine.Position, bool) {
 	if n.Broken || n.Kind != diag.List || len(n.Items) != 2 {
-		if f.faulty[n] = true; !n.Broken {
+		f.faulty[n] = true
+		if !n.Broken {
 			f.errorf(n.Pos, "%s must be a list of two numbers, [x, y]", what)
 		}
 		return engine.Position{}, false

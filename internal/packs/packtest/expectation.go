@@ -46,7 +46,8 @@ func (e expectation) judge(own engine.Result, followUps []engine.Result) *Failur
 		return &Failure{Message: "the result cannot be compared: " + err.Error()}
 	}
 	if m := expect.Match(e.fields, got); m != nil {
-		want, came := engine.AppendJSON(nil, m.Want), engine.AppendJSON(nil, m.Got)
+		want := engine.AppendJSON(nil, m.Want)
+		came := engine.AppendJSON(nil, m.Got)
 		failure := &Failure{Path: m.Path, Expected: want, Got: came}
 		failure.Message = fmt.Sprintf("%s: %s: expected %s, got %s", own.Request.Type(), m.Path, want, came)
 		if e.mentions("code") && !e.mentions("ok") && !own.OK() {
@@ -71,7 +72,8 @@ func (e expectation) describe(own engine.Result, followUps []engine.Result) (eng
 	}
 	list := make([]engine.Value, len(followUps))
 	for i, followUp := range followUps {
-		if list[i], err = resultTable(followUp); err != nil {
+		list[i], err = resultTable(followUp)
+		if err != nil {
 			return got, err
 		}
 	}

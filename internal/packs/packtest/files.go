@@ -40,7 +40,8 @@ type finder struct {
 }
 
 func (f *finder) visit(file string) {
-	at, name := diag.Pos{File: f.source.Path(file)}, strings.ToLower(path.Base(file))
+	at := diag.Pos{File: f.source.Path(file)}
+	name := strings.ToLower(path.Base(file))
 	switch info, err := fs.Stat(f.source.FS, file); {
 	case err == nil && info.IsDir():
 		f.visitFolder(file, info)

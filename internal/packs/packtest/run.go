@@ -39,7 +39,9 @@ type Failure struct {
 
 func (f *Failure) causedBy(cause *engine.Rejection) *Failure {
 	if cause != nil {
-		f.Code, f.Error, f.Traceback = cause.Code, cause.Message, cause.Traceback
+		f.Code = cause.Code
+		f.Error = cause.Message
+		f.Traceback = cause.Traceback
 	}
 	return f
 }
@@ -86,7 +88,8 @@ func (r *runner) play(entry batch.Entry) {
 	for round := range entry.Repeat {
 		r.open = append(r.open, attempt{step: s, round: round + 1})
 		r.world = r.world.Submit(engine.Origin{Line: len(r.open)}, entry.Request, r.collect)
-		if r.outcome.Requests++; !r.world.HasRequests() {
+		r.outcome.Requests++
+		if !r.world.HasRequests() {
 			r.judge()
 		}
 	}
@@ -97,7 +100,8 @@ func (r *runner) collect(result engine.Result) {
 		return
 	}
 	a := &r.open[result.Origin.Line-1]
-	if result.Origin.Line = a.Line; result.FollowUp {
+	result.Origin.Line = a.Line
+	if result.FollowUp {
 		a.followUps = append(a.followUps, result)
 	} else {
 		a.own = result

@@ -50,10 +50,12 @@ type file struct {
 func Write(w io.Writer, packs []Pack, world engine.WorldState) (err error) {
 	var f file
 	// A pack may be named after its folder, whose name need not be UTF-8.
-	if f.Packs, err = json.Marshal(packs, jsontext.AllowInvalidUTF8(true)); err != nil {
+	f.Packs, err = json.Marshal(packs, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
 		return err
 	}
-	if f.World, err = world.MarshalJSON(); err != nil {
+	f.World, err = world.MarshalJSON()
+	if err != nil {
 		return err
 	}
 	if err := f.canonicalize(); err != nil {
@@ -78,7 +80,8 @@ func Parse(text string) (*Save, error) {
 	strictErr := json.Unmarshal(data, &f, json.RejectUnknownMembers(true))
 	if strictErr != nil {
 		var err error
-		if f.Format, err = formatOf(data); err != nil {
+		f.Format, err = formatOf(data)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -61,7 +61,8 @@ func schema(name string) ([]byte, error) {
 	for queue := []string{name}; len(queue) > 0; queue = queue[1:] {
 		for _, match := range reference.FindAllStringSubmatch(string(all[queue[0]]), -1) {
 			if other := match[1]; used[other] == nil {
-				used[other], queue = all[other], append(queue, other)
+				used[other] = all[other]
+				queue = append(queue, other)
 			}
 		}
 	}

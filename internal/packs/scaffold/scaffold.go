@@ -92,7 +92,8 @@ var awkward = regexp.MustCompile(`[^a-z0-9_-]+`)
 // name, and a hash that keeps it apart from other names that leave the same.
 func idPrefix(name string) string {
 	plain := awkward.ReplaceAllString(strings.ToLower(name), "_")
-	if plain = plain[:min(len(plain), maxPrefixBytes)]; plain == name {
+	plain = plain[:min(len(plain), maxPrefixBytes)]
+	if plain == name {
 		return name
 	}
 	hash := sha256.Sum256([]byte(name))

@@ -137,7 +137,8 @@ func TestSchemasHaveTheLoadersKeys(t *testing.T) {
 	for name, s := range schemas {
 		assert.NotEmpty(t, s.Description, name)
 		p, placed := places[name]
-		if require.Equal(t, s.Properties != nil, placed, name); !placed {
+		require.Equal(t, s.Properties != nil, placed, name)
+		if !placed {
 			continue
 		}
 		for key, property := range s.Properties {

@@ -31,7 +31,8 @@ func (o *opener) resume(set *loader.Set) (engine.WorldState, error) {
 	switch unknown := world.Unknown(); {
 	case unknown.IsEmpty():
 	case o.PurgeUnknown:
-		world, o.purged = world.PurgeUnknown(), unknown
+		world = world.PurgeUnknown()
+		o.purged = unknown
 	default:
 		o.problems.Warnf(at, "no loaded pack defines these, so they are kept, inert, until one does (run --purge-unknown drops them): %s", DescribeUnknown(unknown))
 	}

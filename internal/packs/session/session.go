@@ -74,7 +74,8 @@ func Open(options Options) (*Session, diag.Problems, error) {
 	if o.saved == nil {
 		s.World = o.startWorld(set)
 	} else if set.Rules != nil {
-		if s.World, err = o.resume(set); err != nil {
+		s.World, err = o.resume(set)
+		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", o.World, err)
 		}
 		s.Purged = o.purged
@@ -107,7 +108,8 @@ func (o *opener) readWorld() error {
 	if o.World == "" {
 		return nil
 	}
-	limit, extension := int64(save.MaxBytes), strings.ToLower(filepath.Ext(o.World))
+	limit := int64(save.MaxBytes)
+	extension := strings.ToLower(filepath.Ext(o.World))
 	if info, err := os.Stat(o.World); err == nil && info.Mode()&fs.ModeDevice != 0 {
 		limit = 1 << 26 // a device may never end
 	} else if extension == ".toml" && !o.IsSave {
@@ -118,8 +120,10 @@ func (o *opener) readWorld() error {
 		return diag.Problems{loader.FileProblem(o.World, err)}
 	}
 	// No TOML file starts with a brace.
-	if o.worldText = text; o.IsSave || extension == ".json" || strings.HasPrefix(strings.TrimSpace(text), "{") {
-		if o.saved, err = save.Parse(text); err != nil {
+	o.worldText = text
+	if o.IsSave || extension == ".json" || strings.HasPrefix(strings.TrimSpace(text), "{") {
+		o.saved, err = save.Parse(text)
+		if err != nil {
 			return fmt.Errorf("%s: %w", o.World, err)
 		}
 	}
@@ -133,7 +137,8 @@ func (o *opener) findPacks() (sources []*loader.Source, err error) {
 		if err := o.checkGame(finder.Games); err != nil {
 			return nil, err
 		}
-		finder.BuiltIn[o.Game], refs = finder.Games[o.Game], slices.Concat([]string{o.Game}, refs)
+		finder.BuiltIn[o.Game] = finder.Games[o.Game]
+		refs = slices.Concat([]string{o.Game}, refs)
 	}
 	if len(o.Packs) == 0 && o.saved != nil {
 		for _, saved := range o.saved.Packs {
@@ -176,7 +181,8 @@ func (o *opener) startWorld(set *loader.Set) engine.WorldState {
 	name, text := o.World, o.worldText
 	if name == "" {
 		var problems diag.Problems
-		if name, text, problems = o.packWorld(set); len(problems) > 0 {
+		name, text, problems = o.packWorld(set)
+		if len(problems) > 0 {
 			o.add(problems)
 			return engine.WorldState{}
 		}

@@ -15,7 +15,8 @@ const notTOML = "this is not valid TOML"
 func decodeAlone(source string) (decoded any, fault *toml.ParseError) {
 	defer func() {
 		if recover() != nil {
-			decoded, fault = nil, &toml.ParseError{Message: notTOML}
+			decoded = nil
+			fault = &toml.ParseError{Message: notTOML}
 		}
 	}()
 	_, err := toml.Decode(source, &decoded)

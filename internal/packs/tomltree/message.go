@@ -138,7 +138,8 @@ func keyName(key []string) string {
 // shorten makes text printable, and cuts it after limit characters.
 func shorten(text string, limit int) string {
 	for i := range text {
-		if limit--; limit < 0 {
+		limit--
+		if limit < 0 {
 			return textfile.Printable(text[:i]) + "..."
 		}
 	}

@@ -68,7 +68,8 @@ func newParser(file, text string) *parser {
 func (p *parser) readWhole() bool {
 	p.whole = true
 	for p.skipBlankLines(); !p.atEnd(); p.skipBlankLines() {
-		if p.statement(); len(p.problems) > 0 {
+		p.statement()
+		if len(p.problems) > 0 {
 			return false
 		}
 	}
@@ -128,7 +129,8 @@ func (p *parser) statement() {
 // header reads [name] or [[name]], and makes that table the current section.
 func (p *parser) header() {
 	closer := "]"
-	if p.accept("["); p.accept("[") {
+	p.accept("[")
+	if p.accept("[") {
 		closer = "]]"
 	}
 	key, ok := p.key()

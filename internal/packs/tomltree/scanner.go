@@ -121,7 +121,8 @@ func (s *scanner) multiline(delimiter string) (first diag.Pos, closed bool) {
 		// A backslash that ends its line swallows the white space after it.
 		after := *s
 		after.offset++
-		if after.skipBlankLines(); after.at.Line == s.at.Line {
+		after.skipBlankLines()
+		if after.at.Line == s.at.Line {
 			break
 		}
 		*s = after

@@ -42,7 +42,8 @@ func (p *parser) key() (key []string, ok bool) {
 			return nil, false
 		}
 		key = append(key, part)
-		if p.skipSpaces(); !p.accept(".") {
+		p.skipSpaces()
+		if !p.accept(".") {
 			return key, true
 		}
 	}
@@ -66,7 +67,8 @@ func (p *parser) keyPart() (string, bool) {
 
 // keyAndEquals scans "key =" in a table that lies at depth.
 func (p *parser) keyAndEquals(depth int) (key []string, ok bool) {
-	if key, ok = p.key(); !ok || !p.withinDepth(depth+len(key)-1) {
+	key, ok = p.key()
+	if !ok || !p.withinDepth(depth+len(key)-1) {
 		return nil, false
 	}
 	if !p.accept("=") {
@@ -78,7 +80,8 @@ func (p *parser) keyAndEquals(depth int) (key []string, ok bool) {
 }
 
 func (p *parser) endOfStatement() bool {
-	if p.skipSpaces(); !p.atLineEnd() {
+	p.skipSpaces()
+	if !p.atLineEnd() {
 		p.hintAfterValue()
 		return false
 	}
@@ -112,8 +115,10 @@ func (p *parser) value(n nesting) *diag.Node {
 
 func (p *parser) stringValue(node *diag.Node) (closed bool) {
 	for _, delimiter := range [...]string{`"""`, `'''`} {
-		if opened := p.at; p.accept(delimiter) {
-			if node.Pos, closed = p.multiline(delimiter); !closed {
+		opened := p.at
+		if p.accept(delimiter) {
+			node.Pos, closed = p.multiline(delimiter)
+			if !closed {
 				p.hintf(opened, "the text that starts here is not closed: add the missing %s", delimiter)
 			}
 			return closed
@@ -134,12 +139,14 @@ func (p *parser) closedString() bool {
 // bracketed scans a list or an inline table, with element for each of its parts.
 func (p *parser) bracketed(node *diag.Node, closer string, n nesting, element func(*diag.Node, nesting) bool) bool {
 	p.current.work += n.path
-	if n.depth++; !p.withinDepth(n.depth) {
+	n.depth++
+	if !p.withinDepth(n.depth) {
 		return false
 	}
 	p.offset++
 	for separated := true; ; separated = p.accept(",") {
-		if p.skipFiller(); p.accept(closer) {
+		p.skipFiller()
+		if p.accept(closer) {
 			return true
 		}
 		if p.atEnd() || p.atHeader() || !separated && p.atAssignment() {

@@ -116,7 +116,9 @@ func (e *entry) takeHeader(array bool, pos diag.Pos) bool {
 		e.origin, e.value.Kind = arrayHeader, diag.List
 		e.value.Items = append(e.value.Items, newTable(pos))
 	case !array && (e.origin == implied || e.origin == lost):
-		e.origin, e.pos, e.value.Pos = header, pos, pos
+		e.origin = header
+		e.pos = pos
+		e.value.Pos = pos
 	default:
 		return false
 	}
@@ -205,7 +207,8 @@ func (t *tree) add(table *diag.Node, field diag.Field) {
 	if table.Fields == nil {
 		table.Fields = make([]diag.Field, 0, 4)
 	}
-	switch table.Fields = append(table.Fields, field); {
+	table.Fields = append(table.Fields, field)
+	switch {
 	case len(table.Fields) == smallTable+1:
 		for _, field := range table.Fields {
 			t.index(table, field)
@@ -219,7 +222,8 @@ func (t *tree) add(table *diag.Node, field diag.Field) {
 // table that is the same in lower case.
 func (t *tree) caseTwin(table *diag.Node, key string) (twin string, found bool) {
 	lower := slot{table, strings.ToLower(key)}
-	if twin, found = t.spellings[lower]; found || lower.key == key {
+	twin, found = t.spellings[lower]
+	if found || lower.key == key {
 		return twin, found
 	}
 	t.spellings[lower] = key

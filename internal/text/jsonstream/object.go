@@ -24,7 +24,8 @@ func (s *Scanner) object() ([]byte, error) {
 			i++
 		}
 		if i == len(text) {
-			if text, err = s.extend(start, start, unclosedObject); err != nil {
+			text, err = s.extend(start, start, unclosedObject)
+			if err != nil {
 				return nil, err
 			}
 			i--
@@ -41,10 +42,12 @@ func (s *Scanner) object() ([]byte, error) {
 			if c == '{' && startsNextObject(text[:i], arrays&1 != 0) {
 				return nil, errorAt(start, "the object that starts here is not closed before the { on line %d: add the missing }", s.line)
 			}
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return nil, errorAt(start, "the object is nested deeper than the limit of %d", MaxDepth)
 			}
-			if arrays <<= 1; c == '[' {
+			arrays <<= 1
+			if c == '[' {
 				arrays |= 1
 			}
 		default:
@@ -52,7 +55,8 @@ func (s *Scanner) object() ([]byte, error) {
 				return nil, s.mismatch(c, depth, start)
 			}
 			arrays >>= 1
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				s.pos += i + 1
 				return text[: i+1 : i+1], nil
 			}
@@ -82,7 +86,8 @@ func (s *Scanner) finishString(i, start int) (text []byte, end int, err error) {
 	for escaped := false; ; {
 		switch {
 		case i == len(text):
-			if text, err = s.extend(start, s.line, unclosedString); err != nil {
+			text, err = s.extend(start, s.line, unclosedString)
+			if err != nil {
 				return nil, 0, err
 			}
 		case text[i] == '\n':
@@ -105,7 +110,8 @@ func (s *Scanner) blankComment(i, start int) (text []byte, end int, err error) {
 	}
 	for ; ; i++ {
 		if i == len(text) {
-			if text, err = s.extend(start, start, unclosedObject); err != nil {
+			text, err = s.extend(start, start, unclosedObject)
+			if err != nil {
 				return nil, 0, err
 			}
 		}

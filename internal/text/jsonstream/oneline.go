@@ -41,10 +41,12 @@ func oneLineObject(text []byte) int {
 				return 0
 			case quotes>>shift&1 != 0:
 			case c == '{' || c == '[':
-				if depth++; depth > MaxDepth {
+				depth++
+				if depth > MaxDepth {
 					return 0
 				}
-				if arrays <<= 1; c == '[' {
+				arrays <<= 1
+				if c == '[' {
 					arrays |= 1
 				}
 			case c == '}' || c == ']':
@@ -52,7 +54,8 @@ func oneLineObject(text []byte) int {
 					return 0
 				}
 				arrays >>= 1
-				if depth--; depth == 0 {
+				depth--
+				if depth == 0 {
 					return i + shift/8 + 1
 				}
 			}

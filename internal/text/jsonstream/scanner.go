@@ -194,7 +194,8 @@ func describe(c rune) string {
 // shorter than MaxBytes. It returns false when there is no more.
 func (s *Scanner) fill() bool {
 	if s.pos > 0 {
-		s.buf, s.pos = s.buf[:copy(s.buf, s.buf[s.pos:])], 0
+		s.buf = s.buf[:copy(s.buf, s.buf[s.pos:])]
+		s.pos = 0
 	}
 	kept := len(s.buf)
 	if kept == cap(s.buf) {

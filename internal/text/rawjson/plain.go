@@ -36,17 +36,20 @@ func plainParts(text []byte, i, depth int, closer byte) int {
 	if depth > maxPlainDepth {
 		return notPlain
 	}
-	if i = skipSpace(text, i+1); at(text, i) == closer {
+	i = skipSpace(text, i+1)
+	if at(text, i) == closer {
 		return i + 1
 	}
 	for {
 		if closer == '}' {
-			if i = skipSpace(text, plainString(text, i)); at(text, i) != ':' {
+			i = skipSpace(text, plainString(text, i))
+			if at(text, i) != ':' {
 				return notPlain
 			}
 			i = skipSpace(text, i+1)
 		}
-		switch i = skipSpace(text, plainValue(text, i, depth)); at(text, i) {
+		i = skipSpace(text, plainValue(text, i, depth))
+		switch at(text, i) {
 		case ',':
 			i = skipSpace(text, i+1)
 		case closer:

@@ -110,7 +110,8 @@ func (v Value) Members() iter.Seq2[Value, Value] {
 	return func(yield func(Value, Value) bool) {
 		var value Value
 		for name, rest := next(v[1:]); name != nil; name, rest = next(rest) {
-			if value, rest = next(rest); !yield(name, value) {
+			value, rest = next(rest)
+			if !yield(name, value) {
 				return
 			}
 		}
@@ -175,7 +176,8 @@ func closingBracket(text []byte, i int) int {
 		case '[', '{':
 			depth++
 		case ']', '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}

@@ -110,12 +110,14 @@ func validUTF8(raw []byte, atEOF bool) (text []byte, fault string) {
 func (d *decoder) fromUTF16(raw []byte, atEOF bool) (used int, fault string) {
 	d.out = d.out[:0]
 	for len(raw)-used >= 2 {
-		c, size := rune(d.order.Uint16(raw[used:])), 2
+		c := rune(d.order.Uint16(raw[used:]))
+		size := 2
 		if utf16.IsSurrogate(c) {
 			if len(raw)-used < 4 {
 				break
 			}
-			c, size = utf16.DecodeRune(c, rune(d.order.Uint16(raw[used+2:]))), 4
+			c = utf16.DecodeRune(c, rune(d.order.Uint16(raw[used+2:])))
+			size = 4
 			if c == utf8.RuneError {
 				return used, faultUTF16
 			}

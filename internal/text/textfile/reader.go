@@ -124,7 +124,8 @@ func (e *lineEnds) normalise(text []byte, last bool) []byte {
 			continue
 		}
 		if e.held != 0 {
-			out, e.held = append(out, e.held), 0
+			out = append(out, e.held)
+			e.held = 0
 		}
 		switch {
 		case c == '\r' && e.afterCR:

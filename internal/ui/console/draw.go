@@ -18,7 +18,8 @@ func (t *turn) draw() {
 	}
 	described, err := t.callWithin(engine.RequestBudget, t.Console.Screen)
 	if err == nil && described != nil && described != engine.Bool(false) {
-		if t.frame.Screen, err = screen.Parse(described, t.drawWorld); err != nil {
+		t.frame.Screen, err = screen.Parse(described, t.drawWorld)
+		if err != nil {
 			err = t.fault(err)
 		}
 	}
@@ -31,7 +32,8 @@ func (t *turn) draw() {
 // drawWorld returns as much of the map as the whole screen could show. Each look gets a symbol of its own.
 func (t *turn) drawWorld(centre [2]int, mark *[2]int) *screen.Node {
 	const firstSymbol = 0x10000 // from here on, no code point is a surrogate
-	world, at := t.Table.World(), image.Pt(centre[0], centre[1])
+	world := t.Table.World()
+	at := image.Pt(centre[0], centre[1])
 	area := render.Around(at, image.Pt(t.input.Width, t.input.Height), render.Bounds(world).Max)
 	looks := make([]screen.Span, area.Dx()*area.Dy())
 	look := func(p image.Point) *screen.Span { return &looks[(p.Y-area.Min.Y)*area.Dx()+p.X-area.Min.X] }

@@ -47,7 +47,8 @@ func (t *turn) fallbackScreen() *screen.Node {
 	world := t.Table.World()
 	centre := render.Window(world, 1, 1).Min
 	if player, in := world.Player(t.Player); in {
-		centre.X, centre.Y = player.Position().Cell().X, player.Position().Cell().Y
+		centre.X = player.Position().Cell().X
+		centre.Y = player.Position().Cell().Y
 	}
 	return t.drawWorld([2]int{centre.X, centre.Y}, nil)
 }

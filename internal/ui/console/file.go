@@ -69,7 +69,8 @@ func within(value rawjson.Value, step engine.Value) rawjson.Value {
 	case rawjson.List:
 		index := engine.Number(0)
 		for item := range value.Elements() {
-			if index++; step == index {
+			index++
+			if step == index {
 				return item
 			}
 		}

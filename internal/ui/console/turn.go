@@ -31,7 +31,8 @@ type turn struct {
 
 func newTurn(s *Seat, input Input) *turn {
 	c := s.Console
-	input.Width, input.Height = min(max(cmp.Or(input.Width, 80), 1), screen.MaxSide), min(max(cmp.Or(input.Height, 24), 1), screen.MaxSide)
+	input.Width = min(max(cmp.Or(input.Width, 80), 1), screen.MaxSide)
+	input.Height = min(max(cmp.Or(input.Height, 24), 1), screen.MaxSide)
 	frame := &Frame{
 		Title: textfile.Printable(cmp.Or(c.Title, "sandboxctl")), Help: screen.Plain(c.Help).String(),
 		Lines: c.Line != nil || c.Pack == "", TickRate: c.TickRate,
@@ -39,7 +40,8 @@ func newTurn(s *Seat, input Input) *turn {
 	if c.Prompt != nil {
 		frame.Prompt = new(textfile.Printable(*c.Prompt))
 	} else if c.Pack == "" && len(c.Keys) == 0 {
-		frame.Prompt, frame.Help = new("> "), fallbackHelp
+		frame.Prompt = new("> ")
+		frame.Help = fallbackHelp
 	}
 	for _, key := range c.Keys {
 		frame.Keys = append(frame.Keys, Key{key.Keys, textfile.Printable(key.Label), textfile.Printable(key.Help)})
@@ -126,7 +128,9 @@ func (t *turn) callWithin(budget func(settings engine.Table) engine.Budget, fn s
 
 // take keeps what a call left behind.
 func (t *turn) take(ui *scripting.UI) error {
-	t.state, t.batch, t.frame.Quit = ui.State, t.batch || ui.Batch, t.frame.Quit || ui.Quit
+	t.state = ui.State
+	t.batch = t.batch || ui.Batch
+	t.frame.Quit = t.frame.Quit || ui.Quit
 	t.output = append(t.output, ui.Output...)
 	t.held += engine.NewList(ui.Output...).Bytes() + engine.NewList(ui.Said...).Bytes()
 	for _, chain := range slices.Backward(ui.Sent) {
@@ -153,14 +157,16 @@ func (t *turn) sendAll() error {
 	for len(t.waiting) > 0 {
 		last := len(t.waiting) - 1
 		request, rest := t.waiting[last][0], t.waiting[last][1:]
-		if t.sent++; t.sent > t.MaxRequests {
+		t.sent++
+		if t.sent > t.MaxRequests {
 			return t.fault(fmt.Errorf("one input has led to more than the limit of %d requests", t.MaxRequests))
 		}
 		results, err := t.Table.Submit(request)
 		if err != nil {
 			return err
 		}
-		if t.waiting[last] = rest; len(rest) == 0 || !results[0].OK() {
+		t.waiting[last] = rest
+		if len(rest) == 0 || !results[0].OK() {
 			t.waiting = t.waiting[:last]
 		}
 		if err := t.deliver(request, results); err != nil {

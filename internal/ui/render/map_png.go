@@ -72,7 +72,8 @@ func drawGlyph(s *image.RGBA, f *figure) {
 	if len(f.glyph) != 1 {
 		return
 	}
-	ink, strength := color.RGBA{}, 90
+	ink := color.RGBA{}
+	strength := 90
 	if brightness := (3*int(f.color.R) + 6*int(f.color.G) + int(f.color.B)) / 10; brightness < 100 {
 		ink = color.RGBA{0xff, 0xff, 0xff, 0xff}
 	}

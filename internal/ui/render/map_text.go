@@ -21,8 +21,10 @@ func (s Style) Map(w engine.WorldState, area image.Rectangle) string {
 	drawn := map[*figure]string{nil: s.Dim(string(engine.EmptySymbol))}
 	var legend []*figure
 	for at, f := range scene(w, area) {
-		if cells[(at.Y-area.Min.Y)*area.Dx()+at.X-area.Min.X] = f; drawn[f] == "" {
-			drawn[f], legend = s.tinted(f.color, narrowGlyph(f)), append(legend, f)
+		cells[(at.Y-area.Min.Y)*area.Dx()+at.X-area.Min.X] = f
+		if drawn[f] == "" {
+			drawn[f] = s.tinted(f.color, narrowGlyph(f))
+			legend = append(legend, f)
 		}
 	}
 	var b strings.Builder
@@ -64,7 +66,8 @@ func (s Style) listEntities(b *strings.Builder, w engine.WorldState, area image.
 	mobs := 0
 	for e := range w.Entities() {
 		if _, isMob := e.AsMob(); isMob && pointOf(e).In(area) {
-			if mobs++; mobs <= maxListedMobs {
+			mobs++
+			if mobs <= maxListedMobs {
 				add(e, e.Name())
 			}
 		}

@@ -28,7 +28,8 @@ func (s Style) Profile(usages []scripting.Usage) string {
 	var b strings.Builder
 	for _, row := range rows {
 		for i, cell := range row {
-			if gap := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell)); i < textColumns {
+			gap := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell))
+			if i < textColumns {
 				row[i] = cell + gap
 			} else {
 				row[i] = gap + cell

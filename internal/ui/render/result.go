@@ -44,7 +44,8 @@ func (c *Results) fitType(kind string) {
 
 // Append appends one line that says what came of a request, and any traceback below it.
 func (c *Results) Append(b []byte, r engine.Result) []byte {
-	s, place := c.style, strconv.Itoa(r.Origin.Line)
+	s := c.style
+	place := strconv.Itoa(r.Origin.Line)
 	if r.Origin.File != "" {
 		place = s.Plain(r.Origin.File) + ":" + place
 	}

@@ -38,7 +38,8 @@ const (
 func newFigure(id string, look engine.Look, r role) *figure {
 	initial := "?"
 	if first := []rune(id)[0]; first < unicode.MaxASCII && unicode.IsLetter(first) {
-		if initial = strings.ToLower(string(first)); r == blockRole {
+		initial = strings.ToLower(string(first))
+		if r == blockRole {
 			initial = strings.ToUpper(initial)
 		}
 	}
@@ -52,7 +53,8 @@ func FilledLook(id string, look engine.Look, isMob bool) engine.Look {
 		r = mobRole
 	}
 	f := newFigure(id, look, r)
-	look.Glyph, look.Color = f.glyph, colors.Hex(f.color)
+	look.Glyph = f.glyph
+	look.Color = colors.Hex(f.color)
 	return look
 }
 
@@ -60,7 +62,8 @@ func FilledLook(id string, look engine.Look, isMob bool) engine.Look {
 // Things of one sort share one figure.
 func scene(w engine.WorldState, area image.Rectangle) iter.Seq2[image.Point, *figure] {
 	return func(yield func(image.Point, *figure) bool) {
-		blocks, mobs := map[engine.Item]*figure{}, map[string]*figure{}
+		blocks := map[engine.Item]*figure{}
+		mobs := map[string]*figure{}
 		player := &figure{"player", "@", playerColor, playerRole}
 		pile := &figure{"dropped items", "_", pileColor, pileRole}
 		for cell, block := range w.BlocksIn(Area(area)) {
@@ -140,7 +143,9 @@ func Window(w engine.WorldState, width, height int) image.Rectangle {
 
 // Around returns the rectangle of at most some size that lies within the whole and is nearest to centred.
 func Around(centre, size, whole image.Point) image.Rectangle {
-	width, height := min(size.X, whole.X), min(size.Y, whole.Y)
-	x, y := min(max(centre.X-width/2, 0), whole.X-width), min(max(centre.Y-height/2, 0), whole.Y-height)
+	width := min(size.X, whole.X)
+	height := min(size.Y, whole.Y)
+	x := min(max(centre.X-width/2, 0), whole.X-width)
+	y := min(max(centre.Y-height/2, 0), whole.Y-height)
 	return image.Rect(x, y, x+width, y+height)
 }

@@ -58,10 +58,12 @@ func (s Style) writeList(b *strings.Builder, heading string, items []string) {
 	b.WriteString(s.Dim(heading))
 	column := len(heading)
 	for i, item := range items {
-		if item = s.Plain(item); i < len(items)-1 {
+		item = s.Plain(item)
+		if i < len(items)-1 {
 			item += ","
 		}
-		if column += 1 + len(item); column > lineWidth && i > 0 {
+		column += 1 + len(item)
+		if column > lineWidth && i > 0 {
 			b.WriteString("\n ")
 			column = 2 + len(item)
 		}

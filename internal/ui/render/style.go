@@ -16,7 +16,8 @@ import (
 type Style struct{ Color bool }
 
 func (s Style) paint(code, text string) string {
-	if text = textfile.Printable(text); !s.Color || text == "" {
+	text = textfile.Printable(text)
+	if !s.Color || text == "" {
 		return text
 	}
 	return "\x1b[" + code + "m" + text + "\x1b[0m"

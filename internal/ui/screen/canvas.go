@@ -68,7 +68,8 @@ func cellsOf(text Text) (cells []Cell) {
 		for rest, state := span.Text, -1; rest != ""; {
 			var cluster string
 			var width int
-			if cluster, rest, width, state = uniseg.FirstGraphemeClusterInString(rest, state); width > 0 || cluster == "\n" {
+			cluster, rest, width, state = uniseg.FirstGraphemeClusterInString(rest, state)
+			if width > 0 || cluster == "\n" {
 				cells = append(cells, Cell{cluster, span.Style})
 			}
 			for range width - 1 {
@@ -88,14 +89,17 @@ func wrap(cells []Cell, width int) (lines [][]Cell) {
 		}
 		switch {
 		case cell.Text == "\n", cell.Text == " " && i-start >= width:
-			lines, start = append(lines, cells[start:i]), i+1
+			lines = append(lines, cells[start:i])
+			start = i + 1
 		case cell.Text == " ":
 			space = i
 		case i-start < width:
 		case space > start:
-			lines, start = append(lines, cells[start:space]), space+1
+			lines = append(lines, cells[start:space])
+			start = space + 1
 		case character > start:
-			lines, start = append(lines, cells[start:character]), character
+			lines = append(lines, cells[start:character])
+			start = character
 		}
 	}
 	return append(lines, cells[start:])

@@ -74,7 +74,8 @@ func (d *drawer) frame(n *Node, r image.Rectangle) {
 		d.canvas[y][r.Min.X], d.canvas[y][r.Max.X-1] = Cell{"│", style}, Cell{"│", style}
 	}
 	row(r.Min.Y, "┌", "─", "┐")
-	if row(r.Max.Y-1, "└", "─", "┘"); *n.Title != "" {
+	row(r.Max.Y-1, "└", "─", "┘")
+	if *n.Title != "" {
 		top := image.Rect(r.Min.X+1, r.Min.Y, r.Max.X-1, r.Min.Y+1)
 		d.canvas.put(top, top.Min, cellsOf(Styled(" "+*n.Title+" ", Style{Color: n.Frame, Bold: true})))
 	}
@@ -129,7 +130,8 @@ func (d *drawer) bar(n *Node, r image.Rectangle) {
 		label = append(label, Cell{Text: " "})
 	}
 	figures := cellsOf(Plain(" " + string(engine.AppendJSON(nil, engine.Number(n.Value))) + "/" + string(engine.AppendJSON(nil, engine.Number(n.Max)))))
-	length, filled := max(r.Dx()-len(label)-len(figures), 0), 0
+	length := max(r.Dx()-len(label)-len(figures), 0)
+	filled := 0
 	if n.Max > 0 && n.Value > 0 {
 		filled = min(max(int(math.Round(min(n.Value/n.Max, 1)*float64(length))), 1), length)
 	}

@@ -63,7 +63,8 @@ func (l *layout) size(n *Node, width int) image.Point {
 	if n.Title != nil {
 		size.X = max(size.X, len(cellsOf(Plain(*n.Title)))+4)
 	}
-	if size.X = min(size.X, width); n.Width > 0 {
+	size.X = min(size.X, width)
+	if n.Width > 0 {
 		size.X = width
 	}
 	if n.Height > 0 {
@@ -129,7 +130,8 @@ func (l *layout) rowHeights(n *Node, room image.Point) []int {
 // grow take what is spare. When room is short the largest give way: down to a floor, first of those that
 // grow or scroll and next of those with no fixed size, and then of all.
 func share(n *Node, room, floor int, asks func(*Node) int) []int {
-	sizes, total := make([]int, len(n.Children)), 0
+	sizes := make([]int, len(n.Children))
+	total := 0
 	var growing, yielding, unfixed, all []int
 	for i, child := range n.Children {
 		sizes[i] = min(asks(child), room)
@@ -142,7 +144,8 @@ func share(n *Node, room, floor int, asks func(*Node) int) []int {
 		if !child.isFixed(n.Kind) {
 			unfixed = append(unfixed, i)
 		}
-		total, all = total+sizes[i], append(all, i)
+		total += sizes[i]
+		all = append(all, i)
 	}
 	for rank, i := range growing {
 		sizes[i] += (max(room-total, 0) + len(growing) - 1 - rank) / len(growing)

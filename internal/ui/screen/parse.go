@@ -62,7 +62,8 @@ func (p *parser) fail(path, format string, args ...any) {
 
 // enter counts a node or a span, and reports whether to go on.
 func (p *parser) enter(path string, depth int) bool {
-	if p.parts++; p.parts > maxParts || depth > maxDepth {
+	p.parts++
+	if p.parts > maxParts || depth > maxDepth {
 		p.fail(path, "passes the limit of %d nodes and spans, nested %d deep", maxParts, maxDepth)
 	}
 	return p.err == nil
@@ -85,13 +86,17 @@ func (p *parser) node(value engine.Value, path string, depth int) *Node {
 	if title := t.Field("title"); title != nil {
 		n.Title = new(strings.ReplaceAll(p.string(title, path+".title"), "\n", " "))
 	}
-	n.Frame, n.Grow = p.color(t, "frame", path), n.Grow || t.Field("grow") == engine.Bool(true)
-	n.Width, n.Height = p.size(t, "width", path), p.size(t, "height", path)
+	n.Frame = p.color(t, "frame", path)
+	n.Grow = n.Grow || t.Field("grow") == engine.Bool(true)
+	n.Width = p.size(t, "width", path)
+	n.Height = p.size(t, "height", path)
 	return n
 }
 
 func (p *parser) body(kind string, t engine.Table, path string, depth int) *Node {
-	n, own, ownPath := &Node{Kind: Kind(kind)}, t.Field(kind), path+"."+kind
+	n := &Node{Kind: Kind(kind)}
+	own := t.Field(kind)
+	ownPath := path + "." + kind
 	switch kind {
 	case "rows", "columns":
 		p.each(own, ownPath, func(item engine.Value, path string) {
@@ -100,13 +105,15 @@ func (p *parser) body(kind string, t engine.Table, path string, depth int) *Node
 	case "text":
 		n.Text = p.text(own, p.style(t, Span{}, path), ownPath, depth)
 		if align := t.Field("align"); align != nil {
-			if n.Align = p.string(align, path+".align"); !slices.Contains([]string{"left", "center", "right"}, n.Align) {
+			n.Align = p.string(align, path+".align")
+			if !slices.Contains([]string{"left", "center", "right"}, n.Align) {
 				p.fail(path+".align", `must be "left", "center" or "right"`)
 			}
 		}
 	case "grid":
 		p.each(own, ownPath, func(row engine.Value, path string) { n.Cells = append(n.Cells, p.rawString(row, path)) })
-		if n.Legend = p.legend(t.Field("legend"), path+".legend"); t.Field("focus") != nil {
+		n.Legend = p.legend(t.Field("legend"), path+".legend")
+		if t.Field("focus") != nil {
 			n.Focus = p.cell(t.Field("focus"), path+".focus")
 		}
 	case "world":
@@ -114,12 +121,15 @@ func (p *parser) body(kind string, t engine.Table, path string, depth int) *Node
 		if t.Field("mark") != nil {
 			mark = new(p.cell(t.Field("mark"), path+".mark"))
 		}
-		if centre := p.cell(own, ownPath); p.err == nil {
+		centre := p.cell(own, ownPath)
+		if p.err == nil {
 			n = p.world(centre, mark)
 			p.parts += maxParts / 10
 		}
 	case "bar":
-		n.Value, n.Max, n.Color = p.number(own, ownPath), p.number(t.Field("max"), path+".max"), p.color(t, "color", path)
+		n.Value = p.number(own, ownPath)
+		n.Max = p.number(t.Field("max"), path+".max")
+		n.Color = p.color(t, "color", path)
 		if label := t.Field("label"); label != nil {
 			n.Text = p.text(label, Span{}, path+".label", depth)
 		}
@@ -184,10 +194,12 @@ func (p *parser) style(t engine.Table, s Span, path string) Span {
 		s.Background = color
 	}
 	if key := t.Field("key"); key != nil && key != engine.Bool(false) {
-		s.Key, s.Line = p.string(key, path+".key"), ""
+		s.Key = p.string(key, path+".key")
+		s.Line = ""
 	}
 	if line := t.Field("line"); line != nil && line != engine.Bool(false) {
-		s.Key, s.Line = "", p.string(line, path+".line")
+		s.Key = ""
+		s.Line = p.string(line, path+".line")
 	}
 	return s
 }
@@ -205,11 +217,13 @@ func (p *parser) legend(value engine.Value, path string) map[string]Span {
 		if !ok || utf8.RuneCountInString(symbol) != 1 {
 			p.fail(path, "must be a style, under a key of one character")
 		}
-		if p.checkKeys(style, path, styleKeys); !p.enter(path, 0) {
+		p.checkKeys(style, path, styleKeys)
+		if !p.enter(path, 0) {
 			break
 		}
 		span := p.style(style, Span{}, path)
-		if span.Text = printable(symbol); style.Field("text") != nil {
+		span.Text = printable(symbol)
+		if style.Field("text") != nil {
 			span.Text = strings.ReplaceAll(p.string(style.Field("text"), path+".text"), "\n", " ")
 		}
 		legend[symbol] = span
@@ -222,7 +236,8 @@ func (p *parser) rawString(value engine.Value, path string) string {
 	case engine.Number:
 		return string(engine.AppendJSON(nil, value))
 	case engine.String:
-		if p.bytes += len(value); p.bytes <= maxBytes {
+		p.bytes += len(value)
+		if p.bytes <= maxBytes {
 			return strings.ToValidUTF8(string(value), "\ufffd")
 		}
 		p.fail(path, "passes the limit of %d MiB of text", maxBytes>>20)

@@ -38,7 +38,8 @@ func (e *editor) press(event *tcell.EventKey) {
 	switch event.Key() {
 	case tcell.KeyRune:
 		if unicode.IsGraphic(event.Rune()) {
-			e.text, e.cursor = slices.Insert(e.text, e.cursor, event.Rune()), e.cursor+1
+			e.text = slices.Insert(e.text, e.cursor, event.Rune())
+			e.cursor++
 		}
 	case tcell.KeyBackspace, tcell.KeyBackspace2:
 		e.erase(max(e.cursor-1, 0), e.cursor)
@@ -61,13 +62,17 @@ func (e *editor) press(event *tcell.EventKey) {
 	}
 }
 
-func (e *editor) erase(from, to int) { e.text, e.cursor = slices.Delete(e.text, from, to), from }
+func (e *editor) erase(from, to int) {
+	e.text = slices.Delete(e.text, from, to)
+	e.cursor = from
+}
 
 func (e *editor) recall(back int) {
 	if back == e.back {
 		return
 	}
-	if e.back = back; back == 0 {
+	e.back = back
+	if back == 0 {
 		e.set("")
 	} else {
 		e.set(e.history[len(e.history)-back])

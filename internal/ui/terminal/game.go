@@ -66,13 +66,17 @@ func (g *Local) Submit(table engine.Table) (results []engine.Result, err error) 
 // Handle implements Game.
 func (g *Local) Handle(input console.Input) (*console.Frame, error) {
 	before := g.now
-	input.State, input.Events, g.events, g.changed = before.state, g.events, nil, false
+	input.State = before.state
+	input.Events = g.events
+	g.events = nil
+	g.changed = false
 	frame, err := g.seat.Handle(input)
 	if err != nil {
 		g.now = before
 		return nil, err
 	}
-	if g.now.state = frame.State; g.changed && (input.Key != "" || input.Line != nil) {
+	g.now.state = frame.State
+	if g.changed && (input.Key != "" || input.Line != nil) {
 		g.past = append(g.past[max(len(g.past)+1-maxUndos, 0):], before)
 	}
 	return frame, nil
@@ -90,7 +94,9 @@ func (g *Local) Undo() error {
 	if len(g.past) == 0 {
 		return errors.New("there is nothing to undo")
 	}
-	g.now, g.past, g.events = g.past[len(g.past)-1], g.past[:len(g.past)-1], nil
+	g.now = g.past[len(g.past)-1]
+	g.past = g.past[:len(g.past)-1]
+	g.events = nil
 	return nil
 }
 

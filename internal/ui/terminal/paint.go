@@ -37,7 +37,8 @@ func (t *terminal) paint() {
 
 func (t *terminal) body() screen.Canvas {
 	n := t.frame.Screen
-	if log := (&screen.Node{Kind: screen.Log, Grow: true}); n == nil {
+	log := (&screen.Node{Kind: screen.Log, Grow: true})
+	if n == nil {
 		n = log
 	} else if !n.Has(screen.Log) && len(t.log) > 0 {
 		n = &screen.Node{Kind: screen.Rows, Children: []*screen.Node{n, log}}
@@ -57,7 +58,8 @@ func (t *terminal) keyLine(width int) (text screen.Text) {
 	if t.helping {
 		return screen.Styled("Arrows scroll. Any other key goes back.", screen.Style{Dim: true})
 	}
-	keys, own := t.gameKeys(), t.ownKeys()
+	keys := t.gameKeys()
+	own := t.ownKeys()
 	for shown := len(keys); shown >= 0; shown-- {
 		text = nil
 		for _, key := range slices.Concat(keys[:shown], own) {

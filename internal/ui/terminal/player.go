@@ -36,7 +36,9 @@ type player struct {
 }
 
 func (p *player) handle(input console.Input) error {
-	input.Width, input.Height, input.Piped = p.size.X, p.size.Y, p.piped
+	input.Width = p.size.X
+	input.Height = p.size.Y
+	input.Piped = p.piped
 	frame, err := p.game.Handle(input)
 	if err != nil {
 		return err
@@ -99,7 +101,8 @@ func (p *player) helpText() (text screen.Text) {
 	if help := strings.TrimSpace(p.frame.Help); help != "" {
 		text = screen.Plain(help + "\n\n")
 	}
-	keys, width := append(p.gameKeys(), p.ownKeys()...), 0
+	keys := append(p.gameKeys(), p.ownKeys()...)
+	width := 0
 	for _, key := range keys {
 		width = max(width, len([]rune(key.Label)))
 	}

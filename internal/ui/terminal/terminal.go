@@ -47,7 +47,8 @@ func Terminal(ctx context.Context, game Game, file *console.File, open func() (t
 	if err := t.handle(console.Input{Start: true, File: file}); err != nil || t.frame.Output != nil {
 		return t.outputOr(err)
 	}
-	if t.display, err = open(); err != nil {
+	t.display, err = open()
+	if err != nil {
 		return nil, fmt.Errorf("cannot use this terminal (%w); try --plain", err)
 	}
 	defer t.display.Fini()
@@ -122,7 +123,8 @@ func (t *terminal) take(event tcell.Event) error {
 // resize leaves room for the top line, the bottom line and any prompt.
 func (t *terminal) resize() error {
 	width, height := t.display.Size()
-	if t.size = image.Pt(width, max(height-2, 1)); t.frame.Prompt != nil {
+	t.size = image.Pt(width, max(height-2, 1))
+	if t.frame.Prompt != nil {
 		t.size.Y = max(height-3, 1)
 	}
 	return t.handle(console.Input{})
@@ -167,7 +169,8 @@ func (t *terminal) obey(c command) error {
 
 func (t *terminal) scrollHelp(key string) {
 	step, scrolls := map[string]int{"up": -1, "down": 1, "page_up": -t.size.Y, "page_down": t.size.Y}[key]
-	t.helping, t.helpTop = scrolls, max(t.helpTop+step, 0)
+	t.helping = scrolls
+	t.helpTop = max(t.helpTop+step, 0)
 }
 
 // edit takes a key at a prompt. While the line is empty, the console gets the keys that it binds and that are no text.
@@ -180,7 +183,8 @@ func (t *terminal) edit(event *tcell.EventKey, name string) error {
 		t.typing = false
 	case name == "enter":
 		text := t.editor.submit()
-		if t.typing = false; typedCommands[strings.TrimSpace(text)] != noCommand {
+		t.typing = false
+		if typedCommands[strings.TrimSpace(text)] != noCommand {
 			return t.obey(typedCommands[strings.TrimSpace(text)])
 		}
 		if text != "" {

@@ -59,7 +59,8 @@ func inSet(set string, c byte) bool {
 	for len(members) > 1 {
 		found, length := members[0] == c, 1
 		if members[0] == '%' {
-			found, length = inClass(members[1], c), 2
+			found = inClass(members[1], c)
+			length = 2
 		} else if len(members) > 3 && members[1] == '-' {
 			found, length = members[0] <= c && c <= members[2], 3
 		}

@@ -53,7 +53,8 @@ func (m *Matcher) Find(from int, anchored bool) (match Capture, found bool, err 
 	m.err = nil
 	for start := from; start <= len(m.Subject); start++ {
 		m.count = 0
-		if end := m.match(start, 0); m.err != nil {
+		end := m.match(start, 0)
+		if m.err != nil {
 			return Capture{}, false, m.err
 		} else if end != failed {
 			return Capture{Start: start, End: end}, true, nil
@@ -94,7 +95,8 @@ func (m *Matcher) spend(units int) bool {
 	if m.err != nil {
 		return false
 	}
-	if m.Work -= int64(units); m.Work < 0 {
+	m.Work -= int64(units)
+	if m.Work < 0 {
 		m.err = ErrWork
 	}
 	return m.err == nil
@@ -119,7 +121,8 @@ func (m *Matcher) match(s, p int) int {
 // step matches the item at p, and returns the next positions. An item that may have to
 // backtrack matches all the rest of the pattern itself.
 func (m *Matcher) step(s, p int) (nextS, nextP int) {
-	rest, done := m.Pattern[p:], len(m.Pattern)
+	rest := m.Pattern[p:]
+	done := len(m.Pattern)
 	switch {
 	case rest[0] == '(':
 		return m.open(s, p+1), done
@@ -241,9 +244,11 @@ func (m *Matcher) balanced(s int, pair string) int {
 		return failed
 	}
 	for open := 1; s+1 < len(m.Subject) && m.spend(1); {
-		switch s++; m.Subject[s] {
+		s++
+		switch m.Subject[s] {
 		case pair[1]:
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return s + 1
 			}
 		case pair[0]:

@@ -101,7 +101,8 @@ func Pow(x, y float64) float64 {
 // wholePower multiplies by repeated squaring, which is exact whenever the result can be.
 func wholePower(x float64, n int) float64 {
 	fraction, twos := math.Frexp(x)
-	result, square := one, wide{hi: fraction}
+	result := one
+	square := wide{hi: fraction}
 	for bits := max(n, -n); bits > 0; bits >>= 1 {
 		if bits&1 != 0 {
 			result = result.mul(square)

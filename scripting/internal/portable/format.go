@@ -47,7 +47,8 @@ func (d Directive) Cost(x float64) int {
 		return plain
 	}
 	_, twos := math.Frexp(x)
-	if twos = max(twos, -twos); d.Precision+twos/3 > quickDigits {
+	twos = max(twos, -twos)
+	if d.Precision+twos/3 > quickDigits {
 		return 4*float + d.Precision + twos
 	}
 	return float
@@ -98,7 +99,8 @@ func (d Directive) whole(prefix, digits string) string {
 }
 
 func (d Directive) float(x float64) string {
-	sign, size := d.sign(math.Signbit(x) && !math.IsNaN(x)), math.Abs(x)
+	sign := d.sign(math.Signbit(x) && !math.IsNaN(x))
+	size := math.Abs(x)
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return d.cased(d.pad(sign, string(AppendNumber(nil, size)), false))
 	}
@@ -115,7 +117,8 @@ func (d Directive) float(x float64) string {
 // withPoint formats for the flag #, which keeps the decimal point and trailing zeros.
 func withPoint(size float64, verb byte, precision int) string {
 	if verb == 'g' {
-		verb, precision = 'e', max(precision-1, 0)
+		verb = 'e'
+		precision = max(precision-1, 0)
 		_, after, _ := strings.Cut(strconv.FormatFloat(size, 'e', precision, 64), "e")
 		if exponent, err := strconv.Atoi(after); err == nil && exponent >= -4 && exponent <= precision {
 			verb, precision = 'f', precision-exponent

@@ -43,7 +43,8 @@ func Tan(x float64) float64 {
 
 // sine returns the sine of rest plus so many right angles.
 func sine(rest wide, quadrant int64) (result wide) {
-	if square := rest.mul(rest).neg(); quadrant&1 == 0 {
+	square := rest.mul(rest).neg()
+	if quadrant&1 == 0 {
 		result = oddSeries.at(square).mul(rest)
 	} else {
 		result = evenSeries.at(square)
@@ -114,7 +115,8 @@ func Atan(x float64) float64 { return Atan2(x, 1) }
 
 // Atan2 returns the direction of the point (x, y), in radians.
 func Atan2(y, x float64) float64 {
-	rise, run := math.Abs(y), math.Abs(x)
+	rise := math.Abs(y)
+	run := math.Abs(x)
 	switch {
 	case math.IsNaN(x) || math.IsNaN(y):
 		return math.NaN()

@@ -37,7 +37,8 @@ func (x wide) neg() wide { return wide{-x.hi, -x.lo} }
 func (x wide) scale(factor float64) wide { return wide{float64(x.hi * factor), float64(x.lo * factor)} }
 
 func (x wide) add(y wide) wide {
-	high, low := sum(x.hi, y.hi), sum(x.lo, y.lo)
+	high := sum(x.hi, y.hi)
+	low := sum(x.lo, y.lo)
 	high = sum(high.hi, high.lo+low.hi)
 	return sum(high.hi, high.lo+low.lo)
 }

@@ -131,7 +131,8 @@ func (r *rewriter) varargs(line int, single bool) ast.Expr {
 }
 
 func (r *rewriter) variable(e *ast.IdentExpr) ast.Expr {
-	line, name := e.Line(), lua.LString(e.Value)
+	line := e.Line()
+	name := lua.LString(e.Value)
 	switch v := r.uses[e]; {
 	case v != nil && v.boxed():
 		return made(r, line, &ast.AttrGetExpr{Object: r.register(line, v), Key: r.literal(line, lua.LNumber(1))})
@@ -157,7 +158,8 @@ func (r *rewriter) isCheap(expr ast.Expr) bool {
 
 func (r *rewriter) index(e *ast.AttrGetExpr) ast.Expr {
 	line := r.site(e.Key.Line(), e.Object)
-	object, key := r.expr(e.Object), r.expr(e.Key)
+	object := r.expr(e.Object)
+	key := r.expr(e.Key)
 	if r.isCheap(e.Key) {
 		return made(r, line, &ast.AttrGetExpr{Object: object, Key: key})
 	}
@@ -182,7 +184,8 @@ func (r *rewriter) concat(e *ast.StringConcatOpExpr) ast.Expr {
 	var operands []ast.Expr
 	last := ast.Expr(e)
 	for link, ok := e, true; ok; link, ok = last.(*ast.StringConcatOpExpr) {
-		operands, last = append(operands, link.Lhs), link.Rhs
+		operands = append(operands, link.Lhs)
+		last = link.Rhs
 	}
 	operands = append(operands, last)
 	line := r.site(e.Line(), operands...)
@@ -221,7 +224,9 @@ func (r *rewriter) logical(line int, operator string, left, right ast.Expr) ast.
 }
 
 func (r *rewriter) comparison(e *ast.RelationalOpExpr) ast.Expr {
-	line, left, right := e.Line(), r.expr(e.Lhs), r.expr(e.Rhs)
+	line := e.Line()
+	left := r.expr(e.Lhs)
+	right := r.expr(e.Rhs)
 	if r.isCheap(e.Rhs) || r.isCheap(e.Lhs) {
 		r.fn.labels++
 		return made(r, line, &ast.RelationalOpExpr{Operator: e.Operator, Lhs: left, Rhs: right})

@@ -40,7 +40,8 @@ func (r *rewriter) compile(source *ast.FunctionExpr) (*lua.FunctionProto, []*var
 	outer := r.fn
 	fn := &function{source: source, sites: &siteTable{}, upvalues: map[string]*variable{}, constants: map[lua.LValue]bool{}}
 	r.fn = fn
-	line, params := max(source.Line(), 1), r.declared[source]
+	line := max(source.Line(), 1)
+	params := r.declared[source]
 	body := placed(line, &ast.FunctionExpr{
 		ParList: &ast.ParList{HasVargs: source.ParList.HasVargs, Names: aliases(params)},
 		Stmts:   r.block(line, params, source.Stmts),

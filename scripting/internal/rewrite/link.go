@@ -56,7 +56,10 @@ func link(proto *lua.FunctionProto, sites *siteTable) {
 	sites.lines = slices.Concat(slices.Repeat([]int{max(proto.LineDefined, 1)}, idle), proto.DbgSourcePositions)
 	proto.Constants = slices.Clone(proto.Constants) // without the room that the compiler reserved
 	proto.DbgSourcePositions = make([]int, len(proto.Code))
-	proto.DbgCalls, proto.DbgLocals, proto.DbgUpvalues, proto.FunctionPrototypes = nil, nil, nil, nil
+	proto.DbgCalls = nil
+	proto.DbgLocals = nil
+	proto.DbgUpvalues = nil
+	proto.FunctionPrototypes = nil
 	proto.IsVarArg &^= lua.VarArgNeedsArg // Lua 5.0's arg table would be an uncharged allocation
 
 	indexes := map[lua.LValue]int{}

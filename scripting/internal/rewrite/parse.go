@@ -45,7 +45,8 @@ type opener struct {
 // It stops at a malformed token, which the parser will meet too.
 func survey(file, source string) *outline {
 	o := &outline{lastLine: 1}
-	scanner, lexer := parse.NewScanner(strings.NewReader(source), file), &parse.Lexer{}
+	scanner := parse.NewScanner(strings.NewReader(source), file)
+	lexer := &parse.Lexer{}
 	for {
 		token, err := scanner.Scan(lexer)
 		if token.Pos.Line > 0 {
@@ -63,7 +64,8 @@ func (o *outline) add(token ast.Token) {
 	case parse.TGoto, parse.T2Colon:
 		refuse(o.lastLine, noGoto)
 	case '(', '[', '{', parse.TFunction, parse.TDo, parse.TIf, parse.TRepeat:
-		if o.open = append(o.open, opener{token, o.operators}); len(o.open) > MaxNesting {
+		o.open = append(o.open, opener{token, o.operators})
+		if len(o.open) > MaxNesting {
 			refuseNesting(o.lastLine)
 		}
 	case ')', ']', '}', parse.TEnd, parse.TUntil:
@@ -72,7 +74,8 @@ func (o *outline) add(token ast.Token) {
 	case '=', ',', ';', parse.TThen, parse.TElse, parse.TElseIf, parse.TWhile, parse.TReturn:
 		o.endExpression()
 	case parse.T2Comma, '^', '-', '#', parse.TNot: // these wait on the parser's stack
-		if o.operators++; o.operators > MaxChain {
+		o.operators++
+		if o.operators > MaxChain {
 			refuseChain(o.lastLine)
 		}
 	}

@@ -61,7 +61,8 @@ func (r *resolver) declare(node ast.PositionHolder, mixed bool, names ...string)
 
 // nested runs walk one level deeper, in a scope of its own.
 func (r *resolver) nested(node ast.PositionHolder, walk func()) {
-	if r.nesting++; r.nesting > MaxNesting {
+	r.nesting++
+	if r.nesting > MaxNesting {
 		refuseNesting(node.Line())
 	}
 	outer := len(r.scope)
@@ -194,7 +195,8 @@ func (r *resolver) exprs(exprs ...ast.Expr) {
 // expr resolves an expression. As in Lua 5.1, the left side of an operator and the
 // start of a.b.c or f()() do not count as nesting. Nor, here, does a..b..c.
 func (r *resolver) expr(expr ast.Expr) {
-	if r.depth++; r.depth > MaxChain {
+	r.depth++
+	if r.depth > MaxChain {
 		refuseChain(expr.Line())
 	}
 	switch e := expr.(type) {

@@ -85,7 +85,8 @@ func (r *rewriter) branch(line int, condition ast.Expr, then []ast.Stmt) *ast.If
 // whose branches jumps to the end of the row.
 func (r *rewriter) branches(s *ast.IfStmt) ast.Stmt {
 	all, otherwise := clauses(s)
-	end, long := r.freshNames(1)[0], len(all) > maxClauseRun
+	end := r.freshNames(1)[0]
+	long := len(all) > maxClauseRun
 	var row []ast.Stmt
 	var last *ast.IfStmt
 	for i, clause := range all {
@@ -110,7 +111,9 @@ func (r *rewriter) branches(s *ast.IfStmt) ast.Stmt {
 }
 
 func (r *rewriter) loop(stmt ast.Stmt) (out ast.Stmt) {
-	line, declared, before := stmt.Line(), r.declared[stmt], r.fn.nodes
+	line := stmt.Line()
+	declared := r.declared[stmt]
+	before := r.fn.nodes
 	r.fn.loops++
 	r.fn.labels += 3
 	switch s := stmt.(type) {
@@ -149,7 +152,8 @@ func (r *rewriter) forNumber(expr ast.Expr, role lua.LString) ast.Expr {
 // genericFor puts the iterator, its state and its control value in locals first. Left
 // to itself, the compiler leaves stale values in those that the list does not give.
 func (r *rewriter) genericFor(s *ast.GenericForStmt) ast.Stmt {
-	line, names := s.Line(), r.freshNames(3)
+	line := s.Line()
+	names := r.freshNames(3)
 	return scoped(line, r.declare(line, names, r.list(s.Exprs)), made(r, line, &ast.GenericForStmt{
 		Names: aliases(r.declared[s]),
 		Exprs: []ast.Expr{r.name(line, names[0]), r.name(line, names[1]), r.name(line, names[2])},
@@ -169,7 +173,8 @@ func (r *rewriter) declare(line int, names []string, values []ast.Expr) ast.Stmt
 }
 
 func (r *rewriter) local(s *ast.LocalAssignStmt) []ast.Stmt {
-	line, declared := s.Line(), r.declared[s]
+	line := s.Line()
+	declared := r.declared[s]
 	names := aliases(declared)
 	if !isLocalFunction(s) {
 		return slices.Insert(r.box(line, declared), 0, r.declare(line, names, r.list(s.Exprs)))

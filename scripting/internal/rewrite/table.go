@@ -25,7 +25,8 @@ type Field struct {
 }
 
 func (r *rewriter) table(e *ast.TableExpr) ast.Expr {
-	line, fields := e.Line(), e.Fields
+	line := e.Line()
+	fields := e.Fields
 	var holes, tail []ast.Expr
 	if hasOpenTail(e) {
 		fields = fields[:len(fields)-1]

@@ -16,7 +16,8 @@ import (
 func (t *Thread) ArgError(n int, problem string) {
 	name := lua.LVAsString(t.Get(lua.UpvalueIndex(1)))
 	if caller, _ := t.frame(1); caller.callee().Kind == "method" {
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			t.Raise("calling '%s' on bad self (%s)", name, problem)
 		}
 	}

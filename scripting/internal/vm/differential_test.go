@@ -120,7 +120,8 @@ func expand(template string, fill func(letter byte) string) string {
 	var text strings.Builder
 	for {
 		plain, rest, found := strings.Cut(template, "$")
-		if text.WriteString(plain); !found {
+		text.WriteString(plain)
+		if !found {
 			return text.String()
 		}
 		text.WriteString(fill(rest[0]))

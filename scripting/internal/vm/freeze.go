@@ -17,7 +17,8 @@ func isFrozen(table *lua.LTable) bool {
 // freeze marks every table that can be reached from roots. That covers variables too:
 // an upvalue never changes, and one that a script assigns is a box, which is a table.
 func freeze(roots ...lua.LValue) {
-	work, seen := slices.Clone(roots), map[lua.LValue]bool{}
+	work := slices.Clone(roots)
+	seen := map[lua.LValue]bool{}
 	reach := func(value lua.LValue) {
 		switch value.(type) {
 		case *lua.LTable, *lua.LFunction, *lua.LUserData:

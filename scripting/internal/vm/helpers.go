@@ -67,7 +67,9 @@ func init() {
 func indexHelper(t *Thread) int { return t.Return(t.index(t.Get(1), t.Get(2))) }
 
 func setHelper(t *Thread) int {
-	object, key, value := t.Get(1), t.Get(2), t.Get(3)
+	object := t.Get(1)
+	key := t.Get(2)
+	value := t.Get(3)
 	if table, ok := object.(*lua.LTable); !ok || !t.overwrite(table, key, value) {
 		t.assign(object, key, value)
 	}
@@ -117,7 +119,8 @@ func (t *Thread) callerGlobals() *lua.LTable {
 }
 
 func setGlobalHelper(t *Thread) int {
-	globals, name := t.callerGlobals(), t.Get(1)
+	globals := t.callerGlobals()
+	name := t.Get(1)
 	if t.Frozen(globals) && t.metamethod(globals, "__newindex") == lua.LNil {
 		t.Raise("cannot set global '%s': globals are read-only after loading; declare it with 'local', or keep state that changes in ctx.data",
 			abridged(name.String()))
@@ -204,7 +207,8 @@ func concatHelper(t *Thread) int {
 
 func closureHelper(t *Thread) int {
 	var room [usualArguments]lua.LValue
-	function, values := t.Get(1).(*rewrite.Function), t.arguments(room[:0], 2)
+	function := t.Get(1).(*rewrite.Function)
+	values := t.arguments(room[:0], 2)
 	t.Charge(int64(tableSteps+len(values)), int64(closureBytes+len(values)*upvalueBytes))
 	closure := &lua.LFunction{Proto: function.Proto, Env: t.callerGlobals()}
 	if function.Self >= 0 {

@@ -49,7 +49,8 @@ func baseAssert(t *Thread) int {
 }
 
 func baseError(t *Thread) int {
-	value, level := t.Get(1), t.OptInt(2, 1)
+	value := t.Get(1)
+	level := t.OptInt(2, 1)
 	at := t.position()
 	if t.caught != nil && level <= 0 && t.rawEqual(value, t.caught.value) {
 		at = t.caught.at // it is being raised again as it was
@@ -206,7 +207,8 @@ func baseTonumber(t *Thread) int {
 
 func baseUnpack(t *Thread) int {
 	table := t.CheckTable(1)
-	first, last := t.OptInt(2, 1), t.OptInt(3, t.Length(table))
+	first := t.OptInt(2, 1)
+	last := t.OptInt(3, t.Length(table))
 	count := max(last-first+1, 0)
 	t.chargeValues(count)
 	for i := range count {

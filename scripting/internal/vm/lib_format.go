@@ -7,7 +7,8 @@ import (
 )
 
 func stringFormat(t *Thread) int {
-	format, out := t.CheckString(1), t.newText()
+	format := t.CheckString(1)
+	out := t.newText()
 	for argument := 1; ; {
 		plain, rest, found := strings.Cut(format, "%")
 		out.add(plain)
@@ -20,7 +21,8 @@ func stringFormat(t *Thread) int {
 			format = after
 			continue
 		}
-		if argument++; argument > t.GetTop() {
+		argument++
+		if argument > t.GetTop() {
 			t.ArgError(argument, "no value")
 		}
 		var directive portable.Directive
@@ -55,7 +57,8 @@ func (t *Thread) cutSize(format string) (size int, rest string) {
 		if digits == 2 {
 			t.Raise("invalid format (width or precision too long)")
 		}
-		size, format = size*10+int(format[0]-'0'), format[1:]
+		size = size*10 + int(format[0]-'0')
+		format = format[1:]
 	}
 	return size, format
 }

@@ -85,7 +85,8 @@ func mathAtan2(t *Thread) int {
 
 // mathFmod pays for a round of long division for each bit of the quotient.
 func mathFmod(t *Thread) int {
-	x, y := t.CheckNumber(1), t.CheckNumber(2)
+	x := t.CheckNumber(1)
+	y := t.CheckNumber(2)
 	_, high := math.Frexp(x)
 	_, low := math.Frexp(y)
 	t.chargeSteps(max(high-low, 0))
@@ -101,7 +102,8 @@ func mathLdexp(t *Thread) int { return t.returnNumber(math.Ldexp(t.CheckNumber(1
 
 func mathModf(t *Thread) int {
 	x := t.CheckNumber(1)
-	whole, fraction := math.Trunc(x), 0.0
+	whole := math.Trunc(x)
+	fraction := 0.0
 	if whole != x {
 		fraction = x - whole
 	}
@@ -111,13 +113,16 @@ func mathModf(t *Thread) int {
 // Random is math.random, for a host that offers it under another name too. It draws one
 // number from the host, and none if its arguments are wrong.
 func Random(t *Thread) int {
-	count, low, high := t.GetTop(), 1, 1
+	count := t.GetTop()
+	low := 1
+	high := 1
 	switch count {
 	case 0:
 	case 1:
 		high = t.CheckInt(1)
 	case 2:
-		low, high = t.CheckInt(1), t.CheckInt(2)
+		low = t.CheckInt(1)
+		high = t.CheckInt(2)
 	default:
 		t.Raise("wrong number of arguments")
 	}

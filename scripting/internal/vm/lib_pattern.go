@@ -31,7 +31,8 @@ func (t *Thread) search(m *pattern.Matcher, from int, anchored bool) (pattern.Ca
 func (t *Thread) capture(m *pattern.Matcher, match pattern.Capture, i int) lua.LValue {
 	if i > 0 || m.Count() > 0 {
 		var err error
-		if match, err = m.Capture(i); err != nil {
+		match, err = m.Capture(i)
+		if err != nil {
 			t.Raise("%v", err)
 		}
 	}
@@ -90,7 +91,8 @@ func (t *Thread) findPlain(subject, wanted string, from int) int {
 // stringGmatch keeps the iterator's position in a box among its upvalues. So an iterator
 // made at load time is frozen like any other variable.
 func stringGmatch(t *Thread) int {
-	subject, wanted := t.CheckString(1), t.CheckString(2)
+	subject := t.CheckString(1)
+	wanted := t.CheckString(2)
 	t.Charge(2*tableSteps, 2*closureBytes+3*upvalueBytes)
 	position := t.newBox(integer(0))
 	iterator := NewFunction("gmatch", func(t *Thread) int {
@@ -111,7 +113,8 @@ func stringGmatch(t *Thread) int {
 
 func stringGsub(t *Thread) int {
 	m := pattern.Matcher{Subject: t.CheckString(1), Pattern: t.CheckString(2)}
-	replacement, most := t.Get(3), t.OptInt(4, len(m.Subject)+1)
+	replacement := t.Get(3)
+	most := t.OptInt(4, len(m.Subject)+1)
 	switch replacement.(type) {
 	case lua.LString, *lua.LTable, *lua.LFunction:
 	case lua.LNumber:
@@ -120,10 +123,13 @@ func stringGsub(t *Thread) int {
 		t.ArgError(3, "string/function/table expected")
 	}
 	var anchored bool
-	if m.Pattern, anchored = strings.CutPrefix(m.Pattern, "^"); anchored {
+	m.Pattern, anchored = strings.CutPrefix(m.Pattern, "^")
+	if anchored {
 		most = min(most, 1)
 	}
-	out, copied, count := t.newText(), 0, 0
+	out := t.newText()
+	copied := 0
+	count := 0
 	for from := 0; count < most; count++ {
 		match, found := t.search(&m, from, anchored)
 		if !found {
@@ -131,7 +137,8 @@ func stringGsub(t *Thread) int {
 		}
 		out.add(m.Subject[copied:match.Start])
 		t.addReplacement(&out, &m, match, replacement)
-		copied, from = match.End, max(match.End, match.Start+1)
+		copied = match.End
+		from = max(match.End, match.Start+1)
 	}
 	if count == 0 {
 		return t.Return(t.substring(m.Subject), integer(0))

@@ -34,7 +34,8 @@ func fromStart(text string, position int) int {
 
 // slice returns the bytes from first to last, which count from 1 and may be out of range.
 func slice(text string, first, last int) string {
-	first, last = max(fromStart(text, first), 1), min(fromStart(text, last), len(text))
+	first = max(fromStart(text, first), 1)
+	last = min(fromStart(text, last), len(text))
 	if first > last {
 		return ""
 	}
@@ -52,7 +53,8 @@ func stringSub(t *Thread) int {
 }
 
 func stringByte(t *Thread) int {
-	text, first := t.CheckString(1), t.OptInt(2, 1)
+	text := t.CheckString(1)
+	first := t.OptInt(2, 1)
 	text = slice(text, first, t.OptInt(3, first))
 	t.chargeValues(len(text))
 	for i := range len(text) {
@@ -76,7 +78,8 @@ func stringChar(t *Thread) int {
 }
 
 func stringRep(t *Thread) int {
-	text, count := t.CheckString(1), max(t.CheckInt(2), 0)
+	text := t.CheckString(1)
+	count := max(t.CheckInt(2), 0)
 	t.checkStringLength(float64(len(text)) * float64(count))
 	t.chargeString(len(text) * count)
 	return t.Return(lua.LString(strings.Repeat(text, count)))

@@ -16,8 +16,10 @@ var tableLibrary = frozenTable(newLibrary([]entry{
 }))
 
 func tableConcat(t *Thread) int {
-	separator, table := t.OptString(2, ""), t.CheckTable(1)
-	first, last := t.OptInt(3, 1), t.OptInt(4, t.Length(table))
+	separator := t.OptString(2, "")
+	table := t.CheckTable(1)
+	first := t.OptInt(3, 1)
+	last := t.OptInt(4, t.Length(table))
 	out := t.newText()
 	for i := first; i <= last; i++ {
 		item := t.item(table, i)
@@ -33,7 +35,8 @@ func tableConcat(t *Thread) int {
 }
 
 func tableForeach(t *Thread) int {
-	table, visit := t.CheckTable(1), t.CheckFunction(2)
+	table := t.CheckTable(1)
+	visit := t.CheckFunction(2)
 	for key, value := t.next(table, lua.LNil); key != lua.LNil; key, value = t.next(table, key) {
 		if result := t.Invoke(visit, key, value); result != lua.LNil {
 			return t.Return(result)
@@ -43,7 +46,8 @@ func tableForeach(t *Thread) int {
 }
 
 func tableForeachi(t *Thread) int {
-	table, visit := t.CheckTable(1), t.CheckFunction(2)
+	table := t.CheckTable(1)
+	visit := t.CheckFunction(2)
 	for i := range t.Length(table) {
 		if result := t.Invoke(visit, integer(i+1), t.item(table, i+1)); result != lua.LNil {
 			return t.Return(result)
@@ -67,7 +71,8 @@ const movedPerStep = 16
 func tableInsert(t *Thread) int {
 	table := t.checkWritable("insert into")
 	end := t.Length(table) + 1
-	position, value := end, t.Get(t.GetTop())
+	position := end
+	value := t.Get(t.GetTop())
 	switch t.GetTop() {
 	case 2:
 	case 3:
@@ -146,7 +151,8 @@ func (t *Thread) mergeSort(items, spare []lua.LValue, less func(a, b lua.LValue)
 	t.mergeSort(items[:half], spare, less)
 	t.mergeSort(items[half:], spare, less)
 	t.chargeSteps(len(items))
-	left, right := spare[:copy(spare, items[:half])], items[half:]
+	left := spare[:copy(spare, items[:half])]
+	right := items[half:]
 	for i := 0; len(left) > 0; i++ {
 		if len(right) > 0 && less(right[0], left[0]) {
 			items[i], right = right[0], right[1:]

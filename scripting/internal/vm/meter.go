@@ -53,7 +53,8 @@ const (
 type meter Thread
 
 func (m *meter) Done() <-chan struct{} {
-	if m.budget.Steps--; m.budget.Steps < 0 {
+	m.budget.Steps--
+	if m.budget.Steps < 0 {
 		(*Thread)(m).overspent()
 	}
 	return nil

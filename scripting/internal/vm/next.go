@@ -18,12 +18,14 @@ func (t *Thread) next(table *lua.LTable, key lua.LValue) (k, v lua.LValue) {
 	r := recordOf(table)
 	if r != nil && r.virtual != nil {
 		t.Charge(virtualSteps, 0)
-		if k, v = r.virtual.Next(key); k == lua.LNil {
+		k, v = r.virtual.Next(key)
+		if k == lua.LNil {
 			v = lua.LNil
 		}
 		return k, v
 	}
-	length, index := table.Len(), listIndex(key)
+	length := table.Len()
+	index := listIndex(key)
 	if key != lua.LNil && (index == 0 || r != nil && r.sparse && index > max(length, r.peak)) {
 		return t.nextKey(table, r, key, false)
 	}

@@ -67,7 +67,8 @@ func (t *Thread) eitherMetamethod(a, b lua.LValue, event string) lua.LValue {
 // arithmetic returns the helper for an operator.
 func arithmetic(event string, operate func(t *Thread, a, b float64) float64) *lua.LFunction {
 	return newHelper(func(t *Thread) int {
-		a, b := t.Get(1), t.Get(t.GetTop()) // negation has one operand
+		a := t.Get(1)
+		b := t.Get(t.GetTop()) // negation has one operand
 		if x, ok := t.toNumber(a); ok {
 			if y, ok := t.toNumber(b); ok {
 				return t.returnNumber(operate(t, x, y))

@@ -73,7 +73,9 @@ func (r *Runtime) Freeze(roots ...lua.LValue) { freeze(roots...) }
 // not be used after body returns.
 func (r *Runtime) Do(budget *Budget, host Host, body func(*Thread)) error {
 	t := r.threads.Get().(*Thread)
-	t.budget, t.host, t.body = budget, host, body
+	t.budget = budget
+	t.host = host
+	t.body = body
 	failed := t.protect(0, 0)
 	if t.reset() {
 		r.threads.Put(t)
@@ -105,7 +107,8 @@ func newHelper(f Func) *lua.LFunction {
 
 // newUpvalues returns closed upvalues that hold values.
 func newUpvalues(values ...lua.LValue) []*lua.Upvalue {
-	cells, upvalues := make([]lua.Upvalue, len(values)), make([]*lua.Upvalue, len(values))
+	cells := make([]lua.Upvalue, len(values))
+	upvalues := make([]*lua.Upvalue, len(values))
 	for i, value := range values {
 		cells[i].SetValue(value)
 		upvalues[i] = &cells[i]

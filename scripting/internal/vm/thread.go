@@ -43,7 +43,11 @@ func threadOf(state *lua.LState) *Thread { return (*Thread)(state.Context().(*me
 // reset forgets a call of Do, and reports whether the thread can serve another.
 func (t *Thread) reset() bool {
 	t.releaseVirtuals()
-	t.budget, t.host, t.failure, t.caught, t.identities = nil, nil, nil, nil, nil
+	t.budget = nil
+	t.host = nil
+	t.failure = nil
+	t.caught = nil
+	t.identities = nil
 	return !t.worn
 }
 

@@ -76,7 +76,8 @@ func (t *Thread) releaseVirtuals() {
 		*binding.record = record{}
 		t.virtuals[i].table = nil
 	}
-	if t.virtuals = t.virtuals[:0]; cap(t.virtuals) > keep {
+	t.virtuals = t.virtuals[:0]
+	if cap(t.virtuals) > keep {
 		t.virtuals = nil
 	}
 }
