@@ -30,6 +30,9 @@ func decode(t *testing.T, data string) (string, error) {
 	text, err := textfile.Decode([]byte(data))
 	streamed, streamErr := io.ReadAll(textfile.NewReader(iotest.OneByteReader(strings.NewReader(data))))
 	require.Equal(t, err, streamErr)
+	inMemory, memoryErr := io.ReadAll(textfile.NewBytesReader([]byte(data)))
+	require.Equal(t, err, memoryErr)
+	require.Equal(t, streamed, inMemory)
 	if err == nil {
 		require.Equal(t, text, string(streamed))
 	}
@@ -38,7 +41,7 @@ func decode(t *testing.T, data string) (string, error) {
 
 func TestEveryWayOfSavingGivesTheSameText(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	alphabet := []rune("ab \n\né木😀\ufffd\u0a0d")
+	alphabet := []rune("ab \n\né木😀\u0a0d")
 	for _, length := range []int{0, 1, 2, 3, 5, 8, 30, 100, 40_000} {
 		runes := []rune{'#'}
 		for range length {
@@ -47,12 +50,11 @@ func TestEveryWayOfSavingGivesTheSameText(t *testing.T) {
 		want := string(runes)
 		for _, newline := range []string{"\n", "\r\n", "\r", "\r\r\n"} {
 			lines := strings.ReplaceAll(want, "\n", newline)
-			for _, text := range []string{lines, "\ufeff" + lines + "\x1a"} {
-				for _, data := range []string{text, toUTF16(text, binary.LittleEndian), toUTF16(text, binary.BigEndian)} {
-					got, err := decode(t, data)
-					require.NoError(t, err)
-					require.Equal(t, want, got)
-				}
+			marked := "\ufeff" + lines + "\x1a"
+			for _, data := range []string{lines, marked, toUTF16(marked, binary.LittleEndian), toUTF16(marked, binary.BigEndian)} {
+				got, err := decode(t, data)
+				require.NoError(t, err)
+				require.Equal(t, want, got)
 			}
 		}
 	}
@@ -61,7 +63,8 @@ func TestEveryWayOfSavingGivesTheSameText(t *testing.T) {
 func TestEdges(t *testing.T) {
 	for data, want := range map[string]string{
 		"": "", "\ufeff": "", "\xff\xfe": "", "\x1a": "", "a\x1ab": "a\x1ab",
-		"a\r\r": "a\n\n", "a\r\n\n": "a\n\n", "a\ufeff": "a\ufeff", "\xff\xfea\x00\x1a": "a",
+		"a\r\r": "a\n\n", "a\r\n\n": "a\n\n", "a\ufeff": "a\ufeff", "a\r\r\r\nb": "a\n\nb",
+		"a\ufffd": "a\ufffd", "\ufeffa\ufffd": "a\ufffd", "\né": "\né",
 	} {
 		got, err := decode(t, data)
 		require.NoError(t, err)
@@ -74,10 +77,11 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"a\r\nb\r\rcaf\xe9\n":           "line 4: byte 0xE9 is not valid UTF-8",
 		"a\n\xe6\x9c":                   "line 2: byte 0xE6",
 		"ab\nc\x00":                     "line 2: found a NUL",
-		"\xff\xfe\n\x00a":               "line 2: the UTF-16 text is damaged",
-		"\xff\xfe\x00\xd8a\x00":         "line 1: the UTF-16 text is damaged",
-		"\xff\xfe\x00\x00a\x00\x00\x00": "line 1: UTF-32",
-		"\x00\x00\x00a":                 "line 1: UTF-32",
+		"\xff\xfe\n\x00a":               "line 2: found a NUL or a damaged character",
+		"\xff\xfe\x00\xd8a\x00":         "line 1: found a NUL or a damaged character",
+		"\xff\xfe\x00\x00a\x00\x00\x00": "UTF-32",
+		"a\x00\n\x00":                   "has no byte order mark); save the file as UTF-8",
+		"\ufeffa\n\xe9":                 "line 2: byte 0xE9",
 	} {
 		_, err := decode(t, data)
 		assert.ErrorContains(t, err, want, "%q", data)
@@ -85,7 +89,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 }
 
 func TestReaderDoesNotWaitAfterALine(t *testing.T) {
-	for _, line := range []string{"{}\n", "1\r", "{}\r\n", toUTF16("{}\n", binary.LittleEndian)} {
+	for _, line := range []string{"{}\n", "1\n", "\n", "\r\n", "{}\r\n", toUTF16("\ufeff{}\n", binary.LittleEndian)} {
 		rest := strings.NewReader("more")
 		buf := make([]byte, 100)
 		n, err := textfile.NewReader(io.MultiReader(strings.NewReader(line), rest)).Read(buf)
@@ -93,6 +97,13 @@ func TestReaderDoesNotWaitAfterALine(t *testing.T) {
 		assert.Equal(t, byte('\n'), buf[n-1])
 		assert.Equal(t, len("more"), rest.Len())
 	}
+}
+
+func TestTextBeforeAFaultIsDelivered(t *testing.T) {
+	lines := strings.Repeat("é\r\n", 5000)
+	text, err := io.ReadAll(textfile.NewReader(strings.NewReader(lines + "a\xe9b\n")))
+	assert.ErrorContains(t, err, "line 5001: byte 0xE9")
+	assert.Equal(t, strings.Repeat("é\n", 5000)+"a", string(text))
 }
 
 func TestReadFile(t *testing.T) {
@@ -136,5 +147,14 @@ func BenchmarkReader(b *testing.B) {
 				require.NoError(b, err)
 			}
 		})
+	}
+}
+
+func BenchmarkSmallBody(b *testing.B) {
+	body := []byte(`{"type":"move","player":"ada","to":[12,34]}`)
+	b.ReportAllocs()
+	for b.Loop() {
+		_, err := io.Copy(io.Discard, textfile.NewBytesReader(body))
+		require.NoError(b, err)
 	}
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 	"github.com/yuin/gopher-lua/parse"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const noGoto = "'goto' and labels are not part of Lua 5.1, and the word 'goto' is reserved: use a loop with 'break', or another name"
@@ -16,7 +18,10 @@ func parseSource(file, source string) []ast.Stmt {
 	if len(source) > MaxSourceBytes {
 		refuse(1, "file has %d bytes, over the limit of %d: split it into modules", len(source), MaxSourceBytes)
 	}
-	source = strings.TrimPrefix(source, "\uFEFF")
+	source, _, err := transform.String(unicode.BOMOverride(transform.Nop), source)
+	if err != nil {
+		refuse(1, "%v", err)
+	}
 	if strings.HasPrefix(source, "#") {
 		source = "-- " + source
 	}
