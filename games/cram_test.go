@@ -15,7 +15,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 	"github.com/sandboxctl/sandboxctl/internal/ui/console"
 	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
 	"github.com/sandboxctl/sandboxctl/internal/ui/terminal"
@@ -216,7 +216,7 @@ type cramGuest struct {
 
 func cramSitDown(t *testing.T, size image.Point) *cramGuest {
 	t.Helper()
-	s, problems, err := session.Open(session.Options{Game: "cram"})
+	s, problems, err := launch.Open(launch.Options{Game: "cram"})
 	require.NoError(t, err)
 	require.Empty(t, problems)
 	g := &cramGuest{Local: terminal.NewLocal(&s.Packs.Console, s.World, "host"), size: size, frame: &console.Frame{}}

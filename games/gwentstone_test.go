@@ -13,7 +13,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 	"github.com/sandboxctl/sandboxctl/internal/ui/console"
 	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
 	"github.com/sandboxctl/sandboxctl/internal/ui/terminal"
@@ -191,7 +191,7 @@ func (g *gwentstoneGuest) types(t *testing.T, line string) string {
 }
 
 func TestGwentstoneShowsAHandOnlyToItsPlayer(t *testing.T) {
-	s, problems, err := session.Open(session.Options{Game: "gwentstone"})
+	s, problems, err := launch.Open(launch.Options{Game: "gwentstone"})
 	require.NoError(t, err)
 	require.Empty(t, problems)
 	world := terminal.NewLocal(&s.Packs.Console, s.World, "host")

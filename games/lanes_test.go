@@ -14,7 +14,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
 	"github.com/sandboxctl/sandboxctl/internal/packs/expect"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 	"github.com/sandboxctl/sandboxctl/internal/ui/console"
 	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
 	"github.com/sandboxctl/sandboxctl/internal/ui/terminal"
@@ -156,7 +156,7 @@ func TestLanesNumbersCanBeOverridden(t *testing.T) {
 }
 
 func TestLanesFitsSmallScreensOfAGuest(t *testing.T) {
-	s, problems, err := session.Open(session.Options{Game: "lanes"})
+	s, problems, err := launch.Open(launch.Options{Game: "lanes"})
 	require.NoError(t, err)
 	require.Empty(t, problems)
 	for _, size := range []image.Point{{80, 22}, {60, 18}, {40, 18}} {

@@ -12,7 +12,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/content"
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 	"github.com/sandboxctl/sandboxctl/internal/ui/console"
 	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
 )
@@ -20,7 +20,7 @@ import (
 // A guest is a player under a server's rules of access. A forbidden request or a fault of the console fails the test.
 type guest struct {
 	t      *testing.T
-	game   *session.Session
+	game   *launch.Game
 	caller access.Caller
 	size   image.Point
 	state  engine.Table
@@ -32,7 +32,7 @@ type guest struct {
 
 // seatGuests starts the default world with three players, at screens of three sizes.
 func seatGuests(t *testing.T) []*guest {
-	game, problems, err := session.Open(session.Options{Packs: []string{content.Name}})
+	game, problems, err := launch.Open(launch.Options{Packs: []string{content.Name}})
 	require.NoError(t, err)
 	require.Empty(t, problems)
 	var guests []*guest

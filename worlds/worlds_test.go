@@ -14,14 +14,14 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
 	"github.com/sandboxctl/sandboxctl/internal/packs/expect"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 	"github.com/sandboxctl/sandboxctl/worlds"
 )
 
 // open returns the default world. A warning fails the test as an error does.
 func open(t *testing.T, seed engine.Optional[uint64]) engine.WorldState {
 	t.Helper()
-	s, problems, err := session.Open(session.Options{Packs: []string{content.Name}, Seed: seed})
+	s, problems, err := launch.Open(launch.Options{Packs: []string{content.Name}, Seed: seed})
 	require.NoError(t, err)
 	require.Empty(t, problems)
 	return s.World

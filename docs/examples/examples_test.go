@@ -16,7 +16,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/cli"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
 
 var examples = []string{"cooldown", "damage_classes", "experience", "hunters", "shop", "terrain"}
@@ -62,9 +62,9 @@ func enter(t *testing.T, files testkit.Files) {
 func packFlags(packs []string) string { return " --pack " + strings.Join(packs, " --pack ") }
 
 // open requires that there is not even a warning.
-func open(t *testing.T, options session.Options) engine.WorldState {
+func open(t *testing.T, options launch.Options) engine.WorldState {
 	t.Helper()
-	s, problems, err := session.Open(options)
+	s, problems, err := launch.Open(options)
 	require.NoError(t, err)
 	require.Empty(t, problems)
 	return s.World
@@ -139,7 +139,7 @@ func TestTerrainDiffersBySeedAndKeepsItsPromises(t *testing.T) {
 	enter(t, testkit.Files{"narrow.toml": "width = 48\nheight = 64\nspawn = [24, 16]\nsettings.terrain_spawn = [24, 16]"})
 	maps := map[string]bool{}
 	for seed := range amount[uint64](3, 1) {
-		world := open(t, session.Options{Packs: []string{"terrain"}, World: "narrow.toml", Seed: engine.Some(seed)})
+		world := open(t, launch.Options{Packs: []string{"terrain"}, World: "narrow.toml", Seed: engine.Some(seed)})
 		var drawn strings.Builder
 		count, sumOfY := map[string]int{}, map[string]int{}
 		for cell, block := range world.Blocks() {

@@ -16,7 +16,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/dev/randomplay"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
 
 // signsOfLife are results that random play gives only if a pack's hooks ran. Terrain's is the mining of
@@ -111,7 +111,7 @@ func TestRandomPlayIsTheSameInOtherProcessesAndAcrossSaves(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			enter(t, testkit.Files{"quick_shop/pack.toml": `depends = ["shop"]`, "quick_shop/data/shop.toml": "restock_ticks = 40"})
 			random := rand.New(rand.NewPCG(seed, 1))
-			played := record(t, open(t, session.Options{Packs: packs, World: "arena.toml", Seed: engine.Some(seed)}), seed, random)
+			played := record(t, open(t, launch.Options{Packs: packs, World: "arena.toml", Seed: engine.Some(seed)}), seed, random)
 			start := fmt.Sprint("--world arena.toml --seed ", seed, packFlags(packs))
 
 			whole := runApart(t, "--save whole.json "+start, played.lines)

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/packs/packtest"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 )
@@ -44,7 +44,7 @@ func (a *app) check(f *reportFlags, packs []string) error {
 	options.Packs = slices.Concat(options.Packs, packs)
 	options.PackHere = true
 	options.Log = a.logPrint
-	s, problems, err := session.Open(options)
+	s, problems, err := launch.Open(options)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/view"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
 
 type diffFlags struct {
@@ -79,7 +79,7 @@ func (a *app) diff(ctx context.Context, f *diffFlags, args []string) error {
 func (a *app) readMoment(ctx context.Context, f *diffFlags, library *history.Library, name string) (history.State, error) {
 	seq, err := strconv.ParseUint(name, 10, 63)
 	if err != nil {
-		s, err := a.open(session.Options{World: name})
+		s, err := a.open(launch.Options{World: name})
 		if err != nil {
 			return history.State{}, err
 		}

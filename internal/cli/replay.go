@@ -10,7 +10,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 )
 
@@ -119,11 +119,11 @@ func (a *app) replay(ctx context.Context, f *replayFlags) error {
 }
 
 // loadOther returns nil if no pack is named.
-func loadOther(library *history.Library, options session.Options) (*history.Packs, error) {
+func loadOther(library *history.Library, options launch.Options) (*history.Packs, error) {
 	if len(options.Packs) == 0 && options.Game == "" {
 		return nil, nil
 	}
-	sources, problems, err := session.FindPacks(options)
+	sources, problems, err := launch.FindPacks(options)
 	if err != nil {
 		return nil, err
 	}

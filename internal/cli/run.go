@@ -11,8 +11,8 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
 	"github.com/sandboxctl/sandboxctl/internal/batch"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 )
 
@@ -87,7 +87,7 @@ func (a *app) run(f *runFlags, batches []string) error {
 	}
 	defer release()
 	if !s.Purged.IsEmpty() {
-		a.notef("%s: dropped what no loaded pack defines: %s", cmp.Or(f.World, f.save), session.DescribeUnknown(s.Purged))
+		a.notef("%s: dropped what no loaded pack defines: %s", cmp.Or(f.World, f.save), launch.DescribeUnknown(s.Purged))
 	}
 
 	r := &runner{app: a, world: s.World, report: a.newReporter(f, s.World.Rules()), nameFiles: len(batches) > 1}

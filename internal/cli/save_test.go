@@ -16,7 +16,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/dev/randomplay"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
 
 // furnished puts an item, a mob and a Lua effect of every standing into the yard.
@@ -49,7 +49,7 @@ func TestAnUnwritableSaveStopsTheRunBeforeItStarts(t *testing.T) {
 
 func TestSplitRunsEqualWholeOnes(t *testing.T) {
 	start := enterSaved(t, "")
-	s, _, err := session.Open(session.Options{World: "save.json"})
+	s, _, err := launch.Open(launch.Options{World: "save.json"})
 	require.NoError(t, err)
 	lineNumbers := regexp.MustCompile(`"line":\d+`)
 	play := func(save string, lines []string) string {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 	"github.com/sandboxctl/sandboxctl/internal/packs/packtest"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 )
@@ -87,12 +87,12 @@ func (a *app) test(f *reportFlags, packs []string) error {
 
 // eachPack returns what to open for each pack under test, which comes first among the packs.
 // The others named are not loaded with it, but it may find a dependency among them.
-func eachPack(shared session.Options, packs []string) (each []session.Options) {
+func eachPack(shared launch.Options, packs []string) (each []launch.Options) {
 	if len(packs) == 0 {
 		packs = shared.Packs
 	}
 	if len(packs) == 0 {
-		return []session.Options{shared}
+		return []launch.Options{shared}
 	}
 	for _, dir := range packs {
 		if info, err := os.Stat(dir); err == nil && info.IsDir() {
@@ -109,8 +109,8 @@ func eachPack(shared session.Options, packs []string) (each []session.Options) {
 	return each
 }
 
-func (t *tester) testPack(options session.Options) error {
-	s, problems, err := session.Open(options)
+func (t *tester) testPack(options launch.Options) error {
+	s, problems, err := launch.Open(options)
 	if err != nil {
 		return err
 	}

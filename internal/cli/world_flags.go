@@ -13,12 +13,12 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/games"
 	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
 
 // worldFlags are the flags that say which packs and which world a command opens.
 type worldFlags struct {
-	session.Options
+	launch.Options
 	save string
 }
 
@@ -73,7 +73,7 @@ func (f *worldFlags) setSeed(text string) error {
 }
 
 // forReading returns what a command opens that never writes the save. A save that it names must exist.
-func (a *app) forReading(f *worldFlags, args []string) (session.Options, error) {
+func (a *app) forReading(f *worldFlags, args []string) (launch.Options, error) {
 	options := f.Options
 	if len(args) > 0 {
 		if options.World != "" {
@@ -93,7 +93,7 @@ func (a *app) forReading(f *worldFlags, args []string) (session.Options, error) 
 
 // openForWriting opens the world of a command that ends by replacing the save, and keeps other
 // commands off that save until release is called. With force, the save may be of another world.
-func (a *app) openForWriting(f *worldFlags, force bool) (s *session.Session, release func(), err error) {
+func (a *app) openForWriting(f *worldFlags, force bool) (s *launch.Game, release func(), err error) {
 	release = func() {}
 	if f.save != "" {
 		if err := atomicfile.CheckWritable(f.save); err != nil {
@@ -111,7 +111,7 @@ func (a *app) openForWriting(f *worldFlags, force bool) (s *session.Session, rel
 	return s, release, err
 }
 
-func (a *app) resumeOrStart(f *worldFlags, force bool) (*session.Session, error) {
+func (a *app) resumeOrStart(f *worldFlags, force bool) (*launch.Game, error) {
 	if _, err := os.Stat(f.save); err != nil {
 		return a.open(f.Options)
 	}
@@ -125,7 +125,7 @@ func (a *app) resumeOrStart(f *worldFlags, force bool) (*session.Session, error)
 	options.World, options.IsSave = f.save, true
 	s, err := a.open(options)
 	switch {
-	case !errors.Is(err, session.ErrOtherGame) || f.World != "":
+	case !errors.Is(err, launch.ErrOtherGame) || f.World != "":
 		return s, err
 	case force:
 		return a.open(f.Options)
@@ -143,9 +143,9 @@ func isAmong(file string, others ...string) bool {
 }
 
 // open opens a world to play or to read. Mistakes in its content are an error, and warnings are printed.
-func (a *app) open(options session.Options) (*session.Session, error) {
+func (a *app) open(options launch.Options) (*launch.Game, error) {
 	options.Log = a.logPrint
-	s, problems, err := session.Open(options)
+	s, problems, err := launch.Open(options)
 	switch {
 	case err != nil:
 		return nil, err

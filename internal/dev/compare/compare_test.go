@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/internal/dev/workload"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
 
 func TestAGoalJudgesTheMedianOfTheRoundsRatios(t *testing.T) {
@@ -36,7 +36,7 @@ func TestATownGrowsInEveryPart(t *testing.T) {
 	town, err := newTown(filepath.Join(dir, "pack"), plots, filepath.Join(dir, "town.json"))
 	require.NoError(t, err)
 
-	loaded, err := open(session.Options{World: town.file})
+	loaded, err := open(launch.Options{World: town.file})
 	require.NoError(t, err)
 	w := loaded.World
 	assert.Len(t, w.Players(), plots)

@@ -7,13 +7,13 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
 
 // A town is a world that grows in every part. Each of its plots has a player with gear, a chest with
 // contents, a block and ten mobs.
 type town struct {
-	*session.Session
+	*launch.Game
 	file  string // its save
 	moves int
 }
@@ -25,7 +25,7 @@ const (
 
 // newTown builds a town from a workload's pack, and saves it.
 func newTown(pack string, plots int, file string) (*town, error) {
-	s, err := open(session.Options{Packs: []string{pack}})
+	s, err := open(launch.Options{Packs: []string{pack}})
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func newTown(pack string, plots int, file string) (*town, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &town{Session: s, file: file}
+	t := &town{Game: s, file: file}
 	for i := range plots {
 		if err := t.settle(i); err != nil {
 			return nil, err
@@ -44,8 +44,8 @@ func newTown(pack string, plots int, file string) (*town, error) {
 	return t, atomicfile.Write(file, t.Save)
 }
 
-func open(options session.Options) (*session.Session, error) {
-	s, problems, err := session.Open(options)
+func open(options launch.Options) (*launch.Game, error) {
+	s, problems, err := launch.Open(options)
 	if err == nil && problems.HasErrors() {
 		err = problems
 	}
@@ -88,7 +88,7 @@ func (t *town) submit(requests ...engine.Request) (err error) {
 func (t *town) save() error { return t.Save(io.Discard) }
 
 func (t *town) load() error {
-	_, err := open(session.Options{World: t.file, IsSave: true})
+	_, err := open(launch.Options{World: t.file, IsSave: true})
 	return err
 }
 

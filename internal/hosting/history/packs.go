@@ -34,10 +34,7 @@ type Library struct {
 
 // Adopt returns the Packs for a set that has loaded without errors.
 func (l *Library) Adopt(set *loader.Set) *Packs {
-	packs := &Packs{Set: set}
-	for _, source := range set.Sources {
-		packs.Saved = append(packs.Saved, save.Pack{Name: source.Name, Files: source.Files})
-	}
+	packs := &Packs{Set: set, Saved: save.PacksOf(set)}
 	packs.JSON, packs.Digest = encodePacks(packs.Saved)
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -77,20 +74,13 @@ func (l *Library) All() (all []*Packs) {
 	return all
 }
 
-// Load builds packs from their source. The error is a doc.Problems.
+// Load builds packs from their source. The error is a [diag.Problems].
 func (l *Library) Load(saved []save.Pack) (*Packs, error) {
 	_, digest := encodePacks(saved)
 	if packs := l.known(digest); packs != nil {
 		return packs, nil
 	}
-	var sources []*loader.Source
-	var problems diag.Problems
-	for _, p := range saved {
-		source, found := loader.FromFiles(p.Name, p.Files)
-		sources = append(sources, source)
-		problems = append(problems, found...)
-	}
-	return l.Build(sources, problems)
+	return l.Build(save.Sources(saved))
 }
 
 // Build is Load for sources that have been read, with the problems found in reading them.

@@ -2,13 +2,11 @@ package history
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/packs/save"
-	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 )
 
 // A State is a world after some input, with the packs that it then ran under.
@@ -21,7 +19,7 @@ type State struct {
 // Save writes the state as a save file.
 func (s State) Save(w io.Writer) error { return save.Write(w, s.Packs.Saved, s.World) }
 
-// ReadSave returns the state in a save file, at seq 0. Mistakes in its packs are a doc.Problems.
+// ReadSave returns the state in a save file, at seq 0. Mistakes in its packs are a diag.Problems.
 func (l *Library) ReadSave(text string) (State, error) {
 	saved, err := save.Parse(text)
 	if err != nil {
@@ -35,16 +33,11 @@ func (l *Library) ReadSave(text string) (State, error) {
 }
 
 func load(seq uint64, packs *Packs, saved []byte) (State, error) {
-	world, err := engine.LoadWorld(packs.Rules, saved)
-	if failure, ok := errors.AsType[*engine.Rejection](err); ok {
-		problem := packs.ScriptProblem(failure, diag.Pos{File: packs.Sources[0].Dir})
-		problem.Message = "migrating the world failed: " + problem.Message
-		err = diag.Problems{problem}
-	}
+	world, err := save.LoadWorld(packs.Set, saved, "")
 	return State{seq, world, packs}, err
 }
 
-// Under returns the state moved to other packs, exactly as a save would be. A migration that fails is a doc.Problems.
+// Under returns the state moved to other packs, exactly as a save would be. A migration that fails is a diag.Problems.
 func (s State) Under(packs *Packs) (State, error) {
 	saved, err := s.World.MarshalJSON()
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
 
 // A lateStore is a shared store as a frozen server finds it: appends and renewals are answered only on waking.
@@ -38,7 +38,7 @@ func (s lateStore) Renew(ctx context.Context, _ store.Server, _ time.Duration) e
 }
 
 func TestACommitFromBeforeAFreezeVouchesForNoLaterRead(t *testing.T) {
-	opened, _, err := session.Open(session.Options{})
+	opened, _, err := launch.Open(launch.Options{})
 	require.NoError(t, err)
 	synctest.Test(t, func(t *testing.T) {
 		ctx, library := t.Context(), &history.Library{}

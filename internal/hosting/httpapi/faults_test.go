@@ -22,7 +22,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/httpapi"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
 
 // startInProcess serves the test pack from a store that wrap may tamper with.
@@ -31,7 +31,7 @@ func startInProcess(t testing.TB, data string, wrap func(store.Store) store.Stor
 	require.NoError(t, err)
 	s, err := httpapi.Start(t.Context(), httpapi.Options{
 		Host:     host.Options{Store: wrap(db), Library: &history.Library{}, Log: slog.New(slog.DiscardHandler), Lease: time.Second, Keep: store.Retention{Receipts: time.Hour}},
-		Operator: operator, Content: session.Options{Packs: []string{vault}}, PlayerRate: 1e6, MaxConnections: 1000,
+		Operator: operator, Content: launch.Options{Packs: []string{vault}}, PlayerRate: 1e6, MaxConnections: 1000,
 	})
 	require.NoError(t, err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

@@ -10,9 +10,9 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/packs/save"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 )
 
@@ -61,7 +61,7 @@ func (c *call) reload() error {
 
 // readContent loads the packs that the server's flags name, as they are now. The error is a doc.Problems.
 func (s *Server) readContent() ([]*loader.Source, *history.Packs, error) {
-	sources, problems, err := session.FindPacks(s.options.Content)
+	sources, problems, err := launch.FindPacks(s.options.Content)
 	if err != nil {
 		return nil, nil, diag.Problems{{Pos: diag.Pos{File: "packs"}, Message: err.Error()}}
 	}

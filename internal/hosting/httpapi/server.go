@@ -13,15 +13,15 @@ import (
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
 
 // Options configure a Server.
 type Options struct {
 	Host     host.Options
-	Operator string          // the operator's token
-	Content  session.Options // where new worlds and reloaded packs come from
-	Watch    bool            // reload worlds when the folders of Content change
+	Operator string         // the operator's token
+	Content  launch.Options // where new worlds and reloaded packs come from
+	Watch    bool           // reload worlds when the folders of Content change
 
 	Origins        []string // other sites whose pages may call, or "*"
 	PlayerRate     float64  // requests a second

@@ -14,7 +14,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/dev/randomplay"
 	"github.com/sandboxctl/sandboxctl/internal/dev/servertest"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
 
 func TestAStreamResumesFromAnySeqWithoutGapsOrRepeats(t *testing.T) {
@@ -157,7 +157,7 @@ func (p picture) apply(v viewOrUpdate) picture {
 func TestAViewPlusUpdatesIsTheNextViewInRandomPlay(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t)
-	opened, _, err := session.Open(session.Options{})
+	opened, _, err := launch.Open(launch.Options{})
 	require.NoError(t, err)
 	watcher := s.Token("main", "watcher")
 	look := func() picture {

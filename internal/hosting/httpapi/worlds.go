@@ -16,7 +16,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
@@ -41,9 +41,9 @@ func (s *Server) ensureWorld(ctx context.Context) error {
 	return err
 }
 
-func (s *Server) startingState(options session.Options) (history.State, error) {
+func (s *Server) startingState(options launch.Options) (history.State, error) {
 	options.Log = s.host.Library.Log
-	opened, problems, err := session.Open(options.WithSecretSeed())
+	opened, problems, err := launch.Open(options.WithSecretSeed())
 	switch {
 	case err != nil:
 		return history.State{}, err
@@ -178,9 +178,9 @@ func (c *call) startOf(wanted newWorld) (history.State, error) {
 	options := c.server.options.Content
 	switch {
 	case wanted.Game == content.Name:
-		options = session.Options{Packs: []string{content.Name}}
+		options = launch.Options{Packs: []string{content.Name}}
 	case slices.Contains(games.Names(), wanted.Game):
-		options = session.Options{Game: wanted.Game}
+		options = launch.Options{Game: wanted.Game}
 	case wanted.Game != "":
 		return history.State{}, badRequest("unknown game %.80q%s", wanted.Game, suggest.Choices(wanted.Game, gameNames()))
 	}

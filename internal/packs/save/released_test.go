@@ -9,7 +9,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
 
 // format1 has every field of its format, and stands for the saves that people hold: never rewrite it.
@@ -17,7 +17,7 @@ import (
 const format1 = "testdata/format1.json"
 
 func TestFormat1OpensWholeAndSavesTheSame(t *testing.T) {
-	s, problems, err := session.Open(session.Options{World: format1})
+	s, problems, err := launch.Open(launch.Options{World: format1})
 	require.NoError(t, err)
 	require.False(t, problems.HasErrors(), problems)
 	assert.Equal(t, "d3d3ca93c68e02520ac6d05c97d808bb", s.World.Hash())

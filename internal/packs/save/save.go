@@ -1,4 +1,5 @@
 // Package save reads and writes the one-file form of a world together with the source of its packs.
+// Files, stored snapshots and uploads are all opened by the same steps: [Sources], then [LoadWorld].
 package save
 
 import (

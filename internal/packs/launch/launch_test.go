@@ -1,4 +1,4 @@
-package session_test
+package launch_test
 
 import (
 	"os"
@@ -9,13 +9,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
-	"github.com/sandboxctl/sandboxctl/internal/packs/session"
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
 
 // open returns the packs in load order, and the world's width.
 func open(t *testing.T, packs, world string) (string, int) {
 	t.Helper()
-	s, problems, err := session.Open(session.Options{Packs: strings.Fields(packs), World: world})
+	s, problems, err := launch.Open(launch.Options{Packs: strings.Fields(packs), World: world})
 	require.NoError(t, err)
 	require.False(t, problems.HasErrors(), problems)
 	var names []string
@@ -57,7 +57,7 @@ func TestWhatOpensByDefault(t *testing.T) {
 func TestAnOversizedWorldIsRefusedUnread(t *testing.T) {
 	testkit.Enter(t, testkit.Files{"big.toml": ""})
 	require.NoError(t, os.Truncate("big.toml", 16<<20+1))
-	_, _, err := session.Open(session.Options{World: "big.toml"})
+	_, _, err := launch.Open(launch.Options{World: "big.toml"})
 	assert.EqualError(t, err, "big.toml: is larger than the limit of 16 MiB")
 }
 

@@ -1,4 +1,4 @@
-package session
+package launch
 
 import (
 	"errors"
@@ -9,22 +9,21 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
+	"github.com/sandboxctl/sandboxctl/internal/packs/save"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 )
 
 // resume loads the saved world under the packs, which need not be the save's own.
 func (o *opener) resume(set *loader.Set) (engine.WorldState, error) {
-	world, err := engine.LoadWorld(set.Rules, o.saved.World)
-	at := diag.Pos{File: o.World}
-	if failure, ok := errors.AsType[*engine.Rejection](err); ok {
-		problem := set.ScriptProblem(failure, at)
-		problem.Message = fmt.Sprintf("migrating %s failed: %s", o.World, problem.Message)
-		o.problems = append(o.problems, problem)
+	world, err := save.LoadWorld(set, o.saved.World, o.World)
+	if problems, ok := errors.AsType[diag.Problems](err); ok {
+		o.add(problems)
 		return world, nil
 	}
 	if err != nil {
 		return world, err
 	}
+	at := diag.Pos{File: o.World}
 	if _, given := o.seed().Get(); given {
 		o.problems.Warnf(at, "--seed is ignored: it is for a starting world, and this is a save")
 	}

@@ -1,5 +1,5 @@
-// Package session decides, from the flags that all commands share, which packs and which world to open.
-package session
+// Package launch decides which packs and which world a command or a server starts from, and opens them.
+package launch
 
 import (
 	"errors"
@@ -46,8 +46,8 @@ type Options struct {
 	Log          func(scripting.LogEntry)
 }
 
-// A Session is a world with the packs that it runs under.
-type Session struct {
+// A Game is a world with the packs that it runs under.
+type Game struct {
 	Packs  *loader.Set
 	Named  []*loader.Source  // those asked for, in that order: no dependencies, and none from a save
 	World  engine.WorldState // usable only if Open found no errors
@@ -59,7 +59,7 @@ type Session struct {
 // else the default world if the built-in pack is loaded, or else an empty one.
 //
 // Problems are the mistakes and warnings in content. The error is for input that cannot be read at all.
-func Open(options Options) (*Session, diag.Problems, error) {
+func Open(options Options) (*Game, diag.Problems, error) {
 	o := opener{Options: options}
 	if err := o.readWorld(); err != nil {
 		return nil, nil, err
@@ -70,7 +70,7 @@ func Open(options Options) (*Session, diag.Problems, error) {
 	}
 	set, problems := loader.Build(sources, o.Log)
 	o.add(problems)
-	s := &Session{Packs: set, Named: o.named}
+	s := &Game{Packs: set, Named: o.named}
 	if o.saved == nil {
 		s.World = o.startWorld(set)
 	} else if set.Rules != nil {
@@ -85,13 +85,7 @@ func Open(options Options) (*Session, diag.Problems, error) {
 }
 
 // Save writes the world with the source of its packs.
-func (s *Session) Save(w io.Writer) error {
-	var packs []save.Pack
-	for _, source := range s.Packs.Sources {
-		packs = append(packs, save.Pack{Name: source.Name, Files: source.Files})
-	}
-	return save.Write(w, packs, s.World)
-}
+func (g *Game) Save(w io.Writer) error { return save.Write(w, save.PacksOf(g.Packs), g.World) }
 
 type opener struct {
 	Options
@@ -130,7 +124,7 @@ func (o *opener) readWorld() error {
 	return nil
 }
 
-func (o *opener) findPacks() (sources []*loader.Source, err error) {
+func (o *opener) findPacks() ([]*loader.Source, error) {
 	finder := loader.Finder{BuiltIn: map[string]fs.FS{content.Name: content.FS}, Games: games.All(), Paths: o.PackPaths}
 	refs := o.Packs
 	if o.Game != "" {
@@ -141,10 +135,9 @@ func (o *opener) findPacks() (sources []*loader.Source, err error) {
 		refs = slices.Concat([]string{o.Game}, refs)
 	}
 	if len(o.Packs) == 0 && o.saved != nil {
-		for _, saved := range o.saved.Packs {
-			source, problems := loader.FromFiles(saved.Name, saved.Files)
-			sources = append(sources, source)
-			o.add(problems)
+		sources, problems := save.Sources(o.saved.Packs)
+		o.add(problems)
+		for _, source := range sources {
 			o.warnIfEdited(source)
 		}
 		return sources, nil
