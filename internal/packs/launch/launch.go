@@ -44,6 +44,11 @@ type Options struct {
 	SecretSeed   bool // each world that starts gets a random seed, in place of Seed
 	PurgeUnknown bool // drop from a save what the packs do not define
 	Log          func(scripting.LogEntry)
+
+	// A Go program gives these in place of Packs and Game.
+	Refs    []loader.Ref
+	Sources []*loader.Source // packs that have been read already, from Refs or from a save
+	Save    *save.Save       // one that has been read already; World is then only its name
 }
 
 // A Game is a world with the packs that it runs under.
@@ -99,7 +104,8 @@ type opener struct {
 func (o *opener) add(problems diag.Problems) { o.problems = append(o.problems, problems...) }
 
 func (o *opener) readWorld() error {
-	if o.World == "" {
+	o.saved = o.Save
+	if o.World == "" || o.saved != nil {
 		return nil
 	}
 	limit := int64(save.MaxBytes)
@@ -125,14 +131,23 @@ func (o *opener) readWorld() error {
 }
 
 func (o *opener) findPacks() ([]*loader.Source, error) {
+	if o.Sources != nil {
+		return o.Sources, nil
+	}
 	finder := loader.Finder{BuiltIn: map[string]fs.FS{content.Name: content.FS}, Games: games.All(), Paths: o.PackPaths}
-	refs := o.Packs
+	if o.Refs != nil {
+		finder.Advice = "give it to pack.Load, or the folder that holds it to pack.SearchPath"
+		sources, problems, err := finder.Find(o.Refs)
+		o.add(problems)
+		return sources, err
+	}
+	names := o.Packs
 	if o.Game != "" {
 		if err := o.checkGame(finder.Games); err != nil {
 			return nil, err
 		}
 		finder.BuiltIn[o.Game] = finder.Games[o.Game]
-		refs = slices.Concat([]string{o.Game}, refs)
+		names = slices.Concat([]string{o.Game}, names)
 	}
 	if len(o.Packs) == 0 && o.saved != nil {
 		sources, problems := save.Sources(o.saved.Packs)
@@ -142,17 +157,21 @@ func (o *opener) findPacks() ([]*loader.Source, error) {
 		}
 		return sources, nil
 	}
-	if len(refs) == 0 {
-		ref, err := o.defaultPack()
+	if len(names) == 0 {
+		name, err := o.defaultPack()
 		if err != nil {
 			return nil, err
 		}
-		refs = []string{ref}
+		names = []string{name}
+	}
+	var refs []loader.Ref
+	for _, name := range names {
+		refs = append(refs, finder.Resolve(name))
 	}
 	sources, problems, err := finder.Find(refs)
 	o.add(problems)
 	for _, source := range sources {
-		if slices.ContainsFunc(refs, func(ref string) bool { return filepath.Clean(ref) == source.Dir }) {
+		if slices.ContainsFunc(names, func(name string) bool { return filepath.Clean(name) == source.Dir }) {
 			o.named = append(o.named, source)
 		}
 	}

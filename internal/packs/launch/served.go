@@ -2,14 +2,19 @@ package launch
 
 import (
 	"math/rand/v2"
+	"slices"
 
+	"github.com/sandboxctl/sandboxctl/content"
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 )
 
-// FindPacks reads the packs that [Open] would load, and builds nothing.
+// FindPacks reads the packs that the options name, as their files are now, and builds nothing.
 func FindPacks(options Options) ([]*loader.Source, diag.Problems, error) {
+	if options.Refs != nil {
+		options.Sources = nil
+	}
 	o := opener{Options: options}
 	if err := o.readWorld(); err != nil {
 		return nil, nil, err
@@ -28,7 +33,9 @@ func (o *Options) seed() engine.Optional[uint64] {
 // WithSecretSeed gives a built-in game a random seed, unless a seed or a world is named. Anybody can read
 // its world file, and could work out its deals and rolls from the seed there.
 func (o Options) WithSecretSeed() Options {
-	if _, given := o.Seed.Get(); !given && o.Game != "" && o.World == "" {
+	_, given := o.Seed.Get()
+	isGame := o.Game != "" || slices.ContainsFunc(o.Refs, func(ref loader.Ref) bool { return ref.BuiltIn && ref.Name != content.Name })
+	if isGame && !given && o.World == "" {
 		o.SecretSeed = true
 	}
 	return o

@@ -19,35 +19,43 @@ type Finder struct {
 	BuiltIn map[string]fs.FS // by name
 	Games   map[string]fs.FS // built in too, but a folder of that name comes first
 	Paths   []string         // folders that hold packs, searched after those beside the dependent pack
+	Advice  string           // how to supply a missing dependency, if not with the command line's flags
 }
 
-// Find reads each pack, named by its folder or as a built-in one, and their dependencies at any depth.
-// The error is for a pack or a search path that is no folder. A missing dependency is left to [Build].
-func (f Finder) Find(refs []string) ([]*Source, diag.Problems, error) {
+// A Ref names a pack to read. Unless it is built in or has an FS, its name is that of a folder.
+type Ref struct {
+	Name    string
+	BuiltIn bool
+	FS      fs.FS
+}
+
+// Resolve decides whether a name from the command line means a built-in pack or a folder.
+func (f Finder) Resolve(name string) Ref {
+	isGame := f.Games[name] != nil && checkFolder(name, "") != nil
+	return Ref{Name: name, BuiltIn: isGame || f.BuiltIn[name] != nil}
+}
+
+// Find reads each pack, and their dependencies at any depth. The error is for a pack or a search path
+// that is not there. A missing dependency is left to [Build].
+func (f Finder) Find(refs []Ref) ([]*Source, diag.Problems, error) {
 	for _, dir := range f.Paths {
 		if err := checkFolder(dir, ""); err != nil {
 			return nil, nil, err
 		}
 	}
 	s := search{Finder: f, shelves: map[string]map[string]string{}}
-	var folders []fs.FileInfo
-	for i, ref := range refs {
-		builtIn := f.BuiltIn[ref]
-		if builtIn == nil && checkFolder(ref, "") != nil {
-			builtIn = f.Games[ref]
+	for _, ref := range refs {
+		var err error
+		switch {
+		case ref.FS != nil:
+			s.add(Read(ref.FS, ref.Name, filepath.Base(ref.Name)))
+		case ref.BuiltIn:
+			err = s.addBuiltIn(ref.Name)
+		default:
+			err = s.addFolder(ref.Name)
 		}
-		if builtIn != nil {
-			if !slices.Contains(refs[:i], ref) {
-				s.add(Read(builtIn, ref, ref))
-			}
-			continue
-		}
-		if err := checkFolder(ref, suggest.Hint(ref, slices.Values(slices.Sorted(maps.Keys(f.BuiltIn))))); err != nil {
+		if err != nil {
 			return nil, nil, err
-		}
-		if info, _ := os.Stat(ref); !slices.ContainsFunc(folders, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }) {
-			folders = append(folders, info)
-			s.add(readDir(ref))
 		}
 	}
 	for i := 0; i < len(s.found); i++ { // the list grows on the way
@@ -87,9 +95,40 @@ type search struct {
 	found    []*Source
 	problems diag.Problems
 	shelves  map[string]map[string]string // for each folder searched, where each pack in it lies
+
+	// Those that have been named, since naming one twice loads it once.
+	builtIns []string
+	folders  []fs.FileInfo
+}
+
+func (s *search) addBuiltIn(name string) error {
+	all := map[string]fs.FS{}
+	maps.Copy(all, s.Games)
+	maps.Copy(all, s.BuiltIn)
+	if all[name] == nil {
+		return fmt.Errorf("unknown built-in pack %q%s", name, suggest.Choices(name, slices.Sorted(maps.Keys(all))))
+	}
+	if !slices.Contains(s.builtIns, name) {
+		s.builtIns = append(s.builtIns, name)
+		s.add(Read(all[name], name, name))
+	}
+	return nil
+}
+
+func (s *search) addFolder(dir string) error {
+	if err := checkFolder(dir, suggest.Hint(dir, slices.Values(slices.Sorted(maps.Keys(s.BuiltIn))))); err != nil {
+		return err
+	}
+	info, _ := os.Stat(dir) // checkFolder has just seen it
+	if !slices.ContainsFunc(s.folders, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }) {
+		s.folders = append(s.folders, info)
+		s.add(readDir(dir))
+	}
+	return nil
 }
 
 func (s *search) add(source *Source, problems diag.Problems) {
+	source.advice = s.Advice
 	s.found = append(s.found, source)
 	s.problems = append(s.problems, problems...)
 }

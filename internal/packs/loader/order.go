@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -77,8 +78,8 @@ func (p *loadedPack) checkRequirements(packs map[string]*loadedPack, problems *d
 		case other == nil:
 			complete = false
 			candidates := slices.Concat(slices.Sorted(maps.Keys(packs)), p.neighbours)
-			problems.Errorf(r.pos, "the dependency %q is missing%s; put it beside this pack, or give it with --pack or --pack-path",
-				r.name, suggest.Hint(r.name, slices.Values(candidates)))
+			advice := cmp.Or(p.advice, "put it beside this pack, or give it with --pack or --pack-path")
+			problems.Errorf(r.pos, "the dependency %q is missing%s; %s", r.name, suggest.Hint(r.name, slices.Values(candidates)), advice)
 		case !r.matches(other.Version):
 			problems.Errorf(r.pos, "%s needs %v, but the version of %s is %v", p.Name, r, other.Dir, other.Version)
 		}
