@@ -1,8 +1,11 @@
 package docs_test
 
 import (
+	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,20 +30,69 @@ func assertMentions(t *testing.T, text, name string) {
 	assert.True(t, regexp.MustCompile(regexp.QuoteMeta(name)+`(?:$|[^\w-])`).MatchString(text), "%s is missing", name)
 }
 
-func TestEveryLuaNameHasAnExample(t *testing.T) {
+// section returns the text under one of a page's second-level headings.
+func (p page) section(t *testing.T, title string) string {
+	t.Helper()
+	_, rest, found := strings.Cut(p.prose, "\n## "+title+"\n")
+	assert.True(t, found, "%s has no section %q", p.path, title)
+	body, _, _ := strings.Cut(rest, "\n## ")
+	return body
+}
+
+// luaNames returns what a running script finds in sandbox or ctx, such as "ctx.give".
+func luaNames(t *testing.T, table string) []string {
+	t.Helper()
 	pack := writePack(t, `
 		for name in pairs(sandbox) do print("sandbox." .. name) end
 		sandbox.on("create", function(ctx) for name in pairs(ctx) do print("ctx." .. name) end end)`)
+	return findAll(t, `(?m): (`+table+`\.\w+)$`, sandboxctl(t, "check", pack))
+}
+
+func TestEveryLuaNameHasAnExample(t *testing.T) {
 	var examples strings.Builder
 	for _, b := range readPage(t, "scripting.md").blocks {
 		if b.language == "lua" {
 			examples.WriteString(b.text)
 		}
 	}
-	printed := sandboxctl(t, "check", pack)
-	for _, table := range []string{"sandbox", "ctx"} {
-		for _, name := range findAll(t, `(?m): (`+table+`\.\w+)$`, printed) {
-			assertMentions(t, examples.String(), name)
+	for _, name := range slices.Concat(luaNames(t, "sandbox"), luaNames(t, "ctx")) {
+		assertMentions(t, examples.String(), name)
+	}
+}
+
+func TestTheIndexOfCtxIsExact(t *testing.T) {
+	index := readPage(t, "scripting.md").section(t, "Index of ctx")
+	assert.ElementsMatch(t, luaNames(t, "ctx"), findAll(t, "`(ctx\\.\\w+)`", index))
+}
+
+// The hooks are taken from the typings that "sandboxctl new" writes: a hook is a parameter of a sandbox function,
+// or a field of a definition, whose type is a function.
+func TestTheIndexOfHooksIsExact(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "demo")
+	sandboxctl(t, "new", dir)
+	data, err := os.ReadFile(filepath.Join(dir, ".sandboxctl", "sandbox.lua"))
+	require.NoError(t, err)
+	typings := string(data)
+	functionType := `(?:fun\(|(?:` + strings.Join(findAll(t, `(?m)^---@alias (\S+) fun\(`, typings), "|") + `)\b)`
+	field := regexp.MustCompile(`(?m)^---@field (\w+)\?? ` + functionType)
+
+	want := map[string][]string{}
+	for _, call := range findAll(t, `(?m)^---@field (\w+) fun\([^)]*: `+functionType, typings) {
+		want[call] = nil
+	}
+	for _, class := range regexp.MustCompile(`(?m)^---@class sandbox\.(\w+)Def\b.*\n(?:---.*\n)*`).FindAllStringSubmatch(typings, -1) {
+		call := strings.ToLower(class[1])
+		for _, hook := range field.FindAllStringSubmatch(class[0], -1) {
+			want[call] = append(want[call], hook[1])
+		}
+	}
+
+	index := readPage(t, "scripting.md").section(t, "Index of hooks")
+	require.ElementsMatch(t, slices.Collect(maps.Keys(want)), findAll(t, "(?m)^\\| \\[`sandbox\\.(\\w+)`", index))
+	for call, hooks := range want {
+		if hooks != nil {
+			cell := findAll(t, "`sandbox\\."+call+"`[^|]*\\|([^|]*)", index)[0]
+			assert.ElementsMatch(t, hooks, findAll(t, "`(\\w+)`", cell), "the hooks of sandbox.%s", call)
 		}
 	}
 }
@@ -58,28 +110,35 @@ func TestEveryRequestAndSettingHasARow(t *testing.T) {
 }
 
 func TestEveryCommandAndFlagIsDescribed(t *testing.T) {
-	prose := readPage(t, "commands.md").prose
-	section := func(title string) string {
-		_, rest, found := strings.Cut(prose, "\n## "+title+"\n")
-		assert.True(t, found, "there is no section %q", title)
-		body, _, _ := strings.Cut(rest, "\n## ")
-		return body
-	}
+	commands := readPage(t, "commands.md")
 	_, list, _ := strings.Cut(sandboxctl(t, "--help"), "Commands:")
 	for _, command := range findAll(t, `(?m)^  (\w+)  `, list) {
 		if command == "help" {
 			continue
 		}
-		text := section("Shared flags") + section(command)
+		text := commands.section(t, "Shared flags") + commands.section(t, command)
 		for _, flag := range findAll(t, `(?m)^ +(?:-\w, )?(--[\w-]+)`, sandboxctl(t, command, "--help")) {
 			assertMentions(t, text, flag)
 		}
 	}
 }
 
+// packPagePaths lists the pages of the built-in games and the example packs, whose blocks are not run.
+func packPagePaths(t *testing.T) []string {
+	t.Helper()
+	var paths []string
+	for _, folder := range []string{"../content", "../games/*", "examples", "examples/*"} {
+		found, err := filepath.Glob(folder + "/README.md")
+		require.NoError(t, err)
+		require.NotEmpty(t, found, "%s has no README", folder)
+		paths = append(paths, found...)
+	}
+	return paths
+}
+
 func TestLinksResolve(t *testing.T) {
 	link, punctuation := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile(`[^\w -]`)
-	for _, path := range pagePaths(t) {
+	for _, path := range slices.Concat(pagePaths(t), packPagePaths(t)) {
 		for _, match := range link.FindAllStringSubmatch(readPage(t, path).prose, -1) {
 			target := path
 			if match[1] != "" {
