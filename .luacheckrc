@@ -8,7 +8,10 @@ not_globals = {
 max_line_length = 120
 
 -- Test inputs that break the rules on purpose.
-exclude_files = { "**/testdata/runaway/*.lua", "**/testdata/lua51/*.lua", "**/testdata/mistakes/**" }
+exclude_files = {
+  "**/testdata/runaway/*.lua", "**/testdata/lua51/*.lua", "**/testdata/mistakes/**",
+  "internal/dev/release/testdata/[0-9]*/**", -- frozen, so no later rule applies
+}
 
 -- This mod runs in Luanti, not in the sandbox.
 files["internal/dev/compare/luanti"] = {
