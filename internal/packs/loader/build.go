@@ -82,11 +82,11 @@ type builder struct {
 
 func newBuilder(sources []*Source) *builder {
 	b := &builder{set: &Set{}}
-	b.effects = newRegistry("effect", &b.problems)
-	b.items = newRegistry("item", &b.problems)
-	b.recipes = newRegistry("recipe", &b.problems)
-	b.mobs = newRegistry("mob", &b.problems)
-	b.requests = newRegistry("request", &b.problems)
+	b.effects = newRegistry("effect", &b.problems, &b.set.gaps)
+	b.items = newRegistry("item", &b.problems, &b.set.gaps)
+	b.recipes = newRegistry("recipe", &b.problems, &b.set.gaps)
+	b.mobs = newRegistry("mob", &b.problems, &b.set.gaps)
+	b.requests = newRegistry("request", &b.problems, &b.set.gaps)
 	packs, complete := loadOrder(sources, &b.problems)
 	for _, p := range packs {
 		b.set.Sources = append(b.set.Sources, p.Source)

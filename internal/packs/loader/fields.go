@@ -47,11 +47,7 @@ func (f *fields) reject(n *diag.Node, format string, args ...any) {
 
 // is reports whether a value is of a kind, and rejects it if not.
 func (f *fields) is(n *diag.Node, what string, kind diag.Kind) bool {
-	switch {
-	case n.Broken && len(n.Fields)+len(n.Items) == 0:
-		f.faulty[n] = true
-		return false
-	case n.Kind == kind, kind == diag.Table && n.Kind == diag.List && len(n.Items) == 0: // Lua's {} is both
+	if n.Kind == kind || kind == diag.Table && n.Kind == diag.List && len(n.Items) == 0 { // Lua's {} is both
 		return true
 	}
 	f.reject(n, "%s must be %v, not %s", what, kind, describe(n))
@@ -171,9 +167,6 @@ func (f *fields) list(key string) []*diag.Node {
 // entries returns the fields of a table whose keys are the modder's to choose.
 func (f *fields) entries(key string) []diag.Field {
 	if n := f.take(key); n != nil && f.is(n, key, diag.Table) {
-		if n.Broken {
-			f.faulty[n] = true
-		}
 		return n.Fields
 	}
 	return nil
@@ -216,8 +209,6 @@ func (f *fields) asNumber(n *diag.Node, what string) (float64, bool) {
 		return n.Float, true
 	case n.Kind == diag.Float:
 		f.reject(n, "%s is %v; it must be a finite number", what, n.Float)
-	case n.Broken:
-		f.faulty[n] = true
 	default:
 		f.reject(n, "%s must be a number, not %s", what, describe(n))
 	}

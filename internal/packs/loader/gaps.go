@@ -12,7 +12,7 @@ import (
 // gaps is what is known of the definitions that errors have hidden, so that their users are not blamed too.
 type gaps struct {
 	unbounded   bool     // a whole pack or file is missing
-	brokenTexts []string // of the files that failed part way
+	brokenTexts []string // of the TOML files with a syntax error, and the scripts that failed part way
 }
 
 // explain reports whether a problem is a reference to an ID that may be among the hidden.
@@ -21,9 +21,12 @@ func (g gaps) explain(problem engine.Problem, root *diag.Node, path []string) bo
 }
 
 func (g gaps) mayHide(id string) bool {
-	return g.unbounded || slices.ContainsFunc(g.brokenTexts, func(text string) bool {
-		return strings.Contains(text, "["+id) || strings.Contains(text, `("`+id+`"`) || strings.Contains(text, `('`+id+`'`)
-	})
+	return g.unbounded || g.inBrokenFile(id)
+}
+
+// inBrokenFile reports whether a file that could not be read to its end mentions id, and so may define it.
+func (g gaps) inBrokenFile(id string) bool {
+	return slices.ContainsFunc(g.brokenTexts, func(text string) bool { return strings.Contains(text, id) })
 }
 
 // outline returns rules with the IDs of faulty content, and the loosest numbers in place of bad ones.

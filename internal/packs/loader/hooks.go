@@ -75,7 +75,7 @@ func (f *fields) hook(key string, signature scripting.Signature) engine.Hook {
 func (f *fields) function(key string) engine.Optional[scripting.Function] {
 	return read(f, key, func(n *diag.Node, what string) (scripting.Function, bool) {
 		function, ok := n.Script.(scripting.Function)
-		if !ok && !n.Broken {
+		if !ok {
 			f.reject(n, "%s must be a function, in a .lua file, not %s", what, describe(n))
 		}
 		return function, ok

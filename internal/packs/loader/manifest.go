@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/packs/tomltree"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/internal/text/version"
 )
@@ -58,7 +57,7 @@ func (r requirement) matches(v version.Version) bool {
 }
 
 func (s *Source) parseManifest(defaultName string) diag.Problems {
-	root, problems := tomltree.Parse(s.Path(manifestFile), s.Files[manifestFile])
+	root, problems := s.manifestTree()
 	f := newFields(root, "", &problems)
 	s.Manifest = Manifest{
 		Name:        cmp.Or(f.text("name").Or(""), defaultName),

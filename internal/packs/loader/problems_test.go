@@ -83,6 +83,15 @@ func TestPacksTogether(t *testing.T) {
 		"missing dependency hides its uses": {"a", testkit.Files{
 			"a/pack.toml": `depends = ['orse'] # error: (did you mean "ores"?)`, "ores/items/a.toml": ore,
 			"a/recipes/a.toml": "[r]\ninputs = { ore = 1 }\noutput = 'ore'"}},
+		"a syntax error hides the file's definitions": {"b", testkit.Files{
+			"a/items/a.toml": "bar = { kind = 'material' }\n" + ore + "name = Ore # error: needs quotes\n['tin']\nkind = 'material'",
+			"b/pack.toml":    "depends = ['a']", "b/items/a.toml": "[ore]\noverride = true\n[tin]\nremove = true",
+			"b/recipes/a.toml": "[r]\ninputs = { ore = 1, tin = 1 }\noutput = 'bar'\n[s]\ninputs = { ore = 1 }\noutput = 'gold' # error: unknown item",
+			"b/world.toml":     "map = ['o']\nlegend.o = 'ore'"}},
+		"a syntax error in a manifest keeps its name and hides its dependencies": {"b", testkit.Files{
+			"b/pack.toml": "depends = ['z']", "a/pack.toml": "name = 'z'\nversion = one # error: needs quotes\ndepends = ['base']",
+			"a/recipes/a.toml": "[r]\ninputs = { wood = 1 }\noutput = 'stone'"}},
+		"a syntax error in a world": {"a", testkit.Files{"a/world.toml": "map = ['o']\nlegend: 1 # error: not a colon"}},
 		"versions": {"a", testkit.Files{
 			"a/pack.toml": "depends = [\n'b >= 1.9',\n'b < 1.10', # error: needs b < 1.10\n'b >= x', # error: must look like\n]",
 			"b/pack.toml": "version = '1.10.0'"}},

@@ -34,14 +34,15 @@ type registry struct {
 	byFolded map[string]*definition // the latest of each ID in lower case
 	removed  map[string]diag.Pos
 	problems *diag.Problems
+	gaps     *gaps
 
 	published   engine.Table    // for sandbox.rules
 	unpublished map[string]bool // the IDs that have changed since
 }
 
-func newRegistry(noun string, problems *diag.Problems) *registry {
+func newRegistry(noun string, problems *diag.Problems, hidden *gaps) *registry {
 	return &registry{
-		noun: noun, problems: problems, byID: map[string]*definition{}, byFolded: map[string]*definition{},
+		noun: noun, problems: problems, gaps: hidden, byID: map[string]*definition{}, byFolded: map[string]*definition{},
 		removed: map[string]diag.Pos{}, unpublished: map[string]bool{},
 	}
 }
@@ -98,6 +99,9 @@ func (r *registry) add(def *definition) {
 func (r *registry) reportNothingToChange(from *loadedPack, id string, pos diag.Pos) {
 	if at, gone := r.removed[id]; gone {
 		r.problems.Warnf(pos, "%s %q was removed at %v, so this is ignored", r.noun, id, at)
+		return
+	}
+	if r.gaps.inBrokenFile(id) {
 		return
 	}
 	hint := ""

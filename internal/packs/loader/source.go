@@ -38,7 +38,7 @@ type Source struct {
 	onDisk     bool
 	neighbours []string // the packs that were seen while looking for its dependencies
 	advice     string   // see Finder
-	unreadable bool     // a file was left out, so it is unknown what the pack defines
+	unreadable bool     // a file or part of the manifest was left out, so it is unknown what the pack defines
 
 	unreadSprites map[string]error
 }

@@ -41,9 +41,7 @@ func (f *fields) asValue(n *diag.Node, what string) engine.Value {
 	case diag.Table:
 		var table engine.Table
 		for _, field := range n.Fields {
-			if !field.Value.Broken || len(field.Value.Fields) > 0 {
-				table = table.With(field.Key, f.asValue(field.Value, field.Key))
-			}
+			table = table.With(field.Key, f.asValue(field.Value, field.Key))
 		}
 		if table.Size() == 0 {
 			table = table.AsObject()

@@ -18,7 +18,9 @@ import (
 func (s *Set) ParseWorld(file, text string, seed engine.Optional[uint64]) (engine.WorldState, diag.Problems) {
 	rules := cmp.Or(s.Rules, s.outline)
 	root, problems := tomltree.Parse(file, text, "legend")
-	root.Pos.Line = 1
+	if root.Broken {
+		return engine.WorldState{}, problems
+	}
 	f := newFields(root, "", &problems)
 	layout, rowLines := readLayout(f)
 	layout.Seed = seed.Or(layout.Seed)
@@ -170,11 +172,8 @@ func (f *fields) asSeed(n *diag.Node, what string) (uint64, bool) {
 }
 
 func (f *fields) asPosition(n *diag.Node, what string) (engine.Position, bool) {
-	if n.Broken || n.Kind != diag.List || len(n.Items) != 2 {
-		f.faulty[n] = true
-		if !n.Broken {
-			f.errorf(n.Pos, "%s must be a list of two numbers, [x, y]", what)
-		}
+	if n.Kind != diag.List || len(n.Items) != 2 {
+		f.reject(n, "%s must be a list of two numbers, [x, y]", what)
 		return engine.Position{}, false
 	}
 	x, xOK := f.asNumber(n.Items[0], "x")

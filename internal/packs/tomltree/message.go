@@ -1,45 +1,76 @@
 package tomltree
 
 import (
-	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"github.com/BurntSushi/toml"
-
-	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
 )
 
 const (
-	tooDeep     = "nested deeper than the limit of %d"
-	curlyQuotes = "“”„‘’‚«»"
-	commentHint = "a comment starts with # in TOML"
-	curlyHint   = `%c is a curly quote; use a straight one: "`
+	tooDeep      = "nested deeper than the limit of %d"
+	unclosedText = "the text is not closed on this line: add the missing quote (a straight one)"
+	valueEnd     = `\s*(?:[,\]}#]|$)`
 
-	// The most characters shown of a user's text and of the library's message.
+	// The most characters shown of a user's text and of a library's message.
 	maxExcerpt = 60
 	maxMessage = 200
 )
 
-// explain words the fault in the current statement. A hint wins over the
-// library's message, unless the library stopped on an earlier line.
-func (p *parser) explain(source string, fault *toml.ParseError) diag.Problem {
-	st := &p.current
-	problem := diag.Problem{Pos: p.at, Message: notTOML}
-	if fault != nil {
-		problem.Pos.Line = st.pos.Line + min(max(fault.Position.Line-1, 0), strings.Count(strings.TrimSuffix(source, "\n"), "\n"))
-		problem.Message = reword(fault.Message)
-	}
-	if st.hint != nil && st.hint.Pos.Line <= problem.Pos.Line {
-		return *st.hint
-	}
-	return problem
+// hints word the common slips better than go-toml does. Both fields are patterns: refusal is matched against
+// the library's message, and line against the faulty line, with ▸ where the library stopped. The first match wins.
+var hints = []struct{ refusal, line, message string }{
+	{"", `▸([“”„‘’‚«»])`, `$1 is a curly quote; use a straight one: "`},
+	{"", `▸(//|--|;)|^\s*--.*▸`, "a comment starts with # in TOML"},
+	{"string", `▸$`, unclosedText},
+	{"^unterminated", ``, unclosedText},
+	{"start of key", `▸([^=.,\]}])`, `unexpected "$1": a key with anything but a-z, A-Z, 0-9, _ and - needs quotes`},
+	{"after key", `([^\s{,]+)\s*▸:`, "TOML uses = and not a colon: write $1 = ..."},
+	{"after key", `([^\s{,]+)\s*▸`, "expected = and a value after $1; a key with spaces, accents or symbols needs quotes"},
+	{"table name", ``, "expected ] to end the table's name (]] after [[); a name with spaces or symbols needs quotes"},
+	{"start of value", `▸#`, `the value is missing: # starts a comment, so a colour needs quotes, as in "#ff8800"`},
+	{"", `=\s*▸([,}]|$)`, "the value is missing after ="},
+	{"start of value", `▸(True|TRUE)` + valueEnd, "write $1 in lower case: true"},
+	{"start of value", `▸(False|FALSE)` + valueEnd, "write $1 in lower case: false"},
+	{"start of value|keyword", `▸(\pL[^"'=]*?)` + valueEnd, `text needs quotes: write "$1"`},
+	{"start of value|keyword", `▸(.+)`, "expected a value, such as a number or text in quotes, found $1"},
+	{"", `\b(true|false|inf|nan)▸(\w[^"'=]*?)` + valueEnd, `text needs quotes: write "$1$2"`},
+	{"expected newline", `▸,`, "unexpected comma: a line ends without one, a list needs [ ], and a decimal number has a point"},
+	{"expected newline", `▸(.+)`, "expected the end of the line, found $1"},
+	{"after (array value|inline table)", ``, "expected a comma or a closing bracket"},
 }
 
-// reword fits a message of the library to ours.
+// startsStatement matches a marked line that was meant as a header or as a key with its value.
+const startsStatement = `^\s*(▸[\w.-]+\s*=|▸?\[+▸?[A-Za-z_][\w.-]*\]+\s*(#|$))`
+
+// explain words go-toml's refusal at an offset of the statement that begins at start.
+func explain(text string, start, offset int, message string) *fault {
+	before := text[strings.LastIndexByte(text[:offset], '\n')+1 : offset]
+	after, _, _ := strings.Cut(text[offset:], "\n")
+	marked := before[max(len(before)-maxMessage, 0):] + "▸" + after[:min(len(after), maxMessage)]
+	line := 1 + strings.Count(text[:offset], "\n")
+	firstLine := 1 + strings.Count(text[:start], "\n")
+
+	switch {
+	case strings.Contains(message, "nested more than"):
+		return faultf(line, tooDeep, MaxDepth)
+	case strings.HasSuffix(message, "is incomplete"), strings.HasPrefix(message, "multiline") && strings.Contains(message, "not terminated"):
+		return faultf(firstLine, "the value that starts here is not closed: %s", message)
+	case line > firstLine && regexp.MustCompile(startsStatement).MatchString(marked):
+		return faultf(firstLine, "the value that starts here is not closed: add the missing ] or }, or a comma if it goes on at line %d", line)
+	}
+	for _, hint := range hints {
+		pattern := regexp.MustCompile(hint.line)
+		match := pattern.FindStringSubmatchIndex(marked)
+		if match != nil && regexp.MustCompile(hint.refusal).MatchString(message) {
+			return &fault{line, shorten(string(pattern.ExpandString(nil, hint.message, marked, match)), maxMessage)}
+		}
+	}
+	return &fault{line, reword(message)}
+}
+
+// reword fits a message of a library to ours.
 func reword(message string) string {
 	if strings.HasPrefix(message, "invalid escape") {
 		message += `; write a backslash as \\, or put the text in 'single quotes'`
@@ -50,85 +81,14 @@ func reword(message string) string {
 	return shorten(message, maxMessage)
 }
 
-// refusef keeps the current statement from the library. The first reason stands.
-func (p *parser) refusef(pos diag.Pos, format string, args ...any) {
-	if p.current.refusal == nil {
-		p.current.refusal = &diag.Problem{Pos: pos, Message: fmt.Sprintf(format, args...)}
-	}
-}
-
-// hintf offers a message for the current statement. The first one stands.
-func (p *parser) hintf(pos diag.Pos, format string, args ...any) {
-	if p.current.hint == nil {
-		p.current.hint = &diag.Problem{Pos: pos, Message: fmt.Sprintf(format, args...)}
-	}
-}
-
-// hintAtKey explains what stands where a key should start.
-func (p *parser) hintAtKey() {
-	switch c, _ := utf8.DecodeRuneInString(p.rest()); {
-	case strings.ContainsRune(curlyQuotes, c):
-		p.hintf(p.at, curlyHint, c)
-	case p.atForeignComment():
-		p.hintf(p.at, commentHint)
-	case !p.atLineEnd() && !strings.ContainsRune("=.,]}", c):
-		p.hintf(p.at, "unexpected %q: a key with anything but a-z, A-Z, 0-9, _ and - needs quotes", c)
-	}
-}
-
-func (p *parser) atForeignComment() bool {
-	return strings.HasPrefix(p.rest(), "//") || strings.HasPrefix(p.rest(), "--") || p.peek() == ';'
-}
-
-// hintAfterKey explains what stands where = should be.
-func (p *parser) hintAfterKey(key []string) {
-	switch name := keyName(key); {
-	case strings.HasPrefix(name, "--"):
-		p.hintf(p.at, commentHint)
-	case p.peek() == ':':
-		p.hintf(p.at, "TOML uses = and not a colon: write %s = ...", name)
-	default:
-		p.hintf(p.at, "expected = and a value after %s; a key with spaces, accents or symbols needs quotes", name)
-	}
-}
-
-// hintAtBareValue explains a token without quotes that cannot be a value.
-func (p *parser) hintAtBareValue(token string) {
-	switch c, _ := utf8.DecodeRuneInString(token); {
-	case token == "" && p.peek() == '#':
-		p.hintf(p.at, `the value is missing: # starts a comment, so a colour needs quotes, as in "#ff8800"`)
-	case token == "" && p.peek() == ',':
-		p.hintf(p.at, "the value is missing before this comma")
-	case token == "":
-		p.hintf(p.at, "the value is missing after =")
-	case c >= '0' && c <= '9' || isKeyword(token):
-	case strings.ContainsRune(curlyQuotes, c):
-		p.hintf(p.at, curlyHint, c)
-	case isKeyword(strings.ToLower(token)):
-		p.hintf(p.at, "write %s in lower case: %s", token, strings.ToLower(token))
-	case strings.Contains(token, "="):
-		p.hintf(p.at, "expected a value, found %s: is a ] missing before it, or { } around it?", shorten(token, maxExcerpt))
-	case unicode.IsLetter(c) && !strings.ContainsAny(token, `"'`):
-		p.hintf(p.at, `text needs quotes: write "%s"`, shorten(token, maxExcerpt))
-	}
-}
-
-// hintAfterValue explains what stands where the line should end.
-func (p *parser) hintAfterValue() {
-	switch {
-	case p.peek() == ',':
-		p.hintf(p.at, "unexpected comma: a line ends without one, a list needs [ ], and a decimal number has a point")
-	case p.atForeignComment():
-		p.hintf(p.at, commentHint)
-	}
-}
+var bareKey = regexp.MustCompile(`^[\w-]+$`)
 
 // keyName writes a key as it would stand in a file.
-func keyName(key []string) string {
+func keyName(key ...string) string {
 	parts := make([]string, len(key))
 	for i, part := range key {
 		parts[i] = shorten(part, maxExcerpt)
-		if s := (scanner{text: parts[i]}); s.bareKey() == "" || !s.atEnd() {
+		if !bareKey.MatchString(parts[i]) {
 			parts[i] = strconv.Quote(parts[i])
 		}
 	}

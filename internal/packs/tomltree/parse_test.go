@@ -81,13 +81,22 @@ var slips = map[string]string{
 	"a = 1,5":                  "f:1: unexpected comma",
 	"// note":                  "f:1: a comment starts with #",
 	"a = \"b\nc = 1":           "f:1: the text is not closed",
-	"a = '''b\nc = 1":          "f:1: the text that starts here is not closed",
-	"a = [1,\n2\nb = 1":        "f:1: a list starts here and is not closed",
+	"a = '''b\nc = 1":          "f:1: the value that starts here is not closed",
+	"a = [1,\n2\nb = 1":        "f:1: the value that starts here is not closed",
+	"[a]\n# b\nx = [1,\n[c]":   "f:3: the value that starts here is not closed",
+	"a = 1\n\nb = {c = 1,":     "f:3: the value that starts here is not closed",
+	"a = [\n  foo,\n]":         `f:2: text needs quotes: write "foo"`,
+	"kind = infantry":          `f:1: text needs quotes: write "infantry"`,
+	"a = 5 hp":                 "f:1: expected the end of the line, found hp",
+	"a = .5":                   "f:1: expected a value",
+	"épée = 1":                 `f:1: unexpected "é": a key with`,
+	"iron sword = 1":           "f:1: expected = and a value after iron",
+	"a = 1\nb = 1979-13-45":    "f:2: invalid datetime",
 	"a = [\n1\n2\n]":           "f:3: expected a comma",
-	"a = [\n1,\n007]":          "f:3: invalid integer",
+	"a = [\n1,\n007]":          "f:3: integers cannot have leading zeroes",
 	`a = "C:\dir"`:             "f:1: invalid escape",
 	"[iron sword]":             "f:1: expected ] to end the table's name",
-	"\n# \x1b":                 "f:2: TOML files cannot contain control characters",
+	"\n# \x1b":                 "f:2: control characters are not allowed",
 	"a = 99999999999999999999": "f:1: 99999999999999999999 is out of range",
 }
 
@@ -100,28 +109,16 @@ func TestEachSlipGivesOneClearProblem(t *testing.T) {
 	}
 }
 
-func TestRecovery(t *testing.T) {
-	for _, c := range []struct {
-		text, outline string
-		lines         []int
-	}{
-		{"[a]\nx = no\ny: 1\nz = 1\n[b]\nx = 1", "@1(a@1!(x@2! z@4) b@5(x@6))", []int{2, 3}},
-		{"[a]\nx = [1,\n[b]\ny = ?\n[c]", "@1(a@1!(x@2!) b@3!(y@4!) c@5)", []int{2, 4}},
-		{"[a]\nx = 1\n[a]\nx = ?\n[b]", "@1(a@1!(x@2) b@5)", []int{3, 4}},
-		{"[a\nx = 1\n[b]", "@1!(a@1! b@3)", []int{1}},
-		{"[a]\nx = '''\n[b]", "@1!(a@1!(x@2!))", []int{2}},
-		{"a.x = ?\nb = 1", "@1(a@1!(x@1!) b@2)", []int{1}},
-		{"?\nb = 1", "@1!(b@2)", []int{1}},
-		{"[[a]]\n[[a]]\n?", "@1(a@1!(@1 @2!))", []int{3}},
-	} {
-		root, problems := tomltree.Parse("f", c.text)
-		var lines []int
-		for _, problem := range problems {
-			lines = append(lines, problem.Pos.Line)
-		}
-		assert.Equal(t, c.outline, outline(root), "%q", c.text)
-		assert.Equal(t, c.lines, lines, "%q", c.text)
-	}
+func TestAListKnowsTheLineOfItsBracket(t *testing.T) {
+	root, problems := tomltree.Parse("f", "'[' = [ # [\n# [\n'[',\n[\n[],\n{a = []},\n[\n1]]]")
+	require.Empty(t, problems)
+	assert.Equal(t, "@1([@1(@3 @4(@5 @6(a@6) @7(@8))))", outline(root))
+}
+
+func TestTheFirstSyntaxErrorEndsTheReading(t *testing.T) {
+	root, problems := tomltree.Parse("f", "[a]\nx = no\ny: 1\n[b]")
+	assert.EqualError(t, problems, `f:2: text needs quotes: write "no"`)
+	assert.Equal(t, "@1!", outline(root))
 }
 
 func TestCaseSensitiveTables(t *testing.T) {
@@ -169,21 +166,18 @@ func numbered(format string, n int) string {
 func TestMemoryGrowsInStepWithTheFile(t *testing.T) {
 	const n = 3000
 	long := strings.Repeat("x", 100_000)
-	for name, c := range map[string]struct {
-		text     string
-		problems int
-	}{
-		"long header":     {"[" + long + "]\n" + numbered("k%d = 1\n", n), 0},
-		"long inline key": {long + " = {" + numbered("k%d = 1,", n) + "}", 1},
-		"long list key":   {long + " = [" + numbered("[%d],", n) + "]", 1},
-		"many errors":     {"[" + long + "]\n" + numbered("k%d = ?\n", n), n},
-		"many repeats":    {"[" + long + "]\n" + numbered("k = %d\n", n), n - 1},
+	for name, text := range map[string]string{
+		"long header":     "[" + long + "]\n" + numbered("k%d = 1\n", n),
+		"long inline key": long + " = {" + numbered("k%d = 1,", n) + "}",
+		"long list key":   long + " = [" + numbered("[%d],", n) + "]",
+		"many errors":     "[" + long + "]\n" + numbered("k%d = ?\n", n),
+		"many repeats":    "[" + long + "]\n" + numbered("k = %d\n", n),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, problems := tomltree.Parse("f", c.text)
+		_, problems := tomltree.Parse("f", text)
 		runtime.ReadMemStats(&after)
-		assert.Len(t, problems, c.problems, name)
-		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(200*len(c.text)), name)
+		assert.Len(t, problems, 1, name)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(200*len(text)), name)
 	}
 }

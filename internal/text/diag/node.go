@@ -61,10 +61,8 @@ func (k Kind) String() string {
 // Node is one value.
 type Node struct {
 	Kind Kind
-	// Broken marks a table or list that lost something to an error which is
-	// already reported, or an empty table that stands in for a lost value. Its
-	// parts that are not Broken are sound, but the absence of one proves nothing.
-	// On a root it means that whole top-level keys may be missing.
+	// Broken marks a table that stands in for a file or a definition whose error
+	// is already reported. The absence of a key from it proves nothing.
 	Broken bool
 	Bool   bool
 	// Pos is where the value starts. For a multi-line string that is the line of
