@@ -1,4 +1,9 @@
 // Package version reads and orders the versions of packs.
+//
+// The order decides which migrations a world runs, so it may never change, and the usual
+// libraries differ from it. Those for semantic versions refuse a fourth number.
+// hashicorp/go-version refuses "1-rc.", takes "1.0.0-rc" and "1.0.0.0" as equal, and puts
+// "1.0.0-beta.x" before "1.0.0-beta".
 package version
 
 import (

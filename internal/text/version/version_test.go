@@ -17,7 +17,10 @@ func parse(t *testing.T, text string) version.Version {
 }
 
 func TestOrder(t *testing.T) {
-	ascending := []string{"0", "0.9", "1.0.0-2", "1.0.0-alpha", "1.0.0-beta.2", "1.0.0-beta.11", "1", "1.2", "1.9.9", "1.10", "v2"}
+	ascending := []string{
+		"0", "0.9", "1.0.0-2", "1.0.0-alpha", "1.0.0-beta", "1.0.0-beta.2", "1.0.0-beta.11", "1.0.0-beta.x", "1-rc.",
+		"1.0.0.0", "1.0.0.1", "1.2", "1.9.9", "1.10", "v2",
+	}
 	for i, a := range ascending {
 		for j, b := range ascending {
 			assert.Equal(t, cmp.Compare(i, j), parse(t, a).Compare(parse(t, b)), "%s against %s", a, b)
