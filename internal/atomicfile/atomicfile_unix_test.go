@@ -59,6 +59,9 @@ func TestPermissions(t *testing.T) {
 	require.NoError(t, os.Chmod(path, 0o606))
 	require.NoError(t, atomicfile.Write(path, content("new")))
 	assertMode(0o606)
+	require.NoError(t, atomicfile.WriteSecret(path, "secret"))
+	assertMode(0o600)
+	assertAlone(t, path, "secret")
 }
 
 func TestLinksAreFollowed(t *testing.T) {

@@ -15,6 +15,7 @@ const maxLinks = 40
 type target struct {
 	folder, name string
 	info         fs.FileInfo // nil if the file does not exist yet
+	secret       bool        // only its owner may read it
 }
 
 func (t target) path() string { return filepath.Join(t.folder, t.name) }
@@ -61,17 +62,18 @@ func isLink(path string) bool {
 	return err == nil && info.Mode()&fs.ModeSymlink != 0
 }
 
-// checkWritable honours the file's own protection, which a rename would ignore.
-func (t target) checkWritable() error {
-	if t.info == nil {
-		return nil
+// resolveWritable also honours the file's own protection, which a rename would ignore.
+func resolveWritable(path string) (target, error) {
+	t, err := resolve(path)
+	if err != nil || t.info == nil {
+		return t, err
 	}
 	if t.info.Mode().Perm()&0o222 == 0 {
-		return fmt.Errorf("it is read-only: %w", fs.ErrPermission)
+		return t, fmt.Errorf("it is read-only: %w", fs.ErrPermission)
 	}
 	f, err := os.OpenFile(t.path(), os.O_WRONLY, 0)
 	if err != nil {
-		return cause(err)
+		return t, cause(err)
 	}
-	return f.Close()
+	return t, f.Close()
 }

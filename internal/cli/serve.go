@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/time/rate"
 
+	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/httpapi"
@@ -165,16 +166,6 @@ func ensureOperatorToken(folder string) (string, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", err
 	}
-	file, err := os.CreateTemp(folder, tokenFile+".*") // readable by its owner alone
-	if err != nil {
-		return "", err
-	}
-	defer os.Remove(file.Name())
 	token = host.NewToken()
-	_, err = file.WriteString(token + "\n")
-	err = errors.Join(err, file.Sync(), file.Close())
-	if err != nil {
-		return "", err
-	}
-	return token, os.Rename(file.Name(), filepath.Join(folder, tokenFile))
+	return token, atomicfile.WriteSecret(filepath.Join(folder, tokenFile), token+"\n")
 }
