@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"sync"
@@ -10,21 +9,30 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
 
-// A codec moves the fields of a request from JSON, or into a Table. Each request lists its fields
-// once, in its fields method, and that list serves both directions.
+// A codec goes through the fields of a request. Each request lists them once, in its fields method,
+// and that list serves every purpose.
 type codec struct {
-	encoding bool
-	checking bool  // while encoding: only outOfRange is wanted, so no table is built
-	table    Table // what has been encoded
+	purpose  purpose
+	table    Table      // what has been encoded
+	declared []FieldDef // what has been declared
 
-	text    []byte   // what is being decoded
-	members []member // of the objects that are open, outermost first
-	asked   []string // the names that those objects may have
-	object  object   // the innermost
+	tree    rawjson.Tree // for text that comes without an envelope
+	members []member     // of the objects that are open, outermost first
+	asked   []string     // the names that those objects may have
+	object  object       // the innermost
 	err     *ParseError
 
 	outOfRange error // the first value that has the right type but cannot be held
 }
+
+type purpose uint8
+
+const (
+	decoding  purpose = iota // from JSON
+	encoding                 // into a Table
+	checking                 // as encoding, but only outOfRange is wanted, so no table is built
+	declaring                // as a list of FieldDefs
+)
 
 type member struct {
 	name       []byte
@@ -39,20 +47,21 @@ type object struct {
 	missing        string
 }
 
-var decoders = sync.Pool{New: func() any { return new(codec) }}
+var codecs = sync.Pool{New: func() any { return new(codec) }}
 
-func newDecoder(text []byte) *codec {
-	c := decoders.Get().(*codec)
-	*c = codec{text: text, members: c.members[:0], asked: c.asked[:0]}
+// newCodec returns a codec for decoding, with the memory of one that was released.
+func newCodec() *codec {
+	c := codecs.Get().(*codec)
+	*c = codec{tree: c.tree, members: c.members[:0], asked: c.asked[:0]}
 	return c
 }
 
-func (c *codec) release() { decoders.Put(c) }
+func (c *codec) release() { codecs.Put(c) }
 
 // fail records the first fault. Decoding goes on with zero values, so that no step needs to check.
 func (c *codec) fail(at rawjson.Value, format string, args ...any) {
 	if c.err == nil {
-		c.err = &ParseError{Offset: at.OffsetIn(c.text), Message: fmt.Sprintf(format, args...)}
+		c.err = &ParseError{Offset: at.Offset(), Message: fmt.Sprintf(format, args...)}
 	}
 }
 
@@ -89,15 +98,15 @@ func (c *codec) enter(name string, raw rawjson.Value) (outer object) {
 	return outer
 }
 
-// take returns the value of the open object's member with that name in any letter case, or nil.
+// take returns the value of the open object's member with that name in any letter case, if it has one.
 func (c *codec) take(name string) (value rawjson.Value) {
 	c.asked = append(c.asked, name)
 	for i := c.object.members; i < len(c.members); i++ {
 		m := &c.members[i]
-		if len(m.name) != len(name) || (string(m.name) != name && !bytes.EqualFold(m.name, []byte(name))) {
+		if !isNamed(m.name, name) {
 			continue
 		}
-		if value != nil {
+		if value.Exists() {
 			c.fail(m.key, "the field %q is repeated", name)
 		}
 		value, m.taken = m.value, true
@@ -130,13 +139,14 @@ func (c *codec) misspelt(name string) string {
 
 // A format is how one type of field looks in JSON. The name is the field's, for messages.
 type format[T any] struct {
+	kind   string // as [FieldDef.Type] says it
 	decode func(c *codec, name string, raw rawjson.Value) T
 	encode func(c *codec, name string, value T) Value
 }
 
 // decoded ends a fields method. Only decoding needs the request back, which costs an allocation.
 func decoded[R Request](c *codec, request R) Request {
-	if c.encoding {
+	if c.purpose != decoding {
 		return nil
 	}
 	return request
@@ -144,25 +154,38 @@ func decoded[R Request](c *codec, request R) Request {
 
 // required passes a field that must be given.
 func required[T any](c *codec, name string, field *T, f format[T]) {
-	value := Optional[T]{*field, c.encoding}
-	optional(c, name, &value, f)
-	if !value.given && c.object.missing == "" {
-		c.object.missing = name
+	switch c.purpose {
+	case declaring:
+		c.declared = append(c.declared, FieldDef{Name: name, Type: f.kind})
+	case decoding:
+		raw := c.take(name)
+		if raw.Exists() {
+			*field = f.decode(c, name, raw)
+		} else if c.object.missing == "" {
+			c.object.missing = name
+		}
+	default:
+		c.put(name, f.encode(c, name, *field))
 	}
-	*field = value.value
 }
 
 // optional passes a field that may be left out.
 func optional[T any](c *codec, name string, field *Optional[T], f format[T]) {
-	if !c.encoding {
-		if raw := c.take(name); raw != nil {
+	switch {
+	case c.purpose == declaring:
+		c.declared = append(c.declared, FieldDef{Name: name, Type: f.kind, Optional: true})
+	case c.purpose == decoding:
+		if raw := c.take(name); raw.Exists() {
 			*field = Some(f.decode(c, name, raw))
 		}
-	} else if field.given {
-		value := f.encode(c, name, field.value)
-		if !c.checking {
-			c.table = c.table.With(name, value)
-		}
+	case field.given:
+		c.put(name, f.encode(c, name, field.value))
+	}
+}
+
+func (c *codec) put(name string, value Value) {
+	if c.purpose == encoding {
+		c.table = c.table.With(name, value)
 	}
 }
 

@@ -11,11 +11,11 @@ import (
 )
 
 var (
-	textFormat     = format[string]{(*codec).decodeText, (*codec).encodeText}
-	numberFormat   = format[float64]{(*codec).decodeNumber, (*codec).encodeNumber}
-	wholeFormat    = format[int]{(*codec).decodeInt, (*codec).encodeInt}
-	positionFormat = format[Position]{(*codec).decodePosition, (*codec).encodePosition}
-	durationFormat = format[Duration]{(*codec).decodeDuration, (*codec).encodeDuration}
+	textFormat     = format[string]{"string", (*codec).decodeText, (*codec).encodeText}
+	numberFormat   = format[float64]{"number", (*codec).decodeNumber, (*codec).encodeNumber}
+	wholeFormat    = format[int]{"integer", (*codec).decodeInt, (*codec).encodeInt}
+	positionFormat = format[Position]{"position", (*codec).decodePosition, (*codec).encodePosition}
+	durationFormat = format[Duration]{"duration", (*codec).decodeDuration, (*codec).encodeDuration}
 	itemIDFormat   = nullable(textFormat, func(id string) bool { return id == "" })
 )
 
@@ -30,7 +30,7 @@ func (c *codec) encodeText(name, text string) Value {
 	if !utf8.ValidString(text) {
 		c.refuse("%s is not UTF-8 text", name)
 	}
-	if c.checking {
+	if c.purpose == checking {
 		return nil
 	}
 	return String(text)
@@ -51,7 +51,7 @@ func (c *codec) encodeNumber(name string, f float64) Value {
 	if !finite(f) {
 		c.refuse("%s is %v; it must be a finite number", name, f)
 	}
-	if c.checking {
+	if c.purpose == checking {
 		return nil
 	}
 	return Number(unsignedZero(f))
@@ -108,7 +108,7 @@ func (c *codec) decodePosition(name string, raw rawjson.Value) Position {
 func (c *codec) encodePosition(name string, p Position) Value {
 	x := c.encodeNumber(name, p.X)
 	y := c.encodeNumber(name, p.Y)
-	if c.checking {
+	if c.purpose == checking {
 		return nil
 	}
 	return NewList(x, y)
@@ -132,7 +132,7 @@ func (c *codec) decodeDuration(name string, raw rawjson.Value) Duration {
 }
 
 func isJSONNumber(text string) bool {
-	raw, err := rawjson.Check([]byte(text))
+	raw, err := new(rawjson.Tree).Parse([]byte(text), 0)
 	return err == nil && raw.Kind() == rawjson.Number
 }
 
@@ -146,6 +146,7 @@ func (c *codec) encodeDuration(name string, d Duration) Value {
 // nullable writes the zero T as null.
 func nullable[T any](f format[T], isZero func(T) bool) format[T] {
 	return format[T]{
+		kind: f.kind,
 		decode: func(c *codec, name string, raw rawjson.Value) (value T) {
 			if raw.Kind() != rawjson.Null {
 				value = f.decode(c, name, raw)
@@ -166,6 +167,7 @@ func nullable[T any](f format[T], isZero func(T) bool) format[T] {
 
 func listFormat[T any](f format[T]) format[[]T] {
 	return format[[]T]{
+		kind: "list",
 		decode: func(c *codec, name string, raw rawjson.Value) (items []T) {
 			if raw.Kind() != rawjson.Null && c.expect(name, raw, rawjson.List, "a list") {
 				for item := range raw.Elements() {
@@ -183,6 +185,7 @@ func listFormat[T any](f format[T]) format[[]T] {
 // objectFormat is the format of a struct whose fields the given function passes.
 func objectFormat[T any](fields func(*codec, *T)) format[T] {
 	return format[T]{
+		kind: "object",
 		decode: func(c *codec, name string, raw rawjson.Value) (value T) {
 			outer := c.enter(name, raw)
 			fields(c, &value)

@@ -16,5 +16,7 @@ const (
 	MaxDrops       = 256              // drops of one block or one mob
 	MaxWaiting     = 1_000_000        // requests in the queue
 	MaxValueDepth  = 64               // tables within tables, in a request or any other Value
+	MaxRepeat      = 1_000_000        // times that one [Envelope] sends its request
+	MaxRequestID   = 256              // bytes in the ID of an [Envelope]
 	MaxTimers      = 1_000_000        // timers of one pack
 )

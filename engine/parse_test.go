@@ -27,7 +27,7 @@ func TestParseErrors(t *testing.T) {
 		{`{"type":"join","actor":"a","hp":1.0000000000000000001}`, `whole number`, `1.0`},
 		{`{"type":"join","actor":"a","cursor":{"count":1}}`, `"item" is missing`, `{"count"`},
 		{`{"type":"add_effect","target":"a","effect":"b","duration":"3"}`, `without quotes`, `"3"`},
-		{strings.Repeat("[", 65) + strings.Repeat("]", 65), "64", "["},
+		{strings.Repeat("[", 65) + strings.Repeat("]", 65), "64", "[]"},
 	} {
 		_, err := rules.ParseRequest([]byte(c.text))
 		var failure *engine.ParseError

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // A Request is one thing asked of a world: a value of one of this package's request types, such as
@@ -18,19 +20,69 @@ type Request interface {
 	handle(tx *Tx) (Value, error)
 }
 
-// builtIn has the zero value of each built-in request, in order of type.
-var builtIn = []Request{
-	AddEffect{}, Consume{}, Craft{}, Die{}, Drop{}, Enchant{}, Hit{}, Inspect{}, Join{}, Leave{},
-	Loot{}, Mine{}, Move{}, PickUp{}, Place{}, Spawn{}, Store{}, Tick{}, Use{},
+// builtIn declares each of the engine's own requests, in order of type. Its fields come from its fields method.
+var builtIn = []struct {
+	blank Request
+	def   RequestDef
+}{
+	{AddEffect{}, RequestDef{Operator: true, Help: `Give a player or a mob an effect, for some ticks, "till_death" or "permanent"`}},
+	{Consume{}, RequestDef{Help: "Use up one consumable from the cursor"}},
+	{Craft{}, RequestDef{Help: "Turn a recipe's inputs from the inventory into its output on the cursor"}},
+	{Die{}, RequestDef{Operator: true, Help: "Remove a mob and leave its drops, or send a player to their respawn position"}},
+	{Drop{}, RequestDef{Help: "Put the cursor's stack on the ground"}},
+	{Enchant{}, RequestDef{Operator: true, Help: "Add a lasting effect to the gear on a player's cursor"}},
+	{Hit{}, RequestDef{Help: "Attack a player or a mob within reach"}},
+	{Inspect{}, RequestDef{Help: "Describe an entity, a chest, a cell, a pack's data, a player's view or the world"}},
+	{Join{}, RequestDef{Help: "Bring a player into the world, or back; the fields after actor are for the operator"}},
+	{Leave{}, RequestDef{Help: "Take a player out of the world, which keeps their record"}},
+	{Loot{}, RequestDef{Help: "Move the stack in a container's slot to the empty cursor"}},
+	{Mine{}, RequestDef{Help: "Move a block within reach, or its drops, into the inventory"}},
+	{Move{}, RequestDef{Help: "Go to an empty cell no farther away than the actor's speed"}},
+	{PickUp{}, RequestDef{Help: "Move the top stack of a pile on the ground to the empty cursor"}},
+	{Place{}, RequestDef{Help: "Fill an empty cell within reach with a block from the cursor"}},
+	{Spawn{}, RequestDef{Operator: true, Help: "Make a mob"}},
+	{Store{}, RequestDef{Help: "Add the cursor's stack to a container, or swap it with one slot"}},
+	{Tick{}, RequestDef{Operator: true, Help: "Advance time by one tick"}},
+	{Use{}, RequestDef{Help: "Run the on_use hook of the item on the cursor"}},
 }
 
-var builtInByType = func() map[string]Request {
-	byType := map[string]Request{}
+var builtInByType, builtInDefs = indexBuiltIn()
+
+func indexBuiltIn() (map[string]Request, map[string]*RequestDef) {
+	blanks := map[string]Request{}
+	defs := map[string]*RequestDef{}
 	for _, request := range builtIn {
-		byType[request.Type()] = request
+		c := &codec{purpose: declaring}
+		request.blank.fields(c)
+		def := request.def
+		def.Type = request.blank.Type()
+		def.Fields = Some(c.declared)
+		blanks[def.Type] = request.blank
+		defs[def.Type] = &def
 	}
-	return byType
-}()
+	return blanks, defs
+}
+
+// DescribeRequest returns the definition of any type of request, named in any letter case, and whether
+// there is one. A built-in one has no Handle, and a field of it may also have the type "duration".
+func (r *GameRules) DescribeRequest(name string) (RequestDef, bool) {
+	def := r.requestDef(name)
+	if def == nil {
+		return RequestDef{}, false
+	}
+	return def.clone(), true
+}
+
+func (r *GameRules) requestDef(name string) *RequestDef {
+	key := strings.ToLower(name)
+	return cmp.Or(r.requests[key], builtInDefs[key])
+}
+
+// takesActor reports whether requests of a type may name an actor, as all of a pack's may.
+func (r *GameRules) takesActor(name string) bool {
+	def := r.requestDef(name)
+	return def != nil && (def.Handle.exists() || def.declaresActor())
+}
 
 // IsBuiltInRequest reports whether the engine itself has a request type, named in lower case.
 func IsBuiltInRequest(name string) bool { return builtInByType[name] != nil }
@@ -38,9 +90,9 @@ func IsBuiltInRequest(name string) bool { return builtInByType[name] != nil }
 // RequestTypes returns the type of every request that the rules know, in order.
 func (r *GameRules) RequestTypes() []string {
 	var types []string
-	for _, request := range builtIn {
-		if r.requests[request.Type()] == nil {
-			types = append(types, request.Type())
+	for name := range builtInDefs {
+		if r.requests[name] == nil {
+			types = append(types, name)
 		}
 	}
 	for _, def := range r.requests {
@@ -73,9 +125,9 @@ func unshared(request Request) Request {
 // as one with a NaN, becomes invalid here, so that it fares the same whether or not it waits in a save.
 func accepted(request Request) Request {
 	request = ownCopy(request)
-	c := newDecoder(nil)
+	c := newCodec()
 	defer c.release()
-	c.encoding, c.checking = true, true
+	c.purpose = checking
 	request.fields(c)
 	if c.outOfRange != nil {
 		return newInvalid(request.Type(), c.outOfRange)

@@ -76,10 +76,10 @@ func (r *GameRules) addRequest(def RequestDef, report reporter) {
 // conform returns a request as the rules define its type. It differs if the request was written in Go,
 // or waited in a save that has since moved to other rules.
 func (r *GameRules) conform(key string, request Request) Request {
-	_, isCustom := request.(Custom)
+	custom, isCustom := request.(Custom)
 	_, isInvalid := request.(invalid)
 	def := r.requests[key]
-	if isInvalid || (def == nil && !isCustom) || (isCustom && def != nil && !def.Fields.given) {
+	if isInvalid || (def == nil && !isCustom) || (isCustom && def != nil && def.fits(custom)) {
 		return request
 	}
 	if _, known := r.blankRequest([]byte(key)); !known {

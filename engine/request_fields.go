@@ -23,7 +23,7 @@ func FieldTypes() []string {
 }
 
 // The names that never reach a handler as fields.
-var envelopeNames = []string{"type", "repeat", "expect", "request_id"}
+var envelopeNames = []string{"type", repeatField, expectField, idField}
 
 func checkFieldDefs(fields []FieldDef, report reporter) {
 	seen := map[string]bool{}
@@ -44,6 +44,69 @@ func checkFieldDefs(fields []FieldDef, report reporter) {
 	}
 }
 
+func (d *RequestDef) declaresActor() bool {
+	return slices.ContainsFunc(d.Fields.value, func(field FieldDef) bool { return strings.EqualFold(field.Name, "actor") })
+}
+
+// allFields returns the declared fields, with the actor that any request of a pack may have.
+func (d *RequestDef) allFields() []FieldDef {
+	if d.declaresActor() {
+		return d.Fields.value
+	}
+	return append(slices.Clip(d.Fields.value), FieldDef{Name: "actor", Type: "string", Optional: true})
+}
+
+// fits reports whether a request is already as decoding would make it, which is so for nearly all.
+func (d *RequestDef) fits(request Custom) bool {
+	if !d.Fields.given {
+		return true
+	}
+	found := 0
+	for _, field := range d.allFields() {
+		switch value := request.Fields.Field(field.Name); {
+		case value != nil && field.holds(value):
+			found++
+		case value != nil || !field.Optional:
+			return false
+		}
+	}
+	return request.Name == d.Type && found == request.Fields.Size() && !request.Fields.object
+}
+
+// holds reports whether decode would return the value as it is.
+func (f FieldDef) holds(value Value) bool {
+	if !survivesJSON(value) {
+		return false
+	}
+	switch value := value.(type) {
+	case String:
+		return f.Type == "string" || f.Type == "any"
+	case Bool:
+		return f.Type == "boolean" || f.Type == "any"
+	case Number:
+		n := float64(value)
+		typed := f.Type == "number" || f.Type == "any" || (f.Type == "integer" && n == math.Trunc(n))
+		return typed && n >= f.Min.Or(n) && n <= f.Max.Or(n)
+	case Table:
+		return f.holdsTable(value)
+	}
+	return f.Type == "any"
+}
+
+func (f FieldDef) holdsTable(t Table) bool {
+	switch f.Type {
+	case "position":
+		_, hasX := t.Get(Number(1)).(Number)
+		_, hasY := t.Get(Number(2)).(Number)
+		return hasX && hasY && t.Size() == 2
+	case "list":
+		return t.IsList()
+	case "object":
+		return t.Size() == 0 || !t.IsList()
+	}
+	return f.Type == "table" || f.Type == "any"
+}
+
 // blankCustom is what decodes a pack's request. It never leaves ParseRequest.
 type blankCustom struct {
 	Custom
@@ -51,15 +114,11 @@ type blankCustom struct {
 }
 
 func (r blankCustom) fields(c *codec) Request {
-	declared, checked := r.def.Fields.Get()
-	if !checked {
+	if !r.def.Fields.given {
 		r.Fields = c.takeRest()
 		return r.Custom
 	}
-	if !slices.ContainsFunc(declared, func(field FieldDef) bool { return strings.EqualFold(field.Name, "actor") }) {
-		declared = append(slices.Clip(declared), FieldDef{Name: "actor", Type: "string", Optional: true})
-	}
-	for _, field := range declared {
+	for _, field := range r.def.allFields() {
 		var value Optional[Value]
 		f := (format[Value]{decode: field.decode})
 		if field.Optional {
@@ -88,7 +147,7 @@ func (f FieldDef) decode(c *codec, name string, raw rawjson.Value) Value {
 		c.expect(name, raw, rawjson.List, "a list")
 	case "object", "table":
 		// An empty Lua table is [] in JSON, whatever it was meant to be.
-		if raw.Kind() != rawjson.List || (f.Type == "object" && string(raw) != "[]") {
+		if raw.Kind() != rawjson.List || (f.Type == "object" && !raw.IsEmpty()) {
 			c.expect(name, raw, rawjson.Object, "an object")
 		}
 	}
@@ -125,7 +184,7 @@ func (c *codec) takeRest() (rest Table) {
 // decodeAny reads free-form JSON. A number written as a whole one is never rounded.
 func (c *codec) decodeAny(name string, raw rawjson.Value) Value {
 	value, err := valueFromJSON(raw, func(number rawjson.Value) (Value, error) {
-		if strings.ContainsAny(string(number), ".eE") {
+		if !number.IsWrittenWhole() {
 			return Number(c.decodeNumber(name, number)), nil
 		}
 		return Number(c.decodeWhole(name, number)), nil

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -15,8 +16,16 @@ type ParseError struct {
 
 func (e *ParseError) Error() string { return e.Message }
 
+// asParseError leaves an error alone that is not about the text.
+func asParseError(err error) error {
+	if syntax, ok := errors.AsType[*rawjson.SyntaxError](err); ok {
+		return &ParseError{syntax.Offset, syntax.Message}
+	}
+	return err
+}
+
 // An EnvelopeField is a field that travels with a request but belongs to whoever carries it, as
-// "repeat" belongs to a batch.
+// "repeat" belongs to a batch. An [Envelope] has those that sandboxctl itself uses.
 type EnvelopeField struct {
 	Name string // in lower case
 	JSON []byte // set by ParseRequest: the value, as a slice of the text, or nil if it is absent
@@ -27,24 +36,58 @@ type EnvelopeField struct {
 // wrong type give a [*ParseError]. A value that is merely out of range gives a request that is
 // rejected with [BadRequest].
 func (r *GameRules) ParseRequest(text []byte, envelope ...*EnvelopeField) (Request, error) {
-	raw, err := checkJSON(text)
-	if err != nil {
-		return nil, err
-	}
-	c := newDecoder(text)
+	c := newCodec()
 	defer c.release()
-	c.enter("", raw)
-	var name []byte
-	if member := c.take("type"); member == nil {
-		c.fail(raw, `the field "type" is missing%s`, c.misspelt("type"))
-	} else if c.expect("type", member, rawjson.String, "a string") {
-		name = member.Text()
-		if blank, ok := r.blankRequest(name); ok {
-			return c.decodeRequest(blank, envelope)
-		}
-		c.fail(member, "%v", r.unknownRequest(string(name)))
+	raw, err := c.tree.Parse(text, MaxValueDepth)
+	if err != nil {
+		return nil, asParseError(err)
 	}
-	return nil, c.err
+	c.enter("", raw)
+	return r.decodeRequest(c, func() {
+		for _, field := range envelope {
+			field.JSON = nil
+			if value := c.take(field.Name); value.Exists() {
+				start, end := value.Span()
+				field.JSON = text[start:end]
+			}
+		}
+	})
+}
+
+// decodeRequest reads the object that the codec has entered. takeEnvelope removes the fields that are not the request's.
+func (r *GameRules) decodeRequest(c *codec, takeEnvelope func()) (Request, error) {
+	blank := r.decodeType(c)
+	if blank == nil {
+		return nil, c.err
+	}
+	takeEnvelope()
+	request := blank.fields(c)
+	c.leave()
+	switch {
+	case c.err != nil:
+		c.err.Message = fmt.Sprintf("%s: %s", blank.Type(), c.err.Message)
+		return nil, c.err
+	case c.outOfRange != nil:
+		return newInvalid(blank.Type(), c.outOfRange), nil
+	}
+	return request, nil
+}
+
+// decodeType returns the blank request of the type that the open object names, or nil after a fault.
+func (r *GameRules) decodeType(c *codec) Request {
+	kind := c.take("type")
+	if !kind.Exists() {
+		c.fail(c.object.raw, `the field "type" is missing%s`, c.misspelt("type"))
+		return nil
+	}
+	if !c.expect("type", kind, rawjson.String, "a string") {
+		return nil
+	}
+	blank, known := r.blankRequest(kind.Text())
+	if !known {
+		c.fail(kind, "%v", r.unknownRequest(string(kind.Text())))
+	}
+	return blank
 }
 
 func (r *GameRules) blankRequest(name []byte) (Request, bool) {
@@ -59,22 +102,6 @@ func (r *GameRules) blankRequest(name []byte) (Request, bool) {
 	return blank, ok
 }
 
-func (c *codec) decodeRequest(blank Request, envelope []*EnvelopeField) (Request, error) {
-	for _, field := range envelope {
-		field.JSON = c.take(field.Name)
-	}
-	request := blank.fields(c)
-	c.leave()
-	switch {
-	case c.err != nil:
-		c.err.Message = fmt.Sprintf("%s: %s", blank.Type(), c.err.Message)
-		return nil, c.err
-	case c.outOfRange != nil:
-		return newInvalid(blank.Type(), c.outOfRange), nil
-	}
-	return request, nil
-}
-
 // RequestTable returns a request as a table with its "type", in the shape that
 // [GameRules.ParseRequest] reads. Optional fields that were not given are left out.
 func RequestTable(request Request) Table {
@@ -83,7 +110,7 @@ func RequestTable(request Request) Table {
 }
 
 func requestFields(request Request) Table {
-	c := &codec{encoding: true}
+	c := &codec{purpose: encoding}
 	request.fields(c)
 	return c.table
 }

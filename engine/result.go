@@ -30,6 +30,27 @@ func (r Result) Code() Code {
 	return r.Rejection.Code
 }
 
+// Bytes returns roughly how much memory the result takes, without its request.
+func (r Result) Bytes() int64 {
+	const resultBytes, eventBytes = 96, 176
+	output, _ := measureEntry(0, r.Output)
+	bytes := resultBytes + output + r.Rejection.bytes()
+	for i := range r.Events {
+		e := &r.Events[i]
+		text := len(e.Name) + len(e.Actor) + len(e.Target) + len(e.Item) + len(e.Effect)
+		bytes += eventBytes + int64(text) + e.Failure.bytes() + e.Data.Bytes()
+	}
+	return bytes
+}
+
+func (r *Rejection) bytes() int64 {
+	const rejectionBytes = 80
+	if r == nil {
+		return 0
+	}
+	return rejectionBytes + int64(len(r.Message)+len(r.Traceback))
+}
+
 // The names of the engine's events, with the fields that each has.
 const (
 	EventDamage        = "damage"         // Target, Amount
@@ -79,9 +100,9 @@ func (r Result) AppendJSON(b []byte) []byte {
 		for _, event := range r.Events {
 			b = append(event.AppendJSON(b), ',')
 		}
-		b = closeJSON(b, ']')
+		b = rawjson.Close(b, ']')
 	}
-	return closeJSON(b, '}')
+	return rawjson.Close(b, '}')
 }
 
 // MarshalJSON implements json.Marshaler.
@@ -95,7 +116,7 @@ func (e Event) AppendJSON(b []byte) []byte {
 	if e.Amount != 0 {
 		b = append(strconv.AppendInt(append(b, `"amount":`...), int64(e.Amount), 10), ',')
 	}
-	return closeJSON(e.Data.appendMembers(e.Failure.appendMembers(b)), '}')
+	return rawjson.Close(e.Data.appendMembers(e.Failure.appendMembers(b)), '}')
 }
 
 // MarshalJSON implements json.Marshaler.

@@ -1,10 +1,11 @@
 package engine
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 )
@@ -22,20 +23,20 @@ func AppendJSON(b []byte, v Value) []byte {
 // A whole number beyond ±[MaxWhole] comes back as a String, so that no digit is lost.
 // The error is a [*ParseError].
 func ParseJSON(text []byte) (Value, error) {
-	raw, err := checkJSON(text)
+	raw, err := new(rawjson.Tree).Parse(text, MaxValueDepth)
 	if err != nil {
-		return nil, err
+		return nil, asParseError(err)
 	}
 	value, err := valueFromJSON(raw, func(number rawjson.Value) (Value, error) {
-		if !bytes.ContainsAny(number, ".eE") {
+		if number.IsWrittenWhole() {
 			if _, err := number.Whole(); err != nil {
-				return String(number), nil
+				return String(number.Literal()), nil
 			}
 		}
 		return nearestNumber(number)
 	})
 	if fault, ok := errors.AsType[*valueError](err); ok {
-		return nil, &ParseError{fault.at.OffsetIn(text), fault.message}
+		return nil, &ParseError{fault.at.Offset(), fault.message}
 	}
 	return value, nil
 }
@@ -62,13 +63,13 @@ func (v Number) appendJSON(b []byte) []byte {
 
 func (t Table) appendJSON(b []byte) []byte {
 	if !t.IsList() {
-		return closeJSON(t.appendMembers(append(b, '{')), '}')
+		return rawjson.Close(t.appendMembers(append(b, '{')), '}')
 	}
 	b = append(b, '[')
 	for _, item := range t.numbers.All() {
 		b = append(item.appendJSON(b), ',')
 	}
-	return closeJSON(b, ']')
+	return rawjson.Close(b, ']')
 }
 
 // appendMembers appends `"key":value,` for each entry.
@@ -84,23 +85,22 @@ func (t Table) appendMembers(b []byte) []byte {
 	return b
 }
 
-// closeJSON ends a list or an object, in place of the comma after its last entry.
-func closeJSON(b []byte, bracket byte) []byte {
-	if b[len(b)-1] == ',' {
-		b = b[:len(b)-1]
+// survivesJSON reports whether a value comes back from the JSON of a request exactly as it was.
+func survivesJSON(value Value) bool {
+	switch value := value.(type) {
+	case String:
+		return utf8.ValidString(string(value))
+	case Number:
+		return math.Abs(float64(value)) <= MaxWhole && (value != 0 || !math.Signbit(float64(value)))
+	case Table:
+		for key, inner := range value.All() {
+			if !survivesJSON(key) || !survivesJSON(inner) {
+				return false
+			}
+		}
+		return value.IsList() || (value.numbers.Len() == 0 && value.object == (value.Size() == 0))
 	}
-	return append(b, bracket)
-}
-
-func checkJSON(text []byte) (rawjson.Value, error) {
-	raw, err := rawjson.Check(text)
-	if syntax, ok := errors.AsType[*rawjson.SyntaxError](err); ok {
-		return nil, &ParseError{syntax.Offset, syntax.Message}
-	}
-	if len(raw) > 2*MaxValueDepth && raw.Depth() > MaxValueDepth {
-		return nil, &ParseError{Message: fmt.Sprintf("JSON is nested deeper than the limit of %d", MaxValueDepth)}
-	}
-	return raw, nil
+	return true
 }
 
 // A valueError is a part of valid JSON that no Value can hold.
@@ -125,7 +125,7 @@ func nearestNumber(raw rawjson.Value) (Value, error) {
 func valueFromJSON(raw rawjson.Value, number numberReader) (Value, error) {
 	switch raw.Kind() {
 	case rawjson.Bool:
-		return Bool(raw[0] == 't'), nil
+		return Bool(raw.Literal()[0] == 't'), nil
 	case rawjson.String:
 		return String(raw.Text()), nil
 	case rawjson.Number:

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 )
 
@@ -21,12 +23,18 @@ func (s savedTable) MarshalJSON() ([]byte, error) { return appendSaved(nil, s.Ta
 
 func (s savedTable) IsZero() bool { return s.Size() == 0 && !s.object }
 
-func (s *savedTable) UnmarshalJSON(text []byte) error {
-	raw, err := rawjson.Check(text)
+// maxSavedDepth allows for the forms, which take two levels of JSON for one table.
+const maxSavedDepth = 2*MaxValueDepth + 1
+
+func (s *savedTable) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	return s.take(new(rawjson.Tree).Read(decoder, maxSavedDepth))
+}
+
+func (s *savedTable) take(raw rawjson.Value, err error) error {
 	if err != nil {
 		return err
 	}
-	value, err := valueFromSaved(raw, 0)
+	value, err := valueFromSaved(raw)
 	table, ok := value.(Table)
 	if err == nil && !ok {
 		err = errors.New("expected a table")
@@ -41,7 +49,7 @@ func (t Table) MarshalBinary() ([]byte, error) { return appendSaved(nil, t), t.c
 // ParseBinaryTable reads what [Table.MarshalBinary] wrote.
 func ParseBinaryTable(data []byte) (Table, error) {
 	var s savedTable
-	if err := s.UnmarshalJSON(data); err != nil {
+	if err := s.take(new(rawjson.Tree).Parse(data, maxSavedDepth)); err != nil {
 		return Table{}, err
 	}
 	return s.Table, s.checkSavable()
@@ -60,13 +68,13 @@ func appendSaved(b []byte, v Value) []byte {
 		for _, item := range t.numbers.All() {
 			b = append(appendSaved(b, item), ',')
 		}
-		return closeJSON(b, ']')
+		return rawjson.Close(b, ']')
 	case !t.object && t.hasPlainNames():
 		b = append(b, '{')
 		for name, value := range t.strings.All() {
 			b = append(appendSaved(append(rawjson.AppendString(b, name), ':'), value), ',')
 		}
-		return closeJSON(b, '}')
+		return rawjson.Close(b, '}')
 	case t.object:
 		b = append(b, `{"$object":[`...)
 	default:
@@ -75,7 +83,7 @@ func appendSaved(b []byte, v Value) []byte {
 	for key, value := range t.All() {
 		b = append(appendSaved(append(appendSaved(b, key), ','), value), ',')
 	}
-	return append(closeJSON(b, ']'), '}')
+	return append(rawjson.Close(b, ']'), '}')
 }
 
 func (t Table) hasPlainNames() bool {
@@ -87,23 +95,21 @@ func (t Table) hasPlainNames() bool {
 	return t.numbers.Len() == 0
 }
 
-func valueFromSaved(raw rawjson.Value, depth int) (Value, error) {
+func valueFromSaved(raw rawjson.Value) (Value, error) {
 	switch kind := raw.Kind(); {
 	case kind != rawjson.List && kind != rawjson.Object:
 		return valueFromJSON(raw, nearestNumber)
-	case depth > 2*MaxValueDepth:
-		return nil, errors.New("tables are nested too deep")
 	case kind == rawjson.List:
-		items, err := itemsFromSaved(raw, depth)
+		items, err := itemsFromSaved(raw)
 		return NewList(items...), err
 	}
 	var t Table
 	for key, member := range raw.Members() {
 		name := string(key.Text())
 		if strings.HasPrefix(name, "$") {
-			return formFromSaved(name, member, depth)
+			return formFromSaved(name, member)
 		}
-		value, err := valueFromSaved(member, depth+1)
+		value, err := valueFromSaved(member)
 		if err != nil {
 			return nil, err
 		}
@@ -113,9 +119,9 @@ func valueFromSaved(raw rawjson.Value, depth int) (Value, error) {
 	return t, nil
 }
 
-func itemsFromSaved(list rawjson.Value, depth int) (items []Value, err error) {
+func itemsFromSaved(list rawjson.Value) (items []Value, err error) {
 	for element := range list.Elements() {
-		item, err := valueFromSaved(element, depth+1)
+		item, err := valueFromSaved(element)
 		if err != nil {
 			return nil, err
 		}
@@ -124,7 +130,7 @@ func itemsFromSaved(list rawjson.Value, depth int) (items []Value, err error) {
 	return items, nil
 }
 
-func formFromSaved(form string, body rawjson.Value, depth int) (Value, error) {
+func formFromSaved(form string, body rawjson.Value) (Value, error) {
 	malformed := errors.New("malformed " + form)
 	if form == "$bytes" && body.Kind() == rawjson.String {
 		text, err := base64.StdEncoding.AppendDecode(nil, body.Text())
@@ -133,7 +139,7 @@ func formFromSaved(form string, body rawjson.Value, depth int) (Value, error) {
 	if (form != "$table" && form != "$object") || body.Kind() != rawjson.List {
 		return nil, malformed
 	}
-	items, err := itemsFromSaved(body, depth)
+	items, err := itemsFromSaved(body)
 	if err != nil {
 		return nil, err
 	}

@@ -225,8 +225,9 @@ func cramSitDown(t *testing.T, size image.Point) *cramGuest {
 	return g
 }
 
-func (g *cramGuest) Submit(request engine.Table) ([]engine.Result, error) {
-	return g.Local.Submit(request.With("actor", engine.String(g.seat.Player)))
+func (g *cramGuest) Submit(envelope *engine.Envelope) ([]engine.Result, error) {
+	envelope.FillActor(g.World().Rules(), g.seat.Player)
+	return g.Local.Submit(envelope)
 }
 
 // handle returns the screen after an input, with what that input said.
@@ -295,7 +296,7 @@ func TestCramScreenExplainsMistakes(t *testing.T) {
 func TestCramScreenKeepsTheChosenBeingInACrowd(t *testing.T) {
 	g := cramSitDown(t, image.Pt(80, 21))
 	for i := range 300 {
-		_, err := g.Submit(testkit.Object(t, fmt.Sprintf(`{"type": "say", "text": "add Rat %d 1 PHY 1 MEN 1 VIT 1 LUC Lore Science"}`, i)))
+		_, err := g.Submit(testkit.Envelope(t, fmt.Sprintf(`{"type": "say", "text": "add Rat %d 1 PHY 1 MEN 1 VIT 1 LUC Lore Science"}`, i)))
 		require.NoError(t, err)
 	}
 	for _, name := range []string{"Rat 299", "Rat 150", "Rat 0"} {
@@ -309,7 +310,7 @@ func TestCramScreenKeepsTheChosenBeingInACrowd(t *testing.T) {
 func TestCramShowsWhatOthersDo(t *testing.T) {
 	g := cramSitDown(t, image.Pt(120, 21))
 	g.types(t, cramAda)
-	results, err := g.Local.Submit(testkit.Object(t, `{"type": "say", "actor": "eve", "text": "check ability Ada MEN", "faces": [1, 2, 3, 4]}`))
+	results, err := g.Local.Submit(testkit.Envelope(t, `{"type": "say", "actor": "eve", "text": "check ability Ada MEN", "faces": [1, 2, 3, 4]}`))
 	require.NoError(t, err)
 	shown := g.handle(t, console.Input{Events: results[0].Events})
 	for _, want := range []string{"eve> check ability Ada MEN", "4 dice: 1 2 3 4 (thrown at the table)", "The result: success"} {

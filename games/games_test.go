@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/games"
+	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/dev/conformance"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
-	"github.com/sandboxctl/sandboxctl/internal/text/jsonstream"
 )
 
 func TestEveryGameChecksAndPassesItsTests(t *testing.T) {
@@ -67,18 +67,18 @@ func batchesIn(t *testing.T, files fs.FS, folder string) map[string]string {
 }
 
 // halves splits a batch before its middle request. Each request stays on its line.
-func halves(t *testing.T, batch string) (first, second string) {
+func halves(t *testing.T, text string) (first, second string) {
 	t.Helper()
 	var starts []int
-	for scanner := jsonstream.NewScanner(strings.NewReader(batch)); ; {
-		_, line, err := scanner.Next()
+	for decoder := batch.NewDecoder(strings.NewReader(text)); ; {
+		_, err := decoder.Next()
 		if errors.Is(err, io.EOF) {
 			break
 		}
 		require.NoError(t, err)
-		starts = append(starts, line)
+		starts = append(starts, decoder.Line())
 	}
-	lines, before := strings.SplitAfter(batch, "\n"), starts[len(starts)/2]-1
+	lines, before := strings.SplitAfter(text, "\n"), starts[len(starts)/2]-1
 	return strings.Join(lines[:before], ""), strings.Repeat("\n", before) + strings.Join(lines[before:], "")
 }
 

@@ -173,9 +173,9 @@ type gwentstoneGuest struct {
 	state engine.Table
 }
 
-func (g *gwentstoneGuest) Submit(request engine.Table) ([]engine.Result, error) {
+func (g *gwentstoneGuest) Submit(request *engine.Envelope) ([]engine.Result, error) {
 	if !g.seat.Operator {
-		request = request.With("actor", engine.String(g.seat.Player))
+		request.FillActor(g.World().Rules(), g.seat.Player)
 	}
 	return g.Local.Submit(request)
 }

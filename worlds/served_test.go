@@ -46,15 +46,10 @@ func seatGuests(t *testing.T) []*guest {
 
 func (g *guest) World() engine.WorldState { return g.game.World }
 
-func (g *guest) Submit(table engine.Table) (results []engine.Result, err error) {
-	request, err := g.World().Rules().RequestFromTable(table)
+func (g *guest) Submit(envelope *engine.Envelope) (results []engine.Result, err error) {
+	require.False(g.t, envelope.FillActor(g.World().Rules(), g.caller.Player), "the console names the actor")
+	request, err := g.caller.Authorize(g.World().Rules(), envelope)
 	require.NoError(g.t, err)
-	takesActor, err := g.caller.MaySend(g.World().Rules(), request.Type())
-	require.NoError(g.t, err)
-	require.NoError(g.t, g.caller.MayGive(request))
-	if takesActor {
-		require.Equal(g.t, engine.String(g.caller.Player), table.Field("actor"))
-	}
 	for _, result := range g.apply(request, g) {
 		results = append(results, g.caller.Result(g.World(), result))
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 )
 
-// A Chunk is the entries that one read of a batch completed. They have no Expect.
+// A Chunk is the entries that one read of a batch completed.
 type Chunk struct {
 	Entries []Entry
 	Bytes   int // of input, read since the chunk before
@@ -67,7 +67,6 @@ func (c *chunker) decode(reader *Reader) {
 			c.full <- c.current
 			return
 		}
-		entry.Expect = nil
 		c.current.Entries = append(c.current.Entries, entry)
 	}
 }

@@ -31,8 +31,8 @@ func FuzzReader(f *testing.F) {
 				}
 				require.NotNil(t, entry.Request)
 				require.GreaterOrEqual(t, entry.Line, line)
-				require.True(t, entry.Repeat >= 1 && entry.Repeat <= batch.MaxRepeat)
-				entry.Expect, line = []byte(string(entry.Expect)), entry.Line
+				require.True(t, entry.Repeat >= 1 && entry.Repeat <= engine.MaxRepeat)
+				line = entry.Line
 				entries = append(entries, entry)
 			}
 		}
@@ -49,9 +49,6 @@ func FuzzReader(f *testing.F) {
 		for chunk, err := range batch.ReadAhead("b", iotest.OneByteReader(strings.NewReader(text)), rules) {
 			require.Equal(t, io.EOF, aheadErr, "an error comes last")
 			ahead, aheadErr = append(ahead, chunk.Entries...), cmp.Or(err, aheadErr)
-		}
-		for i := range entries {
-			entries[i].Expect = nil
 		}
 		require.Equal(t, entries, ahead)
 		require.Equal(t, trickledErr, aheadErr)

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
 )
 
 func (a *app) requestsCommand() *cobra.Command {
@@ -53,11 +52,8 @@ func (a *app) requests(f *reportFlags) error {
 	}
 	var list []listedRequest
 	for _, name := range world.Rules().RequestTypes() {
-		if def, ok := world.Rules().Request(name); ok {
-			list = append(list, listPackRequest(def))
-		} else {
-			list = append(list, listBuiltInRequest(name))
-		}
+		def, _ := world.Rules().DescribeRequest(name)
+		list = append(list, listRequest(def))
 	}
 	if f.json {
 		a.printJSON(map[string]any{"requests": list})
@@ -69,7 +65,7 @@ func (a *app) requests(f *reportFlags) error {
 	return nil
 }
 
-func listPackRequest(def engine.RequestDef) listedRequest {
+func listRequest(def engine.RequestDef) listedRequest {
 	bound := func(n engine.Optional[float64]) *float64 {
 		if value, given := n.Get(); given {
 			return &value
@@ -123,16 +119,4 @@ func (f listedField) String() string {
 		text += " up to " + strconv.FormatFloat(*f.Max, 'f', -1, 64)
 	}
 	return text
-}
-
-func listBuiltInRequest(name string) listedRequest {
-	def := access.BuiltIns[name]
-	r := listedRequest{Type: name, Help: def.Help, Operator: def.Operator}
-	for text := range strings.FieldsSeq(def.Fields) {
-		var field listedField
-		field.Name, field.Type, _ = strings.Cut(text, ":")
-		field.Name, field.Optional = strings.CutSuffix(field.Name, "?")
-		r.Fields = append(r.Fields, field)
-	}
-	return r
 }

@@ -159,6 +159,7 @@ type runner struct {
 	world     engine.WorldState
 	report    *reporter
 	progress  *progress
+	receipts  batch.Receipts
 	nameFiles bool
 }
 
@@ -192,7 +193,6 @@ func (r *runner) runFile(name string) error {
 	if err := r.flush(); err != nil {
 		return err
 	}
-	report := r.report.add
 	for chunk, err := range batch.ReadAhead(name, input, r.world.Rules()) {
 		if err != nil {
 			return err
@@ -200,10 +200,7 @@ func (r *runner) runFile(name string) error {
 		r.progress.bytes.Add(int64(chunk.Bytes))
 		for _, entry := range chunk.Entries {
 			origin.Line = entry.Line
-			for range entry.Repeat {
-				r.world = r.world.Submit(origin, entry.Request, report)
-				r.progress.countRequest()
-			}
+			r.send(origin, entry)
 			r.report.endAlike()
 		}
 		// The next chunk may be long in coming: a program at the other end of two pipes waits for these results.
@@ -212,4 +209,25 @@ func (r *runner) runFile(name string) error {
 		}
 	}
 	return nil
+}
+
+// send submits an entry, or reports again what came of the first that had its request_id.
+func (r *runner) send(origin engine.Origin, entry batch.Entry) {
+	receipt, isNew := r.receipts.Claim(entry.ID)
+	if !isNew {
+		for _, result := range receipt.Results {
+			r.report.add(result)
+		}
+		return
+	}
+	report := func(result engine.Result) {
+		r.report.add(result)
+		if receipt != nil && result.Origin == origin { // a join also sets off what has waited for it
+			receipt.Add(result)
+		}
+	}
+	for range entry.Repeat {
+		r.world = r.world.Submit(origin, entry.Request, report)
+		r.progress.countRequest()
+	}
 }

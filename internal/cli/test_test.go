@@ -19,8 +19,10 @@ sandbox.on("tick", function(ctx) if ctx.data.n then error("bad tick") end end)`
 func TestTestJudgesEachEntry(t *testing.T) {
 	const join = `{"type":"join","actor":"ada"}` + "\n"
 	for batch, want := range map[string]string{ // nothing wanted means a pass
-		join + `{"type":"count","expect":{"output":{"n":1},"events":[],"follow_ups":[],"line":2}}`:   "",
-		join + `{"type":"deny","expect":{"ok":false,"code":"refused"}}`:                              "",
+		join + `{"type":"count","expect":{"output":{"n":1},"events":[],"follow_ups":[],"line":2}}`:                                                      "",
+		join + `{"type":"count","request_id":1}{"type":"count","request_id":1,"expect":{"output":{"n":1}}}{"type":"count","expect":{"output":{"n":2}}}`: "",
+		join + `{"type":"count","request_id":1}{"type":"count","request_id":1,"expect":{"output":{"n":2}}}`:                                             "output.n: expected 2, got 1",
+		join + `{"type":"deny","expect":{"ok":false,"code":"refused"}}`:                                                                                 "",
 		join + `{"type":"relay","to":"deny"}`:                                                        "",
 		join + `{"type":"relay","to":"crash","expect":{"follow_ups":[{"code":"script_error"}]}}`:     "",
 		join + `{"type":"count"}{"type":"tick","expect":{"events":[{"event":"script_error"}]}}`:      "",

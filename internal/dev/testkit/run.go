@@ -69,3 +69,11 @@ func Object(t testing.TB, text string) engine.Table {
 	require.IsType(t, engine.Table{}, value)
 	return value.(engine.Table)
 }
+
+// Envelope parses a request.
+func Envelope(t testing.TB, text string) *engine.Envelope {
+	t.Helper()
+	envelope, err := engine.EnvelopeOf(Object(t, text))
+	require.NoError(t, err)
+	return envelope
+}

@@ -34,43 +34,32 @@ func (f *Forbidden) Error() string { return f.Message }
 
 func forbid(format string, args ...any) error { return &Forbidden{fmt.Sprintf(format, args...)} }
 
-// describe returns neither for an unknown type of request.
-func describe(rules *engine.GameRules, kind string) (operator, takesActor bool) {
-	if def, ok := rules.Request(kind); ok {
-		return def.Operator, true
-	}
-	builtIn := BuiltIns[strings.ToLower(kind)]
-	return builtIn.Operator, strings.HasPrefix(builtIn.Fields, "actor:")
-}
-
-// TakesActor reports whether a type of request has an actor. An unknown type has none.
-func TakesActor(rules *engine.GameRules, kind string) bool {
-	_, takesActor := describe(rules, kind)
-	return takesActor
-}
-
-// MaySend checks a type of request, and reports whether it takes an actor.
-func (c Caller) MaySend(rules *engine.GameRules, kind string) (takesActor bool, err error) {
-	operator, takesActor := describe(rules, kind)
-	if operator && !c.Operator {
-		return false, forbid("%s is for the operator", kind)
-	}
-	return takesActor, nil
-}
-
-// MayAct checks a request's actor.
-func (c Caller) MayAct(actor string) error {
-	if !c.Operator && actor != c.Player {
-		return forbid("this token is %s's, so that must be the actor", c.Player)
-	}
-	return nil
-}
-
-// MayGive checks the fields of a request whose type and actor have passed.
-func (c Caller) MayGive(request engine.Request) error {
+// Authorize opens an envelope that the caller has sent, and fills in a player as its actor. The error is a
+// [*Forbidden] for what they may not send, and otherwise says why it holds no request.
+func (c Caller) Authorize(rules *engine.GameRules, envelope *engine.Envelope) (engine.Request, error) {
 	if c.Operator {
-		return nil
+		return rules.OpenEnvelope(envelope)
 	}
+	if def, _ := rules.DescribeRequest(envelope.Type()); def.Operator {
+		return nil, forbid("%s is for the operator", envelope.Type())
+	}
+	envelope.FillActor(rules, c.Player)
+	actor, err := envelope.Actor()
+	if err != nil {
+		return nil, err
+	}
+	if actor.Or(c.Player) != c.Player {
+		return nil, forbid("this token is %s's, so that must be the actor", c.Player)
+	}
+	request, err := rules.OpenEnvelope(envelope)
+	if err != nil {
+		return nil, err
+	}
+	return request, c.checkFields(request)
+}
+
+// checkFields refuses the fields that are the operator's, of requests that a player may send.
+func (c Caller) checkFields(request engine.Request) error {
 	switch request := request.(type) {
 	case engine.Join:
 		for key := range engine.RequestTable(request).All() {

@@ -65,17 +65,3 @@ func takeRejection(t *engine.Table) *engine.Rejection {
 	}
 	return &engine.Rejection{Code: engine.Code(take(t, "code")), Message: take(t, "error"), Traceback: take(t, "traceback")}
 }
-
-// asSent returns a built-in request with its fields, so that its result can be told in words.
-func asSent(bare engine.Request, text []byte, player string) engine.Request {
-	value, _ := engine.ParseJSON(text)
-	t, _ := value.(engine.Table)
-	t = t.With("repeat", nil).With("expect", nil).With("request_id", nil)
-	if player != "" && t.Field("actor") == nil {
-		t = t.With("actor", engine.String(player))
-	}
-	if request, err := BareRules().RequestFromTable(t); err == nil && request.Type() == bare.Type() {
-		return request
-	}
-	return bare
-}

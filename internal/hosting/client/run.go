@@ -6,14 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sort"
 	"strings"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
-	"github.com/sandboxctl/sandboxctl/internal/text/jsonstream"
-	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
 )
 
@@ -24,11 +23,17 @@ type Run struct {
 	File   string // as errors name it
 	Report func(engine.Result)
 
-	part     []byte   // one request a line
-	texts    [][]byte // of each, in part
-	lines    []int    // of each, in the file
-	requests int
-	applied  int // the line of the last request that was acknowledged
+	part      []byte // the text of the requests that have not been posted
+	partLines int
+	waiting   []posted
+	requests  int
+	applied   int // the line of the last request that was acknowledged
+}
+
+// A posted is one request of a part.
+type posted struct {
+	line, partLine int            // where it starts, in the file and in the part
+	request        engine.Request // nil unless it is a built-in one
 }
 
 // Send posts all of a batch. If it is a stream, what has come is posted, and idle is called, before waiting for more.
@@ -43,20 +48,21 @@ func (r *Run) Send(ctx context.Context, input io.Reader, stream bool, idle func(
 			return idle()
 		}}
 	}
-	for scanner := jsonstream.NewScanner(textfile.NewReader(input)); ; {
-		text, line, err := scanner.Next()
-		framing, isFraming := errors.AsType[*jsonstream.Error](err)
+	decoder := batch.NewDecoder(textfile.NewReader(input))
+	for {
+		envelope, err := decoder.Next()
+		mistake, isMistake := errors.AsType[*batch.Error](err)
 		switch {
 		case failure != nil:
 			return failure
-		case isFraming:
-			return r.stop(framing.Line, framing.Message)
+		case isMistake:
+			return r.stop(mistake.Line, mistake.Message())
 		case errors.Is(err, io.EOF):
 			return r.flush(ctx)
 		case err != nil:
 			return r.stop(0, err.Error())
 		}
-		if err := r.add(ctx, text, line); err != nil {
+		if err := r.add(ctx, envelope, decoder.Text(), decoder.Line()); err != nil {
 			return err
 		}
 	}
@@ -74,71 +80,74 @@ func (h hookedReader) Read(p []byte) (int, error) {
 	return h.Reader.Read(p)
 }
 
-func (r *Run) add(ctx context.Context, text []byte, line int) error {
+func (r *Run) add(ctx context.Context, envelope *engine.Envelope, text []byte, line int) error {
 	maxRequests, maxBytes := 100_000, 8<<20
 	if !r.Me.Operator {
 		maxRequests, maxBytes = 10, 512<<10 // within any rate of 1 a second or more
+		envelope.FillActor(BareRules(), r.Me.Player)
 	}
-	repeat := repeatOf(text)
-	if r.requests+repeat > maxRequests || len(r.part)+len(text) > maxBytes {
+	if r.requests+envelope.Repeat > maxRequests || len(r.part)+len(text) > maxBytes {
 		if err := r.flush(ctx); err != nil {
 			return err
 		}
 	}
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte{'\r'}, []byte{' '}), []byte{'\n'}, []byte{' '})
+	request, _ := BareRules().OpenEnvelope(envelope) // only to tell its result in words; the server judges it
+	r.waiting = append(r.waiting, posted{line: line, partLine: r.partLines + 1, request: request})
 	r.part = append(append(r.part, text...), '\n')
-	r.texts = append(r.texts, text)
-	r.lines = append(r.lines, line)
-	r.requests += repeat
+	r.partLines += 1 + bytes.Count(text, []byte{'\n'})
+	r.requests += envelope.Repeat
 	return nil
 }
 
-// repeatOf leaves mistakes for the server to name.
-func repeatOf(text []byte) int {
-	if object, err := rawjson.Check(text); err == nil {
-		for name, value := range object.Members() {
-			if strings.EqualFold(string(name.Text()), "repeat") {
-				repeat, _ := batch.ParseRepeat(value)
-				return repeat
-			}
-		}
-	}
-	return 1
+// at returns the request that a line of the part belongs to, or else the nearest.
+func (r *Run) at(partLine int) posted {
+	after := sort.Search(len(r.waiting), func(i int) bool { return r.waiting[i].partLine > partLine })
+	return r.waiting[max(after-1, 0)]
 }
 
 func (r *Run) flush(ctx context.Context) error {
-	if len(r.lines) == 0 {
+	if len(r.waiting) == 0 {
 		return nil
 	}
+	first, last := r.waiting[0].line, r.waiting[len(r.waiting)-1].line
 	reply, err := r.Client.Submit(ctx, r.part)
-	if refusal, ok := errors.AsType[*wire.Error](err); ok && refusal.Line > 0 && refusal.Line <= len(r.lines) {
-		return r.stop(r.lines[refusal.Line-1], strings.TrimPrefix(refusal.Message, fmt.Sprintf("line %d: ", refusal.Line)))
+	if refusal, ok := errors.AsType[*wire.Error](err); ok && refusal.Line > 0 {
+		mistake := r.inFile(refusal)
+		return r.stop(mistake.Line, mistake.Message())
 	}
 	if err != nil && isPassing(err) {
-		err = fmt.Errorf("%w; the requests up to line %d may or may not have been applied", err, r.lines[len(r.lines)-1])
+		err = fmt.Errorf("%w; the requests up to line %d may or may not have been applied", err, last)
 	}
 	if err != nil {
-		return r.stop(r.lines[0], err.Error())
+		return r.stop(first, err.Error())
 	}
 	for _, text := range reply.Results {
 		result, err := parseResult(text)
 		if err != nil {
 			return fmt.Errorf("cannot read the answer of %s: %w", r.Client.URL, err)
 		}
-		// The result of a retry has the line that it had the first time.
-		i := min(max(result.Origin.Line, 1), len(r.lines)) - 1
-		result.Origin.Line = r.lines[i]
-		if !result.FollowUp {
-			result.Request = asSent(result.Request, r.texts[i], r.Me.Player)
+		sent := r.at(result.Origin.Line) // the result of a retry has the line that it had the first time
+		result.Origin.Line = sent.line
+		if !result.FollowUp && sent.request != nil && sent.request.Type() == result.Request.Type() {
+			result.Request = sent.request
 		}
 		r.Report(result)
 	}
-	r.applied = r.lines[len(r.lines)-1]
+	r.applied = last
 	r.part = r.part[:0]
-	r.texts = nil
-	r.lines = nil
+	r.partLines = 0
+	r.waiting = nil
 	r.requests = 0
 	return nil
+}
+
+// inFile moves a mistake that the server has found from the lines of the part to those of the file.
+func (r *Run) inFile(refusal *wire.Error) *batch.Error {
+	sent := r.at(refusal.Line)
+	inPart := batch.Error{Line: refusal.Line, Start: sent.partLine}
+	cause := strings.TrimPrefix(refusal.Message, fmt.Sprintf("line %d: ", refusal.Line))
+	cause = strings.TrimSuffix(cause, inPart.Context())
+	return &batch.Error{Line: sent.line + refusal.Line - sent.partLine, Start: sent.line, Cause: errors.New(cause)}
 }
 
 func (r *Run) stop(line int, message string) error {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 )
 
@@ -17,7 +18,7 @@ const (
 // maxLateTicks is how many ticks a world makes up for after a delay. Any more are skipped.
 const maxLateTicks = 4
 
-var tickInput = Input{Request: engine.Tick{}, Text: []byte(history.ClockTick), Repeat: 1}
+var tickInput = Input{Entry: batch.Entry{Request: engine.Tick{}, Repeat: 1}, Text: []byte(history.ClockTick)}
 
 type clock struct {
 	running bool

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
@@ -59,7 +60,7 @@ func TestACommitFromBeforeAFreezeVouchesForNoLaterRead(t *testing.T) {
 			require.NoError(t, err)
 			done := make(chan error, 1)
 			go func() {
-				_, err := w.Submit(ctx, host.Job{Rules: w.Rules(), Present: access.Caller{Operator: true}.Result, Inputs: []host.Input{{Request: request, Text: []byte(text), Repeat: 1}}})
+				_, err := w.Submit(ctx, host.Job{Rules: w.Rules(), Present: access.Caller{Operator: true}.Result, Inputs: []host.Input{{Entry: batch.Entry{Request: request, Repeat: 1}, Text: []byte(text)}}})
 				done <- err
 			}()
 			synctest.Wait()

@@ -6,26 +6,25 @@ import (
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
 
-// maxReply bounds the results of one job, in bytes.
-const maxReply = 256 << 20
+// maxReply bounds the results of one job, in bytes of memory.
+const maxReply = 1 << 30
 
 // A job that ends with one of these has done nothing.
 var (
 	ErrTooSlow  = errors.New("the batch ran for too long, so none of it was applied; send it in parts")
-	ErrTooLarge = errors.New("the batch's results are larger than the limit of 256 MiB, so none of it was applied; send it in parts")
+	ErrTooLarge = errors.New("the batch's results are larger than the limit of 1 GiB, so none of it was applied; send it in parts")
 )
 
 // An Input is one request of a job.
 type Input struct {
-	Request engine.Request
-	Text    []byte // the JSON that it was read from, on one line
-	Line    int
-	Repeat  int
-	Key     string // stands for its sender and its request_id, if it has one
+	batch.Entry
+	Text []byte // the request as the log is to have it: JSON on one line
+	Key  string // stands for its sender and its request_id, if it has one
 }
 
 // A Job is requests that run with no other between them, and are committed together.
@@ -37,14 +36,6 @@ type Job struct {
 	Patience time.Duration
 	// Present returns a result as the sender may see it. It gets the world after the request and its follow-ups.
 	Present func(engine.WorldState, engine.Result) engine.Result
-}
-
-// A Reply is what came of a job.
-type Reply struct {
-	Seq     uint64        // of the world after it
-	Results []byte        // JSON objects with commas between them
-	Retried bool          // every input had been handled before
-	Took    time.Duration // of the world's time, even if the job was given up
 }
 
 // Rules returns the rules to read a job under.
@@ -110,49 +101,67 @@ func (w *World) take(work func(*delta) error) (*commit, error) {
 	return w.add(&d), nil
 }
 
+// A progress is how far a job has got.
+type progress struct {
+	*Job
+	started time.Time
+	bytes   int64 // of its results
+}
+
+// run takes the receipts of the job's inputs that have been handled before, and adds those of the others.
 func (w *World) run(ctx context.Context, d *delta, job Job, receipts map[string]store.Receipt) (reply Reply, err error) {
-	started := time.Now()
-	defer func() { reply.Took = time.Since(started) }()
-	reply.Retried = true
-	for _, input := range job.Inputs {
-		if receipt, known := receipts[input.Key]; known {
-			if len(reply.Results) > maxReply {
-				return Reply{}, ErrTooLarge
-			}
-			reply.Seq = max(reply.Seq, receipt.Seq)
-			reply.Results = append(append(reply.Results, receipt.Results...), ',')
-			continue
-		}
-		start := len(reply.Results)
-		for range input.Repeat {
-			if err := job.mustStop(ctx, started, len(reply.Results)); err != nil {
-				return Reply{}, err
-			}
-			for _, result := range w.apply(d, input, job.By) {
-				reply.Results = append(job.Present(d.end.World, result).AppendJSON(reply.Results), ',')
-			}
-		}
-		reply.Seq, reply.Retried = d.end.Seq, false
-		if input.Key != "" {
-			receipts[input.Key] = store.Receipt{Key: []byte(input.Key), Seq: d.end.Seq, Results: reply.Results[start : len(reply.Results)-1]}
-			d.receipts = append(d.receipts, receipts[input.Key])
-		}
-	}
+	p := progress{Job: &job, started: time.Now()}
+	defer func() { reply.Took = time.Since(p.started) }()
 	if len(job.Inputs) == 0 {
 		reply.Seq = d.end.Seq
 	}
-	reply.Results = reply.Results[:max(len(reply.Results)-1, 0)]
+	for _, input := range job.Inputs {
+		if receipt, known := receipts[input.Key]; known {
+			p.bytes += int64(len(receipt.Results))
+			if p.bytes > maxReply {
+				return Reply{}, ErrTooLarge
+			}
+			reply.Seq = max(reply.Seq, receipt.Seq)
+			reply.Outcomes = append(reply.Outcomes, Outcome{Receipt: receipt.Results})
+			continue
+		}
+		outcome, err := w.repeat(ctx, d, &p, input)
+		if err != nil {
+			return Reply{}, err
+		}
+		reply.Seq = d.end.Seq
+		reply.Outcomes = append(reply.Outcomes, outcome)
+		if input.Key != "" {
+			receipts[input.Key] = store.Receipt{Key: []byte(input.Key), Seq: d.end.Seq, Results: outcome.AppendJSON(nil)}
+			d.receipts = append(d.receipts, receipts[input.Key])
+		}
+	}
 	return reply, nil
 }
 
-// mustStop is asked before each request, with the size of the results so far. The first always runs.
-func (job *Job) mustStop(ctx context.Context, started time.Time, size int) error {
+// repeat applies an input as often as it asks.
+func (w *World) repeat(ctx context.Context, d *delta, p *progress, input Input) (outcome Outcome, err error) {
+	for range input.Repeat {
+		if err := p.mustStop(ctx); err != nil {
+			return Outcome{}, err
+		}
+		for _, result := range w.apply(d, input, p.By) {
+			seen := p.Present(d.end.World, result)
+			p.bytes += seen.Bytes()
+			outcome.Results = append(outcome.Results, seen)
+		}
+	}
+	return outcome, nil
+}
+
+// mustStop is asked before each request. The first always runs.
+func (p *progress) mustStop(ctx context.Context) error {
 	switch {
-	case size == 0:
+	case p.bytes == 0:
 		return nil
-	case size > maxReply:
+	case p.bytes > maxReply:
 		return ErrTooLarge
-	case job.Patience > 0 && time.Since(started) > job.Patience:
+	case p.Patience > 0 && time.Since(p.started) > p.Patience:
 		return ErrTooSlow
 	}
 	return ctx.Err()

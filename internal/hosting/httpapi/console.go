@@ -11,7 +11,6 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
-	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 	"github.com/sandboxctl/sandboxctl/internal/ui/console"
 )
 
@@ -95,12 +94,10 @@ func (c *call) readConsoleCall() (in wire.ConsoleCall, m memory, err error) {
 	if in.Memory != nil && !m.decode(in.Memory) {
 		return in, m, badRequest(`"state" must be as the last reply gave it`)
 	}
-	if in.RequestID != "" {
-		m.key, err = c.requestKey(rawjson.AppendString(nil, in.RequestID))
-		if err != nil {
-			return in, m, badRequest("%v", err)
-		}
+	if len(in.RequestID) > engine.MaxRequestID {
+		return in, m, badRequest(`"request_id" must be a string of 1 to %d bytes`, engine.MaxRequestID)
 	}
+	m.key = c.requestKey(in.RequestID)
 	return in, m, nil
 }
 
@@ -150,16 +147,15 @@ type table struct {
 
 func (t *table) World() engine.WorldState { return t.world }
 
-func (t *table) Submit(request engine.Table) (results []engine.Result, err error) {
+func (t *table) Submit(envelope *engine.Envelope) ([]engine.Result, error) {
 	job := t.newJob()
-	input, err := t.readRequest(job.Rules, engine.AppendJSON(nil, request))
+	input, err := t.newInput(job.Rules, envelope, 0)
 	if err != nil {
-		kind, _ := request.Field("type").(engine.String)
 		rejection := &engine.Rejection{Code: engine.BadRequest, Message: err.Error()}
 		if _, forbidden := errors.AsType[*access.Forbidden](err); forbidden {
 			rejection.Code = engine.Refused
 		}
-		return []engine.Result{{Request: engine.Custom{Name: string(kind)}, Rejection: rejection}}, nil
+		return []engine.Result{{Request: engine.Custom{Name: envelope.Type()}, Rejection: rejection}}, nil
 	}
 	if t.sent > 0 {
 		t.owe(1) // an input should not stop halfway
@@ -168,21 +164,18 @@ func (t *table) Submit(request engine.Table) (results []engine.Result, err error
 	input.Repeat = 1
 	t.key = ""
 	job.Inputs = []host.Input{input}
-	job.Present = func(world engine.WorldState, result engine.Result) engine.Result {
-		results = append(results, t.caller.Result(world, result))
-		return results[len(results)-1]
-	}
 	reply, err := t.run(job)
 	t.world = t.call.world.Feed().Latest().World
-	if err == nil && reply.Retried {
-		err = errRetried
-	}
 	if err != nil {
 		return nil, err
 	}
+	outcome := reply.Outcomes[0]
+	if outcome.Receipt != nil {
+		return nil, errRetried
+	}
 	t.sent++
-	if slices.ContainsFunc(results, func(r engine.Result) bool { return len(r.Events) > 0 }) {
+	if slices.ContainsFunc(outcome.Results, func(r engine.Result) bool { return len(r.Events) > 0 }) {
 		t.own = append(t.own, reply.Seq)
 	}
-	return results, nil
+	return outcome.Results, nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
@@ -42,6 +43,9 @@ func (c *call) explain(err error) *wire.Error {
 	if refusal, ok := errors.AsType[*wire.Error](err); ok {
 		return refusal
 	}
+	if mistake, ok := errors.AsType[*batch.Error](err); ok {
+		return refuseBatch(mistake)
+	}
 	if _, ok := errors.AsType[*access.Forbidden](err); ok {
 		return refuse(http.StatusForbidden, "%v", err)
 	}
@@ -68,6 +72,16 @@ func (c *call) explain(err error) *wire.Error {
 		return refuse(http.StatusServiceUnavailable, "the world is unavailable; try again")
 	}
 	return refuse(http.StatusServiceUnavailable, "%v", err)
+}
+
+func refuseBatch(mistake *batch.Error) *wire.Error {
+	status := http.StatusBadRequest
+	if _, forbidden := errors.AsType[*access.Forbidden](mistake); forbidden {
+		status = http.StatusForbidden
+	}
+	refusal := refuse(status, "%v", mistake)
+	refusal.Line = mistake.Line
+	return refusal
 }
 
 func writeError(w http.ResponseWriter, refusal *wire.Error) {

@@ -59,16 +59,18 @@ func Run(source *loader.Source, file string, world engine.WorldState) (Outcome, 
 }
 
 type runner struct {
-	world   engine.WorldState
-	outcome Outcome
-	open    []attempt // sent since the queue was last empty; the origin of each is its place here, from 1
+	world    engine.WorldState
+	outcome  Outcome
+	receipts batch.Receipts
+	open     []attempt // sent since the queue was last empty; the origin of each is its place here, from 1
 }
 
 // A step is one entry of the file.
 type step struct {
 	batch.Entry
-	want   expectation
-	failed bool
+	receipt *batch.Receipt
+	want    expectation
+	failed  bool
 }
 
 // An attempt is one sending of a step's request, with what has come of it so far.
@@ -85,6 +87,12 @@ func (r *runner) play(entry batch.Entry) {
 	if err != nil { // the request is sent all the same, since later lines build on it
 		r.fail(s, &Failure{Message: err.Error()})
 	}
+	receipt, isNew := r.receipts.Claim(entry.ID)
+	if !isNew {
+		r.playAgain(s, receipt.Results)
+		return
+	}
+	s.receipt = receipt
 	for round := range entry.Repeat {
 		r.open = append(r.open, attempt{step: s, round: round + 1})
 		r.world = r.world.Submit(engine.Origin{Line: len(r.open)}, entry.Request, r.collect)
@@ -95,12 +103,32 @@ func (r *runner) play(entry batch.Entry) {
 	}
 }
 
+// playAgain judges a step by the results of the first that had its request_id.
+func (r *runner) playAgain(s *step, results []engine.Result) {
+	round := 0
+	for _, result := range results {
+		if !result.FollowUp {
+			round++
+			r.open = append(r.open, attempt{step: s, round: round})
+		}
+		r.open[len(r.open)-1].add(result)
+	}
+	if !r.world.HasRequests() {
+		r.judge()
+	}
+}
+
 func (r *runner) collect(result engine.Result) {
 	if result.Origin.Line == 0 { // it waited in a save, and is no part of the test
 		return
 	}
 	a := &r.open[result.Origin.Line-1]
 	result.Origin.Line = a.Line
+	a.receipt.Add(result)
+	a.add(result)
+}
+
+func (a *attempt) add(result engine.Result) {
 	if result.FollowUp {
 		a.followUps = append(a.followUps, result)
 	} else {

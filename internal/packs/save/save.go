@@ -125,7 +125,7 @@ func shapeError(within jsontext.Pointer, err error) error {
 
 // formatOf returns the format of any JSON, or 0 if it has none.
 func formatOf(data []byte) (float64, error) {
-	_, err := rawjson.Check(data)
+	err := rawjson.Check(data)
 	if syntax, ok := errors.AsType[*rawjson.SyntaxError](err); ok {
 		line := 1 + bytes.Count(data[:min(syntax.Offset, len(data))], []byte{'\n'})
 		return 0, fmt.Errorf("the save is damaged on line %d, at byte %d of %d: %w", line, syntax.Offset, len(data), err)

@@ -1,11 +1,10 @@
 package rawjson
 
 import (
+	"bytes"
 	"errors"
 	"strconv"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // MaxWhole is the largest whole number that every JSON reader holds exactly.
@@ -22,7 +21,7 @@ func (v Value) Float() (float64, error) {
 	if n, ok := v.digits(); ok {
 		return float64(n), nil
 	}
-	f, err := strconv.ParseFloat(string(v), 64)
+	f, err := strconv.ParseFloat(string(v.Literal()), 64)
 	switch {
 	case err != nil:
 		return 0, ErrRange
@@ -38,7 +37,7 @@ func (v Value) Whole() (int64, error) {
 	if n, ok := v.digits(); ok {
 		return n, nil
 	}
-	text, negative := strings.CutPrefix(strings.ToLower(string(v)), "-")
+	text, negative := strings.CutPrefix(strings.ToLower(string(v.Literal())), "-")
 	mantissa, power, _ := strings.Cut(text, "e")
 	exponent, _ := strconv.ParseInt(power, 10, 32) // 0 if absent, and saturated if huge
 	whole, fraction, _ := strings.Cut(mantissa, ".")
@@ -66,27 +65,16 @@ func (v Value) Whole() (int64, error) {
 	return n, nil
 }
 
+// IsWrittenWhole reports whether a number has neither a point nor an exponent.
+func (v Value) IsWrittenWhole() bool { return !bytes.ContainsAny(v.Literal(), ".eE") }
+
 // digits reads the commonest kind of number: digits alone, too few to pass MaxWhole.
 func (v Value) digits() (n int64, ok bool) {
-	for _, c := range v {
+	for _, c := range v.Literal() {
 		if c < '0' || c > '9' {
 			return 0, false
 		}
 		n = 10*n + int64(c-'0')
 	}
-	return n, len(v) <= 15
-}
-
-// AppendString appends s as a JSON string. Invalid UTF-8 becomes U+FFFD.
-func AppendString(b []byte, s string) []byte {
-	b, _ = jsontext.AppendQuote(b, s) // the error only reports that replacement
-	return b
-}
-
-// AppendNumber appends a finite number in its shortest form.
-func AppendNumber(b []byte, f float64) []byte {
-	if f == 0 {
-		return append(b, '0') // also for -0
-	}
-	return jsontext.AppendFloat(b, f, 64)
+	return n, len(v.Literal()) <= 15
 }

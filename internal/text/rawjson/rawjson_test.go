@@ -20,7 +20,9 @@ func TestWholeNeverRounds(t *testing.T) {
 		"9007199254740993": rawjson.ErrRange, "-9007199254740993.0": rawjson.ErrRange, "1e99999999999999": rawjson.ErrRange,
 		"1.5": rawjson.ErrFraction, "3.00000000000000000001": rawjson.ErrFraction, "1e-99999999999999": rawjson.ErrFraction,
 	} {
-		got, err := rawjson.Value(text).Whole()
+		number, err := new(rawjson.Tree).Parse([]byte(text), 0)
+		require.NoError(t, err)
+		got, err := number.Whole()
 		if wantErr, fails := want.(error); fails {
 			assert.ErrorIs(t, err, wantErr, text)
 		} else if assert.NoError(t, err, text) {
@@ -31,7 +33,7 @@ func TestWholeNeverRounds(t *testing.T) {
 
 func TestCheckPointsAtTheFault(t *testing.T) {
 	for text, offset := range map[string]int{`{"a": 1,, "b": 2}`: 8, `{"a": tru}`: 9, `{"a": 1} x`: 8, `{"a"`: 4, ``: 0} {
-		_, err := rawjson.Check([]byte(text))
+		err := rawjson.Check([]byte(text))
 		var syntax *rawjson.SyntaxError
 		require.ErrorAs(t, err, &syntax, text)
 		assert.Equal(t, offset, syntax.Offset, text)
@@ -57,23 +59,24 @@ func rebuild(t *testing.T, v rawjson.Value) any {
 		return string(v.Text())
 	case rawjson.Number:
 		if n, err := v.Whole(); err == nil && n != 0 {
-			exact, _ := new(big.Rat).SetString(string(v))
-			require.Zero(t, exact.Cmp(big.NewRat(n, 1)), "%s read as %d", v, n)
+			exact, _ := new(big.Rat).SetString(string(v.Literal()))
+			require.Zero(t, exact.Cmp(big.NewRat(n, 1)), "%s read as %d", v.Literal(), n)
 		}
-		return json.Number(v)
+		return json.Number(v.Literal())
 	case rawjson.Bool:
-		return v[0] == 't'
+		return v.Literal()[0] == 't'
 	}
 	return nil
 }
 
 func FuzzWalk(f *testing.F) {
 	f.Add([]byte(` { "a\"]" : [1, -2.50e1 , {"b":null}, [], "\u00e9\\"], "c":{}, "d": false}`))
-	for _, nearlyPlain := range []string{`{"a": [0, -1.5, true, null], "b": {}}`, `[01]`, `[1.]`, `[-]`, `[1,]`, `{"a":1,}`, `{"a" 1}`, `{1:1}`, `[1}`, `[nul]`, "[\"\t\"]", `[1]]`} {
-		f.Add([]byte(nearlyPlain))
+	for _, seed := range []string{`{"a": [0, -1.5, true, null], "b": {}}`, `[01]`, `[1.]`, `[-]`, `[1,]`, `{"a":1,}`, `{"a" 1}`, `{1:1}`, `[1}`, `[nul]`, "[\"\t\"]", `[1]]`} {
+		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		value, err := rawjson.Check(text)
+		value, err := new(rawjson.Tree).Parse(text, 10_000)
+		require.Equal(t, err == nil, rawjson.Check(text) == nil)
 		require.Equal(t, jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)), err == nil)
 		if err != nil {
 			return
@@ -83,5 +86,10 @@ func FuzzWalk(f *testing.F) {
 		var want any
 		require.NoError(t, decoder.Decode(&want))
 		require.Equal(t, want, rebuild(t, value))
+		var compact bytes.Buffer
+		require.NoError(t, json.Compact(&compact, text))
+		require.Equal(t, compact.String(), string(value.AppendJSON(nil)))
+		start, end := value.Span()
+		require.Equal(t, bytes.TrimSpace(text), text[start:end])
 	})
 }

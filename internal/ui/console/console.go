@@ -18,7 +18,7 @@ type Table interface {
 	World() engine.WorldState
 	// Submit handles a well-formed request, and returns its result and those of its follow-ups, with
 	// only what the player may see. An error ends the input.
-	Submit(request engine.Table) ([]engine.Result, error)
+	Submit(*engine.Envelope) ([]engine.Result, error)
 }
 
 // A Seat is one person's place at a console.

@@ -41,19 +41,18 @@ func lineOf(place engine.Value, text string) int {
 	case engine.Number:
 		return int(min(max(place, 0), 1<<30))
 	case engine.Table:
-		data := []byte(text)
-		value, err := rawjson.Check(data)
+		value, err := new(rawjson.Tree).Parse([]byte(text), engine.MaxValueDepth)
 		if err != nil {
 			return 0
 		}
 		for _, step := range place.All() {
 			inner := within(value, step)
-			if inner == nil {
+			if !inner.Exists() {
 				break
 			}
 			value = inner
 		}
-		return 1 + strings.Count(text[:value.OffsetIn(data)], "\n")
+		return 1 + strings.Count(text[:value.Offset()], "\n")
 	}
 	return 0
 }
@@ -75,5 +74,5 @@ func within(value rawjson.Value, step engine.Value) rawjson.Value {
 			}
 		}
 	}
-	return nil
+	return rawjson.Value{}
 }

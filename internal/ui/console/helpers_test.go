@@ -71,10 +71,10 @@ func onLine(body string) string {
 
 func (s *sitting) World() engine.WorldState { return s.world }
 
-func (s *sitting) Submit(table engine.Table) (results []engine.Result, err error) {
-	request, err := s.world.Rules().RequestFromTable(table)
+func (s *sitting) Submit(envelope *engine.Envelope) (results []engine.Result, err error) {
+	request, err := s.world.Rules().OpenEnvelope(envelope)
 	require.NoError(s.t, err, "a Table gets only well-formed requests")
-	s.sent = append(s.sent, table.String())
+	s.sent = append(s.sent, string(envelope.AppendRequest(nil)))
 	s.world = s.world.SubmitNow(engine.Origin{}, request, func(result engine.Result) { results = append(results, result) })
 	return results, s.broken
 }

@@ -161,7 +161,11 @@ func (t *turn) sendAll() error {
 		if t.sent > t.MaxRequests {
 			return t.fault(fmt.Errorf("one input has led to more than the limit of %d requests", t.MaxRequests))
 		}
-		results, err := t.Table.Submit(request)
+		envelope, err := engine.EnvelopeOf(request)
+		if err != nil {
+			return t.fault(err)
+		}
+		results, err := t.Table.Submit(envelope)
 		if err != nil {
 			return err
 		}

@@ -52,8 +52,8 @@ func NewLocal(c *loader.Console, world engine.WorldState, player string) *Local 
 func (g *Local) World() engine.WorldState { return g.now.world }
 
 // Submit implements console.Table. As on a server, a paused world rejects what would have to wait.
-func (g *Local) Submit(table engine.Table) (results []engine.Result, err error) {
-	request, err := g.now.world.Rules().RequestFromTable(table)
+func (g *Local) Submit(envelope *engine.Envelope) (results []engine.Result, err error) {
+	request, err := g.now.world.Rules().OpenEnvelope(envelope)
 	if err != nil {
 		return nil, err
 	}

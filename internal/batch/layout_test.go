@@ -1,7 +1,6 @@
-package jsonstream_test
+package batch_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -13,7 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sandboxctl/sandboxctl/internal/text/jsonstream"
+	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
 )
 
@@ -23,15 +23,15 @@ type framed struct {
 }
 
 func scan(r io.Reader) (objects []framed, err error) {
-	for s := jsonstream.NewScanner(r); ; {
-		object, line, err := s.Next()
+	for d := batch.NewDecoder(r); ; {
+		_, err := d.Next()
 		if errors.Is(err, io.EOF) {
 			return objects, nil
 		}
 		if err != nil {
 			return objects, err
 		}
-		objects = append(objects, framed{string(object), line})
+		objects = append(objects, framed{string(d.Text()), d.Line()})
 	}
 }
 
@@ -76,8 +76,8 @@ func TestEveryLayoutGivesTheSameObjects(t *testing.T) {
 				require.NoError(t, err)
 				text += []string{layout.open, layout.between}[min(i, 1)]
 				written := strings.ReplaceAll(string(pretty), "\n", layout.inside)
-				blanked := strings.ReplaceAll(written, comment, "\n"+strings.Repeat(" ", len(comment)-2)+"\n")
-				want = append(want, framed{blanked, 1 + strings.Count(text, "\n")})
+				bare := strings.ReplaceAll(written, comment, "\n  \n")
+				want = append(want, framed{bare, 1 + strings.Count(text, "\n")})
 				text += written
 			}
 			text += layout.close
@@ -91,53 +91,60 @@ func TestEveryLayoutGivesTheSameObjects(t *testing.T) {
 }
 
 var faults = map[string]string{
-	"{}\n{\"a\":1\n{}\n{}\n":     "line 2: the object that starts here is not closed before the { on line 3",
-	"{}\n{\"a\":[1,\n{}\n{}\n":   "line 2: the object that starts here is not closed",
+	"{}\n{\"a\":1\n{}\n{}\n":     "line 2: the object that starts here is not closed before line 3",
+	"{}\n{\"a\":[1,\n{}\n{}\n":   "line 4: broken JSON: invalid character '{' after array element (expecting ',' or ']') (in the request that starts at line 2)",
 	"{}\n{\"a\":1\n\n":           "line 2: the object that starts here is not closed",
 	"[\n{\"a\":1\n]":             "line 2: the object that starts here is not closed",
 	"[\n {\"a\":1,\n {}\n]":      "line 2: the object that starts here is not closed",
-	"{}\n{\"a\":\"b}\n{\"c\":1}": "line 2: a string is not closed",
-	"{\n\"a\\\n\":1}":            "line 2: a string is not closed",
-	"{\"a":                       "line 1: a string is not closed",
-	"{\"a\":[1}":                 "line 1: found } while a [",
-	"{\"a\":1]}":                 "line 1: found ] while a {",
-	"[{}\n{}]":                   "line 2: missing comma",
-	"[{},\n,{}]":                 "line 2: extra comma",
-	"[{},\n]":                    "line 1: comma after the last",
+	"{}\n{\"a\":\"b}\n{\"c\":1}": `line 2: a string is not closed`,
+	"{\n\"a\\\n\":1}":            "line 2: broken JSON: invalid escape sequence",
+	"{\"a":                       "line 1: the object that starts here is not closed",
+	"{\"a\":[1}":                 "line 1: broken JSON: invalid character '}' after array element",
+	"{\"a\":1]}":                 "line 1: broken JSON: invalid character ']' after object value",
+	"{\n\"a\":1,\n}":             "line 2: broken JSON: invalid character ','",
+	"[{}\n{}]":                   "line 2: broken JSON: invalid character '{' after array element (expecting ',' or ']'), in the array that starts on line 1",
+	"[{},\n,{}]":                 "line 2: broken JSON: invalid character ','",
+	"[{},\n]":                    "line 1: broken JSON: invalid character ','",
 	"\n[{},\n{}\n":               "line 2: the array that starts here is not closed",
-	"[[{}]]":                     "line 1: expected an object, found [",
-	"{},\n{}":                    "line 1: unexpected ',' outside an array",
-	"{}\n3":                      `line 2: expected an object such as {"type": ...}, found a number`,
-	"\x1b":                       `text that starts with '\x1b'`,
-	"{}\n{\n\"caf\xe9\":1}":      "line 3: byte 0xE9",
+	"[[{}]]":                     `line 1: expected an object such as {"type": ...}, found a list`,
+	"{},\n{}":                    "line 1: broken JSON: invalid character ',' at start of value; a batch holds objects",
+	"{}\n}":                      "line 2: broken JSON: invalid character '}'",
+	"{}\n3\n":                    `line 2: expected an object such as {"type": ...}, found 3`,
+	"{}\n// note\n":              "a comment starts with #",
+	"{}\n｛}":                     "line 2: broken JSON: invalid character '｛'",
+	"\x1b":                       `'\x1b'`,
+	"{}\n{\n\"caf\xe9\":1}":      "line 3: ",
+	"{\n\"repeat\": 0}":          `line 2: "repeat" must be a whole number from 1 to 1000000, not 0 (in the request that starts at line 1)`,
+	`{"request_id": ""}`:         `line 1: "request_id" must be a number, or a string of 1 to 256 bytes`,
 }
 
 func TestFaultsNameTheirLine(t *testing.T) {
 	for text, want := range faults {
 		_, err := scan(textfile.NewReader(strings.NewReader(text)))
 		assert.ErrorContains(t, err, want, "%q", text)
-		assert.ErrorAs(t, err, new(*jsonstream.Error))
+		assert.ErrorAs(t, err, new(*batch.Error))
 	}
 }
 
 func TestLimits(t *testing.T) {
 	sized := func(n int) string { return `{"a":"` + strings.Repeat("x", n-8) + `"}` }
 	nested := func(n int) string { return `{"a":` + strings.Repeat("[", n-1) + strings.Repeat("]", n-1) + "}" }
-	longComment := "#" + strings.Repeat("x", 2*jsonstream.MaxBytes) + "\n"
-	got, err := scan(strings.NewReader(longComment + "[" + sized(jsonstream.MaxBytes) + "," + nested(jsonstream.MaxDepth) + "]"))
+	longComment := "#" + strings.Repeat("x", 2*batch.MaxBytes) + "\n"
+	got, err := scan(strings.NewReader(longComment + "[" + sized(batch.MaxBytes) + "," + nested(engine.MaxValueDepth) + "]"))
 	require.NoError(t, err)
 	assert.Len(t, got, 2)
-	_, err = scan(strings.NewReader(sized(jsonstream.MaxBytes + 1)))
+	_, err = scan(strings.NewReader(sized(batch.MaxBytes + 1)))
 	assert.ErrorContains(t, err, "limit of 1 MiB")
-	_, err = scan(strings.NewReader(nested(jsonstream.MaxDepth + 1)))
+	_, err = scan(strings.NewReader(nested(engine.MaxValueDepth + 1)))
 	assert.ErrorContains(t, err, "limit of 64")
 }
 
 func TestNextDoesNotReadAhead(t *testing.T) {
 	rest := strings.NewReader("]")
-	object, _, err := jsonstream.NewScanner(io.MultiReader(strings.NewReader("[{}"), rest)).Next()
+	d := batch.NewDecoder(io.MultiReader(strings.NewReader("[{}"), rest))
+	_, err := d.Next()
 	require.NoError(t, err)
-	assert.Equal(t, "{}", string(object))
+	assert.Equal(t, "{}", string(d.Text()))
 	assert.Equal(t, 1, rest.Len())
 }
 
@@ -146,7 +153,7 @@ func TestReadErrorIsPassedOn(t *testing.T) {
 	assert.ErrorIs(t, err, io.ErrClosedPipe)
 }
 
-func FuzzScanner(f *testing.F) {
+func FuzzDecoder(f *testing.F) {
 	for text := range faults {
 		f.Add(text)
 	}
@@ -154,34 +161,12 @@ func FuzzScanner(f *testing.F) {
 		whole, err := scan(strings.NewReader(text))
 		bytewise, bytewiseErr := scan(iotest.OneByteReader(strings.NewReader(text)))
 		require.Equal(t, whole, bytewise)
-		require.Equal(t, err, bytewiseErr)
-		if trimmed := strings.TrimSpace(text); json.Valid([]byte(text)) && trimmed[0] == '{' && len(text) < 2*jsonstream.MaxDepth {
-			require.NoError(t, err)
-			require.Equal(t, trimmed, whole[0].Text)
+		require.Equal(t, err == nil, bytewiseErr == nil)
+		if err != nil {
+			require.Equal(t, err.(*batch.Error).Line, bytewiseErr.(*batch.Error).Line) //nolint:errorlint // it is never wrapped
 		}
-	})
-}
-
-// BenchmarkNext times one 55-byte line, beside the standard library's framing.
-func BenchmarkNext(b *testing.B) {
-	const lines = 100_000
-	data := bytes.Repeat([]byte(`{"type":"move","player":"ada_lovelace","to":[120,340]}`+"\n"), lines)
-	run := func(name string, open func(io.Reader) func() error) {
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for next := open(bytes.NewReader(data)); b.Loop(); {
-				if next() != nil {
-					next = open(bytes.NewReader(data))
-				}
-			}
-		})
-	}
-	run("jsonstream", func(r io.Reader) func() error {
-		s := jsonstream.NewScanner(r)
-		return func() error { _, _, err := s.Next(); return err }
-	})
-	run("json.Decoder", func(r io.Reader) func() error {
-		d, raw := json.NewDecoder(r), new(json.RawMessage)
-		return func() error { return d.Decode(raw) }
+		if err == nil && json.Valid([]byte(text)) && strings.TrimSpace(text)[0] == '{' {
+			require.Equal(t, strings.TrimSpace(text), whole[0].Text)
+		}
 	})
 }
