@@ -10,6 +10,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/settings"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
 
@@ -34,7 +35,7 @@ where it was. Servers on PostgreSQL may keep running; one on the folder that it 
 		RunE:              func(command *cobra.Command, args []string) error { return a.move(command.Context(), &f, args[0]) },
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.from, "from", defaultData, "the `STORE` that has the world")
+	flags.StringVar(&f.from, "from", settings.DataFolder, "the `STORE` that has the world")
 	flags.StringVar(&f.to, "to", "", "the `STORE` to move it to")
 	flags.StringVar(&f.as, "as", "", "give it this `NAME` there")
 	flags.BoolVar(&f.keepSource, "copy", false, "leave it where it was, too")

@@ -9,27 +9,14 @@ import (
 	"net"
 	"os"
 	"os/signal"
-	"path/filepath"
-	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/time/rate"
 
-	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
-	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
-	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
-	"github.com/sandboxctl/sandboxctl/internal/hosting/httpapi"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/settings"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
-	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
-	"github.com/sandboxctl/sandboxctl/scripting"
-)
-
-const (
-	tokenVariable   = "SANDBOXCTL_TOKEN"
-	tokenFile       = "operator.token" // in the data folder
-	shutdownTimeout = time.Minute
+	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
+	"github.com/sandboxctl/sandboxctl/server"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -51,57 +38,55 @@ The operator's token is SANDBOXCTL_TOKEN, or else is made at the first start and
 	return command
 }
 
-func (a *app) serve(f *serveFlags) (err error) {
+func (a *app) serve(f *serveFlags) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	options, err := f.options()
+	config, err := f.config()
 	if err != nil {
 		return err
 	}
-	options.Content, err = a.forReading(&f.worldFlags, nil)
+	*launch.Unseal(&config), err = a.forReading(&f.worldFlags, nil)
 	if err != nil {
 		return err
 	}
-	log := a.newLogger(f)
-	db, err := store.Open(ctx, f.location(), store.Options{Exclusive: true, Create: true})
+	listener, err := f.openListener(ctx)
 	if err != nil {
 		return err
-	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-	warnings, err := db.Warnings(ctx)
-	if err != nil {
-		return err
-	}
-	for _, warning := range warnings {
-		log.Warn(warning)
-	}
-	options.Operator, err = ensureOperatorToken(f.folder())
-	if err != nil {
-		return err
-	}
-	listener, err := net.Listen("tcp", f.listen)
-	if err != nil {
-		return fmt.Errorf("%w; name another HOST:PORT with --listen", err)
 	}
 	defer listener.Close()
-	own, err := f.ownURL(listener.Addr().(*net.TCPAddr), db.Shared())
+	own, err := f.ownURL(listener.Addr().(*net.TCPAddr))
 	if err != nil {
 		return err
 	}
-	options.Host.Store = db
-	options.Host.Log = log
-	options.Host.Library = &history.Library{Log: printsTo(log)}
-	options.Host.URL = cmp.Or(f.advertise, own)
-	s, err := httpapi.Start(ctx, options)
+	config.URL = cmp.Or(f.advertise, own)
+	config.Log = a.newLogger(f)
+	s, err := server.Open(ctx, config)
 	if err != nil {
 		return err
 	}
-	log.Info("serving", "url", own, "store", store.Redacted(f.location()), "version", Version)
-	a.printLink(own, options.Operator, f.folder())
-	return runUntilSignal(ctx, stop, s, listener, log)
+	config.Log.Info("serving", "url", own, "store", store.Redacted(config.Store), "version", Version)
+	a.printLink(own, s.OperatorToken(), config.TokenFile)
+	return runUntilSignal(ctx, stop, s, listener, config.Log)
 }
 
-func runUntilSignal(ctx context.Context, unhook func(), s *httpapi.Server, listener net.Listener, log *slog.Logger) (err error) {
+// openListener blames the data folder if both it and the address are in use, since another address would not help.
+func (f *serveFlags) openListener(ctx context.Context) (net.Listener, error) {
+	listener, err := net.Listen("tcp", f.listen)
+	if err == nil {
+		return listener, nil
+	}
+	err = fmt.Errorf("%w; name another HOST:PORT with --listen", err)
+	db, storeErr := store.Open(ctx, f.location(), store.Options{Exclusive: true})
+	switch {
+	case storeErr == nil:
+		return nil, errors.Join(err, db.Close())
+	case errors.Is(storeErr, store.ErrInUse):
+		return nil, storeErr
+	}
+	return nil, err
+}
+
+func runUntilSignal(ctx context.Context, unhook func(), s *server.Server, listener net.Listener, log *slog.Logger) (err error) {
 	failed := make(chan error, 1)
 	go func() { failed <- s.Serve(listener) }()
 	select {
@@ -110,20 +95,18 @@ func runUntilSignal(ctx context.Context, unhook func(), s *httpapi.Server, liste
 	}
 	unhook() // a second signal ends the process at once, which loses nothing that was acknowledged
 	log.Info("stopping")
-	ctx, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
-	defer cancel()
-	return errors.Join(err, s.Shutdown(ctx))
+	return errors.Join(err, s.Close())
 }
 
 // printLink shows the token only in a terminal, since any other output may be somebody's log.
-func (a *app) printLink(url, token, folder string) {
+func (a *app) printLink(url, token, tokenFile string) {
 	switch _, isTerminal := terminalWidth(a.stdout); {
 	case isTerminal:
 		fmt.Fprintf(a.out, "Open %s\nThis link is the operator's. Invite players from the page, or with `sandboxctl token`.\n", a.style.Bold(link(url, token)))
-	case os.Getenv(tokenVariable) != "":
-		fmt.Fprintf(a.out, "Open %s/ and give it the token in %s.\n", url, tokenVariable)
+	case os.Getenv(settings.TokenVariable) != "":
+		fmt.Fprintf(a.out, "Open %s/ and give it the token in %s.\n", url, settings.TokenVariable)
 	default:
-		fmt.Fprintf(a.out, "Open %s/ and give it the token in %s.\n", url, a.style.Plain(filepath.Join(folder, tokenFile)))
+		fmt.Fprintf(a.out, "Open %s/ and give it the token in %s.\n", url, a.style.Plain(tokenFile))
 	}
 	_ = a.flush() // the server runs whether or not anybody reads this
 }
@@ -134,38 +117,4 @@ func (a *app) newLogger(f *serveFlags) *slog.Logger {
 		return slog.New(slog.NewTextHandler(a.stderr, options))
 	}
 	return slog.New(slog.NewJSONHandler(a.stderr, options))
-}
-
-// printsTo logs what scripts print, and drops what would flood the log.
-func printsTo(log *slog.Logger) func(scripting.LogEntry) {
-	limiter := rate.NewLimiter(50, 500)
-	return func(entry scripting.LogEntry) {
-		if limiter.Allow() {
-			log.Info("print", "file", entry.File, "line", entry.Line, "text", entry.Text[:min(len(entry.Text), 4<<10)])
-		}
-	}
-}
-
-// readOperatorToken returns "" if there is none yet.
-func readOperatorToken(folder string) (string, error) {
-	if token := strings.TrimSpace(os.Getenv(tokenVariable)); token != "" {
-		return token, nil
-	}
-	text, err := textfile.ReadPath(filepath.Join(folder, tokenFile), 4<<10)
-	if errors.Is(err, os.ErrNotExist) {
-		err = nil
-	}
-	return strings.TrimSpace(text), err
-}
-
-func ensureOperatorToken(folder string) (string, error) {
-	token, err := readOperatorToken(folder)
-	if token != "" || err != nil {
-		return token, err
-	}
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return "", err
-	}
-	token = host.NewToken()
-	return token, atomicfile.WriteSecret(filepath.Join(folder, tokenFile), token+"\n")
 }

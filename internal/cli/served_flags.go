@@ -8,29 +8,27 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/client"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/settings"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
 	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
 
-const defaultData = "sandbox-data"
-
 // storeFlags say where a server keeps its worlds.
 type storeFlags struct{ data, store string }
 
 func (f *storeFlags) register(command *cobra.Command) {
-	command.Flags().StringVar(&f.data, "data", "", "the server's data `DIR` (default \"./"+defaultData+"\")")
+	command.Flags().StringVar(&f.data, "data", "", "the server's data `DIR` (default \"./"+settings.DataFolder+"\")")
 	command.Flags().StringVar(&f.store, "store", "", "the server's PostgreSQL `URL`, in place of SQLite in the data folder")
 	completeFlag(command, "data", completeFolders)
 }
 
-func (f *storeFlags) folder() string   { return cmp.Or(f.data, defaultData) }
+func (f *storeFlags) folder() string   { return cmp.Or(f.data, settings.DataFolder) }
 func (f *storeFlags) location() string { return cmp.Or(f.store, f.folder()) }
 
 // remoteFlags say which server to call.
@@ -39,7 +37,7 @@ type remoteFlags struct{ server, token string }
 func (f *remoteFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.server, "server", "", "use a world on the server at `URL`, which may be an invitation's link; --world is then its name")
-	flags.StringVar(&f.token, "token", "", "call the server with `TOKEN` (default: "+tokenVariable+")")
+	flags.StringVar(&f.token, "token", "", "call the server with `TOKEN` (default: "+settings.TokenVariable+")")
 }
 
 // connect checks the token, and settles on a world: the one named, or the token's, or the default.
@@ -49,17 +47,17 @@ func (f *remoteFlags) connect(ctx context.Context, world, data string) (c *clien
 	if err != nil {
 		return nil, me, err
 	}
-	c.Token = cmp.Or(f.token, c.Token, os.Getenv(tokenVariable))
+	c.Token = cmp.Or(f.token, c.Token, os.Getenv(settings.TokenVariable))
 	if c.Token == "" && c.IsLocal() {
 		defer func() {
 			if client.Status(err) == http.StatusUnauthorized {
-				err = fmt.Errorf("the server refused the token in %s; give its own with --token", filepath.Join(data, tokenFile))
+				err = fmt.Errorf("the server refused the token in %s; give its own with --token", settings.TokenFile(data))
 			}
 		}()
-		c.Token, err = readOperatorToken(data)
+		c.Token, err = settings.ReadOperatorToken(settings.TokenFile(data))
 	}
 	if c.Token == "" {
-		return nil, me, errors.Join(fmt.Errorf("--server needs a token: give --token, or set %s", tokenVariable), err)
+		return nil, me, errors.Join(fmt.Errorf("--server needs a token: give --token, or set %s", settings.TokenVariable), err)
 	}
 	me, err = c.Me(ctx)
 	c.World = cmp.Or(world, c.World, me.World, wire.DefaultWorld)
@@ -72,7 +70,7 @@ func (f *remoteFlags) connectInstead(ctx context.Context, local *worldFlags) (*c
 	if seeded || local.SecretSeed || local.save != "" || local.Game != "" || len(local.Packs)+len(local.PackPaths) > 0 || local.PurgeUnknown {
 		return nil, wire.Me{}, errors.New("a served world has its own packs and state, so --server does not go with --pack, --game, --seed or --save")
 	}
-	return f.connect(ctx, local.World, defaultData)
+	return f.connect(ctx, local.World, settings.DataFolder)
 }
 
 func link(server, token string) string {

@@ -65,17 +65,32 @@ func (w *World) Admit(ctx context.Context, hash TokenHash, newLimiter func() *ra
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.byToken == nil {
+	pass = w.passOf(token.Player, newLimiter)
+	p.byToken[hash] = pass
+	return pass, nil
+}
+
+// AdmitPlayer returns the pass of a player who needs no token. It is the one that their tokens share.
+func (w *World) AdmitPlayer(player string, newLimiter func() *rate.Limiter) *Pass {
+	w.passes.mu.Lock()
+	defer w.passes.mu.Unlock()
+	return w.passOf(player, newLimiter)
+}
+
+// passOf needs the passes to be locked.
+func (w *World) passOf(player string, newLimiter func() *rate.Limiter) *Pass {
+	p := &w.passes
+	if p.byPlayer == nil {
 		p.byToken = map[TokenHash]*Pass{}
 		p.byPlayer = map[string]*Pass{}
 	}
-	pass = p.byPlayer[token.Player]
+	pass := p.byPlayer[player]
 	if pass == nil {
-		pass = &Pass{Player: token.Player, Rate: newLimiter()}
+		pass = &Pass{Player: player, Rate: newLimiter()}
 		pass.Valid, pass.revoke = context.WithCancel(w.ctx)
+		p.byPlayer[player] = pass
 	}
-	p.byToken[hash], p.byPlayer[token.Player] = pass, pass
-	return pass, nil
+	return pass
 }
 
 // Token looks up a token of any world.

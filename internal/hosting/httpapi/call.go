@@ -40,12 +40,13 @@ type call struct {
 	ctx    context.Context
 	status int // once it has been answered
 
-	token  host.TokenHash
-	caller access.Caller
-	home   string      // the world of a player's token, on a route that has none
-	world  *host.World // on a world's route
-	pass   *host.Pass  // a player's, on a world's route
-	text   []byte      // the body, once it has been read
+	token   host.TokenHash // or what stands for an account
+	account *Account       // nil for a token
+	caller  access.Caller
+	home    string      // the world of a player's token, on a route that has none
+	world   *host.World // on a world's route
+	pass    *host.Pass  // a player's, on a world's route
+	text    []byte      // the body, once it has been read
 }
 
 func (s *Server) handler(r route) http.Handler {
@@ -81,9 +82,12 @@ func (c *call) runOutsideWorlds() error {
 func (c *call) runInWorld() (err error) {
 	name := c.r.PathValue("world")
 	forwarded := c.r.Header.Get(forwardedHeader) != ""
-	hasToken := c.identify(c.r.Header.Get("Authorization"))
-	if !hasToken && (c.route.pattern != eventsPattern || !isUpgrade(c.r)) {
-		return errNoToken
+	identified, err := c.authenticate()
+	if err != nil {
+		return err
+	}
+	if !identified && (c.route.pattern != eventsPattern || !isUpgrade(c.r)) {
+		return c.server.errNoCredentials()
 	}
 	for try := range maxTries {
 		c.world, err = c.server.host.World(c.ctx, name)
@@ -95,7 +99,7 @@ func (c *call) runInWorld() (err error) {
 			err = errMoved
 		case isElsewhere:
 			err = c.forward(elsewhere)
-		case !hasToken && (err == nil || errors.Is(err, store.ErrNotFound)):
+		case !identified && (err == nil || errors.Is(err, store.ErrNotFound)):
 			return c.events() // the token is its first message
 		case errors.Is(err, store.ErrNotFound):
 			return c.admit()

@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"net"
@@ -69,17 +70,31 @@ func markExcess(ctx context.Context, conn net.Conn) context.Context {
 
 func isExcess(ctx context.Context) bool { return ctx.Value(excessKey{}) != nil }
 
-// admitOrigin reports whether to go on with a call. It answers one that a browser sends from a site that
-// is not allowed, and the preflight of one that is.
-func (s *Server) admitOrigin(w http.ResponseWriter, r *http.Request) bool {
+// isOwnSite reports whether a call is from the server's own site, or names none.
+func isOwnSite(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
 	if origin == "" {
 		return true
 	}
-	if site, err := url.Parse(origin); err == nil && strings.EqualFold(site.Host, r.Host) {
+	site, err := url.Parse(origin)
+	return err == nil && strings.EqualFold(site.Host, r.Host)
+}
+
+// trustsOrigin reports whether a call is from the server's own site, or from one that is allowed by name.
+func (s *Server) trustsOrigin(r *http.Request) bool {
+	isOrigin := func(allowed string) bool { return strings.EqualFold(allowed, r.Header.Get("Origin")) }
+	return isOwnSite(r) || slices.ContainsFunc(s.options.Origins, isOrigin)
+}
+
+// admitOrigin reports whether to go on with a call. It answers one that a browser sends from a site that
+// is not allowed, and the preflight of one that is.
+func (s *Server) admitOrigin(w http.ResponseWriter, r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	if isOwnSite(r) {
 		return true
 	}
-	if !slices.ContainsFunc(s.options.Origins, func(allowed string) bool { return allowed == "*" || strings.EqualFold(allowed, origin) }) {
+	trusted := s.trustsOrigin(r)
+	if !trusted && !slices.Contains(s.options.Origins, "*") {
 		writeError(w, refuse(http.StatusForbidden, "calls from %.200q are not allowed; the operator may add --allow-origin", origin))
 		return false
 	}
@@ -87,11 +102,16 @@ func (s *Server) admitOrigin(w http.ResponseWriter, r *http.Request) bool {
 	header.Set("Access-Control-Allow-Origin", origin)
 	header.Set("Access-Control-Expose-Headers", "Retry-After")
 	header.Set("Vary", "Origin")
+	allowedHeaders := "Authorization, Content-Type"
+	if trusted && s.options.Authenticate != nil { // an account may be in a cookie, or in any header
+		header.Set("Access-Control-Allow-Credentials", "true")
+		allowedHeaders = cmp.Or(r.Header.Get("Access-Control-Request-Headers"), allowedHeaders)
+	}
 	if r.Method != http.MethodOptions {
 		return true
 	}
 	header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, DELETE")
-	header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type")
+	header.Set("Access-Control-Allow-Headers", allowedHeaders)
 	header.Set("Access-Control-Max-Age", "600")
 	w.WriteHeader(http.StatusNoContent)
 	return false

@@ -17,11 +17,15 @@ import (
 // forwardedHeader marks a call from another server. It is never forwarded again, so there are no loops.
 const forwardedHeader = "Sandboxctl-Forwarded"
 
+// forwardedForTokens is that header's value if no account may count. The next server cannot tell, since it
+// is not shown the Origin.
+const forwardedForTokens = "tokens"
+
 // errMoved means that a call did not reach its world, and may be sent again once that has been found.
 var errMoved = fmt.Errorf("%w: its server cannot be reached, or has given it up", host.ErrUnavailable)
 
 // forward passes a call, a WebSocket included, to the server that has its world. That one checks the
-// token. It waits only for as long as that server is known to be alive, and answers at all.
+// caller. It waits only for as long as that server is known to be alive, and answers at all.
 func (c *call) forward(to *host.Elsewhere) (err error) {
 	target, err := url.Parse(to.URL)
 	if err != nil {
@@ -42,6 +46,9 @@ func (c *call) forward(to *host.Elsewhere) (err error) {
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(target)
 			r.Out.Header.Set(forwardedHeader, "1")
+			if !c.mayUseAccount() {
+				r.Out.Header.Set(forwardedHeader, forwardedForTokens)
+			}
 			r.Out.Header.Del("Origin") // this server has dealt with it
 			r.Out.Header.Del("Expect")
 			r.Out.Body = nil

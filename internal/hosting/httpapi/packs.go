@@ -90,10 +90,11 @@ func (s *Server) reload(w *host.World, packs *history.Packs, err error) (state h
 // noteUnusedContent warns an operator who starts with other flags or files than the stored world has.
 func (s *Server) noteUnusedContent(ctx context.Context) {
 	content := s.options.Content
-	if content.World != "" {
+	fromFlags := content.Sources == nil
+	if fromFlags && content.World != "" {
 		s.log.Warn("the store has worlds already, so --world is only for new ones")
 	}
-	if content.Game == "" && len(content.Packs) == 0 {
+	if fromFlags && content.Game == "" && len(content.Packs) == 0 {
 		return
 	}
 	w, err := s.host.World(ctx, wire.DefaultWorld)
@@ -101,9 +102,15 @@ func (s *Server) noteUnusedContent(ctx context.Context) {
 		return
 	}
 	sources, packs, err := s.readContent()
-	if followed := s.options.Watch && hasAny(w, namesOf(sources)); !followed && (err != nil || packs.Digest != w.Feed().Latest().Packs.Digest) {
-		s.log.Warn("the world keeps its stored packs, which are not those named now; use --watch, PUT /v1/worlds/main/packs, or another --data", "world", w.Name)
+	followed := s.options.Watch && hasAny(w, namesOf(sources))
+	if followed || (err == nil && packs.Digest == w.Feed().Latest().Packs.Digest) {
+		return
 	}
+	advice := "use Config.Watch, PUT /v1/worlds/main/packs, or another Config.Store"
+	if fromFlags {
+		advice = "use --watch, PUT /v1/worlds/main/packs, or another --data"
+	}
+	s.log.Warn("the world keeps its stored packs, which are not those named now; "+advice, "world", w.Name)
 }
 
 func namesOf(sources []*loader.Source) (names []string) {

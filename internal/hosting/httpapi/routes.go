@@ -38,7 +38,7 @@ var routes = []route{
 	{"DELETE /v1/worlds/{world}", operator, (*call).deleteWorld, "confirm"},
 
 	{"POST /v1/worlds/{world}/requests", players, (*call).postRequests, ""},
-	{eventsPattern, players, (*call).events, "from player"},
+	{eventsPattern, players, (*call).events, "auth from player"},
 	{"GET /v1/worlds/{world}/view", players, (*call).view, "area at player"},
 	{"GET /v1/worlds/{world}/content", players, (*call).content, "at"},
 	{"POST /v1/worlds/{world}/console", players, (*call).console, "at"},
@@ -81,7 +81,7 @@ func (s *Server) newMux() *http.ServeMux {
 		return refuse(http.StatusNotFound, "there is no such route; /openapi.json lists them")
 	}
 	mux.Handle("/v1/", s.handler(route{pattern: "other", audience: players, handle: notFound}))
-	mux.Handle("/", web.Handler(s.handler(route{pattern: "other", handle: notFound})))
+	mux.Handle("/", web.Handler(s.handler(route{pattern: "other", handle: notFound}), s.options.Authenticate != nil))
 	return mux
 }
 

@@ -23,6 +23,9 @@ type Options struct {
 	Content  launch.Options // where new worlds and reloaded packs come from
 	Watch    bool           // reload worlds when the folders of Content change
 
+	// Authenticate, if given, finds the account of a call. The zero Account is nobody.
+	Authenticate func(*http.Request) (Account, error)
+
 	Origins        []string // other sites whose pages may call, or "*"
 	PlayerRate     float64  // requests a second
 	MaxConnections int
@@ -43,7 +46,12 @@ type Server struct {
 
 	stopWatching context.CancelFunc
 	background   sync.WaitGroup // the watcher and the streams, which net/http does not wait for
+	calls        sync.WaitGroup // all but streams, which may have come through another http.Server
+	entering     sync.RWMutex
+	stopped      bool // nothing more may join those two
 }
+
+var errStopped = refuse(http.StatusServiceUnavailable, "the server has stopped")
 
 // Start starts a host, and creates the default world if the store has none.
 func Start(ctx context.Context, options Options) (s *Server, err error) {
@@ -100,14 +108,50 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	if s.http.Shutdown(calls) != nil {
 		_ = s.http.Close() // what they were told is durable, and they may retry the rest
 	}
+	s.finishCalls(calls)
 	err := s.host.Close(ctx)
 	s.background.Wait()
 	s.peers.CloseIdleConnections()
 	return err
 }
 
+// finishCalls refuses new calls, and waits for the others until the context ends.
+func (s *Server) finishCalls(ctx context.Context) {
+	s.entering.Lock()
+	s.stopped = true
+	s.entering.Unlock()
+	finished := make(chan struct{})
+	go func() {
+		s.calls.Wait()
+		close(finished)
+	}()
+	select {
+	case <-finished:
+	case <-ctx.Done():
+	}
+}
+
+// enter adds one to a group that Shutdown waits for, unless it is too late.
+func (s *Server) enter(group *sync.WaitGroup) bool {
+	s.entering.RLock()
+	defer s.entering.RUnlock()
+	if !s.stopped {
+		group.Add(1)
+	}
+	return !s.stopped
+}
+
 // ServeHTTP answers one call.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !s.enter(&s.calls) {
+		writeError(w, errStopped)
+		return
+	}
+	if isUpgrade(r) {
+		s.calls.Done() // a stream lasts until its world closes
+	} else {
+		defer s.calls.Done()
+	}
 	switch {
 	case isExcess(r.Context()):
 		w.Header().Set("Connection", "close")

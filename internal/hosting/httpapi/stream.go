@@ -39,7 +39,7 @@ type stream struct {
 
 func isUpgrade(r *http.Request) bool { return strings.EqualFold(r.Header.Get("Upgrade"), "websocket") }
 
-// events refuses what it can before the upgrade. A caller with no token in the header has not been admitted yet.
+// events refuses what it can before the upgrade. A caller with no credentials in the headers has not been admitted yet.
 func (c *call) events() error {
 	if !isUpgrade(c.r) {
 		return badRequest("this route is a WebSocket")
@@ -50,7 +50,9 @@ func (c *call) events() error {
 			return err
 		}
 	}
-	c.server.background.Add(1)
+	if !c.server.enter(&c.server.background) {
+		return errStopped
+	}
 	defer c.server.background.Done()
 	conn, err := websocket.Accept(c.w, c.r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // admitOrigin has checked
 	c.status = http.StatusSwitchingProtocols

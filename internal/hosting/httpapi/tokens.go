@@ -47,23 +47,35 @@ func (c *call) identify(header string) bool {
 
 // authorize guards a route that has no world.
 func (c *call) authorize() error {
-	switch {
-	case c.route.audience == anybody:
+	if c.route.audience == anybody {
 		return nil
-	case !c.identify(c.r.Header.Get("Authorization")):
-		return errNoToken
+	}
+	found, err := c.authenticate()
+	switch {
+	case err != nil:
+		return err
+	case !found:
+		return c.server.errNoCredentials()
 	case c.caller.Operator:
 		return nil
 	}
-	token, err := c.server.host.Token(c.ctx, c.token)
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return errUnknownToken
-	case err == nil && c.route.audience == operator:
+	c.caller.Player, c.home, err = c.playerAndWorld()
+	if err == nil && c.route.audience == operator {
 		return errOperatorOnly
 	}
-	c.caller.Player, c.home = token.Player, token.WorldName
 	return err
+}
+
+// playerAndWorld returns whom a player's credentials stand for, and where.
+func (c *call) playerAndWorld() (player, world string, err error) {
+	if c.account != nil {
+		return c.account.Player, c.account.World, nil
+	}
+	token, err := c.server.host.Token(c.ctx, c.token)
+	if errors.Is(err, store.ErrNotFound) {
+		err = errUnknownToken
+	}
+	return token.Player, token.WorldName, err
 }
 
 // admit guards a world's route, and counts the call against a player's rate. Only the operator learns
@@ -74,23 +86,35 @@ func (c *call) admit() (err error) {
 		return noSuchWorld(c.r.PathValue("world"))
 	case c.caller.Operator:
 		return nil
-	case c.world == nil:
-		_, err = c.server.host.Token(c.ctx, c.token)
+	case c.account != nil:
+		c.pass, err = c.accountPass()
 	default:
-		c.pass, err = c.world.Admit(c.ctx, c.token, c.server.newLimiter)
+		c.pass, err = c.tokenPass()
 	}
 	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return errUnknownToken
 	case err != nil:
 		return err
-	case c.world == nil || c.pass == nil:
-		return errOtherWorld
 	case c.route.audience == operator:
 		return errOperatorOnly
 	}
 	c.caller = access.Caller{Player: c.pass.Player}
 	return c.spend(1)
+}
+
+// tokenPass returns the pass of a player's token, or why it is no good in the call's world.
+func (c *call) tokenPass() (pass *host.Pass, err error) {
+	if c.world == nil {
+		_, err = c.server.host.Token(c.ctx, c.token)
+	} else {
+		pass, err = c.world.Admit(c.ctx, c.token, c.server.newLimiter)
+	}
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return nil, errUnknownToken
+	case err == nil && pass == nil:
+		return nil, errOtherWorld
+	}
+	return pass, err
 }
 
 func noSuchWorld(name string) error {

@@ -30,8 +30,9 @@ var contentTypes = map[string]string{
 	".svg":  "image/svg+xml",
 }
 
-// Handler serves the page's files, and passes any other call to notFound.
-func Handler(notFound http.Handler) http.Handler {
+// Handler serves the page's files, and passes any other call to notFound. With accounts, the page tries
+// the browser's cookies before it asks for a token.
+func Handler(notFound http.Handler, accounts bool) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := strings.TrimPrefix(r.URL.Path, "/")
 		if name == "" {
@@ -41,6 +42,9 @@ func Handler(notFound http.Handler) http.Handler {
 		if err != nil || (r.Method != http.MethodGet && r.Method != http.MethodHead) {
 			notFound.ServeHTTP(w, r)
 			return
+		}
+		if accounts && name == "index.html" {
+			data = bytes.Replace(data, []byte("<html"), []byte("<html data-accounts"), 1)
 		}
 		header := w.Header()
 		sum := sha256.Sum256(data)

@@ -18,7 +18,7 @@ func call(method, path, etag string) *httptest.ResponseRecorder {
 	request, response := httptest.NewRequest(method, path, nil), httptest.NewRecorder()
 	request.Header.Set("If-None-Match", etag)
 	other := func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTeapot) }
-	web.Handler(http.HandlerFunc(other)).ServeHTTP(response, request)
+	web.Handler(http.HandlerFunc(other), false).ServeHTTP(response, request)
 	return response
 }
 

@@ -6,6 +6,9 @@ import { showSignIn } from "./shell/signin.js";
 import { h } from "./dom.js";
 import { messageOf } from "./words.js";
 
+/** The program around the server has accounts of its own, so a cookie may do in place of a token. */
+const hasAccounts = "accounts" in document.documentElement.dataset;
+
 let session = new AbortController();
 
 /** Forgets the token, and asks for one. @param {string} [reason] */
@@ -20,7 +23,7 @@ function signOut(reason) {
 
 async function start() {
   const token = saved.get("token");
-  if (!token) return signOut();
+  if (!token && !hasAccounts) return signOut();
   if (/[^ -\xff]/.test(token)) return signOut("That is not a token."); // no header could carry it
   session.abort();
   const { signal } = (session = new AbortController());

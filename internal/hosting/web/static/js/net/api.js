@@ -26,7 +26,7 @@ export function urlOf(path, query = {}) {
   return url;
 }
 
-/** Calls the server with one token. */
+/** Calls the server with one token, or with the browser's cookies alone if that is empty. */
 export class Api {
   /** How many calls wait to be tried again. */
   stalled = 0;
@@ -67,7 +67,7 @@ export class Api {
     const response = await fetch(urlOf(path, query), {
       method,
       keepalive,
-      headers: { Authorization: `Bearer ${this.token}` },
+      headers: this.token ? { Authorization: `Bearer ${this.token}` } : {},
       body: JSON.stringify(body),
       signal: once ? signal : AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]),
     });

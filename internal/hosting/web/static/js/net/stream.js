@@ -36,10 +36,10 @@ export class Stream {
   }
 
   #connect() {
-    const url = urlOf(this.path, { from: this.seq, player: this.player });
+    const url = urlOf(this.path, { from: this.seq, player: this.player, auth: this.token ? "message" : undefined });
     url.protocol = url.protocol.replace("http", "ws");
     const socket = (this.#socket = new WebSocket(url));
-    socket.onopen = () => socket.send(JSON.stringify({ token: this.token }));
+    if (this.token) socket.onopen = () => socket.send(JSON.stringify({ token: this.token }));
     socket.onclose = () => this.#reconnect();
     socket.onmessage = ({ data }) => {
       this.#after(SILENCE_MS, () => this.#reconnect());

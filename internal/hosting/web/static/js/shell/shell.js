@@ -124,7 +124,7 @@ export class Shell {
         live ? "Live" : this.#tab ? "Reconnecting…" : "Connecting…"),
       h("div", { class: "row tools" },
         this.me.operator ? this.#operatorTools() : h("span", { class: "who" }, this.#player),
-        button("Sign out", () => this.signOut(), { class: "quiet" })));
+        this.api.token !== "" && button("Sign out", () => this.signOut(), { class: "quiet" })));
     const chooser = this.#bar.querySelector("select");
     if (chooser) chooser.value = link?.world ?? "";
   }
