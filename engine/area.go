@@ -85,3 +85,15 @@ func (w WorldState) EntitiesIn(a Area) iter.Seq[Entity] {
 		}
 	}
 }
+
+// Near returns the IDs of the entities within radius of a position, in order.
+func (tx *Tx) Near(at Position, radius float64) (ids []string) {
+	const stepsPerEntry = 4
+	var work int64
+	for e := range tx.world.entities.near(at, radius, &work) {
+		ids = append(ids, e.ID())
+	}
+	tx.budget.Steps -= stepsPerEntry * work
+	slices.Sort(ids)
+	return ids
+}

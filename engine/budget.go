@@ -1,6 +1,8 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+)
 
 // A Budget is what scripts may still spend. Both parts are counted, never timed.
 type Budget struct {
@@ -50,34 +52,6 @@ type ledgerID uint64
 type ledger struct {
 	accounts []account
 	waiting  int
-}
-
-// begin returns a transaction for a request that has left the queue.
-func (w *WorldState) begin(entry queued) *Tx {
-	tx := blankTxs.Get().(*Tx)
-	tx.world = *w
-	tx.origin = entry.origin
-	tx.limit = w.config.perRequest
-	tx.ledger = entry.ledger
-	tx.account = entry.account
-	tx.world.work = 0
-	if entry.ledger == 0 {
-		tx.ledger = ledgerID(w.queue.tickets + 1) // unique, if the request enqueues anything
-	} else {
-		l, _ := w.queue.ledgers.Get(entry.ledger)
-		tx.accounts = slices.Clone(l.accounts)
-		tx.siblings = l.waiting - 1
-	}
-	switch request := entry.request.(type) {
-	case Tick:
-		tx.unstoppable = true
-	case Die:
-		// The death goes ahead even if a hook takes the target's last HP first.
-		if _, err := w.living(request.Target); err == nil || entry.cause == byEngine {
-			tx.unstoppable, tx.doomed = true, request.Target
-		}
-	}
-	return tx
 }
 
 // settle records what a transaction spent, be it kept or not, if follow-ups remain to share its accounts.
@@ -135,4 +109,63 @@ func (tx *Tx) chargeFollowUp() error {
 	}
 	tx.spent().FollowUps++
 	return nil
+}
+
+// Budget returns what the running hook may still spend. The hook deducts its own work from it, and
+// must fail once it is negative. Tx's methods deduct only such work as grows with the world.
+func (tx *Tx) Budget() *Budget { return &tx.budget }
+
+// The engine's own work is free for callers, but a script can ask for it again and again, through
+// follow-ups and deaths. So whatever grows with the world is counted in WorldState.work, in steps, and
+// goes on the account of the script that set it off.
+const (
+	visitSteps     = 10  // for finding the hooks of one entity on a tick
+	deathSteps     = 300 // for a death that a hook brings about
+	probeSteps     = 40  // for trying one generated ID
+	searchSteps    = 8   // for looking at up to eight cells
+	candidateSteps = 50  // for comparing one name with a misspelt one
+
+	maxSuggestionSteps = 2_000_000 // so that one slip among many names is still an error, and no limit
+	sampledIDs         = 3 * idSample
+)
+
+// payWork charges the work done so far to the running hook, or else to the request's account.
+func (tx *Tx) payWork() {
+	work := tx.world.work
+	tx.world.work = 0
+	if tx.inHook {
+		tx.budget.Steps -= work
+	} else if work > 0 {
+		tx.spent().Steps += work
+	}
+}
+
+// checkAffordable rejects a script's follow-up once its account is spent.
+// A pack's own request is left to its handler, which can name a file and a line.
+func (tx *Tx) checkAffordable(entry queued) error {
+	if _, custom := entry.request.(Custom); entry.cause == byScript && !custom && tx.left().Steps == 0 {
+		return reject(ScriptLimit, "the scripts behind this follow-up have used up their budget of steps")
+	}
+	return nil
+}
+
+// RejectionSteps returns the price of the search for a similar name that goes with a rejection.
+// A hook that carries on after one should deduct it from its budget.
+func (r *GameRules) RejectionSteps(code Code) int64 {
+	candidates := 0
+	switch code {
+	case UnknownItem:
+		candidates = len(r.items.ids)
+	case UnknownRecipe:
+		candidates = len(r.recipes.ids)
+	case UnknownMob:
+		candidates = len(r.mobs.ids)
+	case UnknownEffect:
+		candidates = len(r.effects.ids)
+	case UnknownEntity:
+		candidates = sampledIDs
+	case UnknownRequest:
+		candidates = len(r.requests)
+	}
+	return min(candidateSteps*int64(candidates), maxSuggestionSteps)
 }

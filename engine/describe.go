@@ -1,6 +1,8 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+)
 
 // Describe returns the chest as [Inspect] shows it.
 func (c PlacedChest) Describe() Table {
@@ -71,31 +73,6 @@ func (d *describer) stack(s ItemStack) Value {
 	}
 	if len(s.enchantments()) > 0 {
 		t = t.With("enchantments", modifiersValue(s.enchantments()))
-	}
-	return t
-}
-
-// Describe returns the result as a table in the shape of its JSON, without its origin.
-func (r Result) Describe() Table {
-	t := r.Rejection.describe(Table{}).With("ok", Bool(r.OK())).With("output", r.Output)
-	if r.Handled() {
-		t = t.With("type", String(r.Request.Type()))
-	}
-	if r.FollowUp {
-		t = t.With("follow_up", Bool(true))
-	}
-	if len(r.Events) > 0 {
-		t = t.With("events", listOf(slices.Values(r.Events), func(e Event) Value { return e.Describe() }))
-	}
-	return t
-}
-
-// Describe returns the event as a table in the shape of its JSON.
-func (e Event) Describe() Table {
-	t := withText(withText(withText(e.Failure.describe(e.Data), "event", e.Name), "actor", e.Actor), "target", e.Target)
-	t = withText(withText(t, "item", e.Item), "effect", e.Effect)
-	if e.Amount != 0 {
-		t = t.With("amount", Number(e.Amount))
 	}
 	return t
 }

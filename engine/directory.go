@@ -146,3 +146,26 @@ func (w *WorldState) keepAbsent(player *Entity) {
 	w.ids = w.ids.Set(player.ID(), holder{kind: anAbsentPlayer})
 	w.names = w.names.Set(player.Name(), player.ID())
 }
+
+// change applies fn to a copy of an entity and stores it. It passes over the dead and the inert, so
+// that a hook on a killing blow or over an area need not check.
+func (tx *Tx) change(id string, fn func(*Entity) error) error {
+	e, err := tx.world.entity(id)
+	if err != nil || e.frozen() {
+		return err
+	}
+	tx.budget.Steps -= int64(len(e.effects))
+	if err := fn(e); err != nil {
+		return err
+	}
+	tx.store(e)
+	return nil
+}
+
+// store puts back a changed copy of an entity, and sends for its death if its last HP has just gone.
+func (tx *Tx) store(e *Entity) {
+	if e.hp == 0 && !e.entry.dead && e.ID() != tx.doomed {
+		tx.push(Die{Target: e.ID()}, byEngine, tx.account)
+	}
+	tx.world.entities.store(e)
+}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -95,4 +96,21 @@ func (t TimedEffect) value() Value { return t.table().With("duration", t.Duratio
 
 func modifiersValue(modifiers []Modifier) Value {
 	return listOf(slices.Values(modifiers), func(m Modifier) Value { return m.table() })
+}
+
+func buildEffect(def EffectDef, _ reporter) Effect {
+	def.Name = cmp.Or(def.Name, def.ID)
+	if def.Apply == nil {
+		def.Apply = AddThenMultiply(nil, nil)
+	}
+	return Effect{&effectDef{def, true}}
+}
+
+// modifier resolves an effect that a request names.
+func (r *GameRules) modifier(id string, value Optional[float64]) (Modifier, error) {
+	effect, err := r.effects.find(id)
+	if err != nil {
+		return Modifier{}, err
+	}
+	return Modifier{effect, value.Or(1)}.checked()
 }

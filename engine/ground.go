@@ -156,3 +156,21 @@ func (r PickUp) findPile(w *WorldState) (player *Entity, cell Cell, err error) {
 	}
 	return player, cell, err
 }
+
+// Drop puts new items on the ground, and returns how many did not fit on the cell's pile.
+func (tx *Tx) Drop(at Position, item string, count int) (left int, err error) {
+	w := &tx.world
+	at, err = w.config.locate(at)
+	if err != nil {
+		return 0, err
+	}
+	what, err := w.config.rules.ingredient(item, count)
+	if err != nil {
+		return 0, err
+	}
+	pile, left := w.pile(at.Cell()).give(what)
+	w.putPile(at.Cell(), pile)
+	tx.chargeSlots(pile)
+	tx.budget.Memory -= int64(len(pile.slots)) * stackBytes
+	return left, nil
+}

@@ -52,12 +52,6 @@ func (k ItemKind) DefaultMaxStack() int {
 	return 64
 }
 
-// A Look is how an item or a mob is drawn. Empty fields leave the choice to whoever draws.
-type Look struct {
-	Glyph string // one character
-	Color string // "#rrggbb"
-}
-
 // ItemDef defines an item for [NewGameRules]. Fields that its kind does not use must be zero.
 type ItemDef struct {
 	ID       string

@@ -1,5 +1,9 @@
 package engine
 
+import (
+	"cmp"
+)
+
 // MobDef defines a mob template for [NewGameRules].
 type MobDef struct {
 	ID    string
@@ -59,3 +63,56 @@ func newMob(template MobTemplate, id string, at Position) *Entity {
 
 // Template returns what the mob was made from.
 func (m Mob) Template() MobTemplate { return m.profile.template }
+
+// Spawn makes a mob from a template.
+type Spawn struct {
+	Mob string
+	ID  string
+	At  Position
+}
+
+// Type returns "spawn".
+func (Spawn) Type() string { return "spawn" }
+
+func (r Spawn) fields(c *codec) Request {
+	required(c, "mob", &r.Mob, textFormat)
+	required(c, "id", &r.ID, textFormat)
+	required(c, "at", &r.At, positionFormat)
+	return decoded(c, r)
+}
+
+func (r Spawn) handle(tx *Tx) (Value, error) {
+	w := &tx.world
+	template, err := w.config.rules.mobs.find(r.Mob)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.checkFreeID(r.ID); err != nil {
+		return nil, err
+	}
+	at, err := w.standable(r.At)
+	if err != nil {
+		return nil, err
+	}
+	w.admit(newMob(template, r.ID, at))
+	return nil, nil
+}
+
+// Spawn makes a mob, and returns its ID, which is generated if id is empty.
+func (tx *Tx) Spawn(mob, id string, at Position) (string, error) {
+	if id == "" {
+		id = tx.world.generateID(mob, at.Cell())
+		tx.payWork()
+	}
+	_, err := Spawn{mob, id, at}.handle(tx)
+	return id, err
+}
+
+func (r *GameRules) buildMob(def MobDef, report reporter) MobTemplate {
+	def.Stats.checkAsBase(func(stat, problem string) { report.at(stat).errorf("%s", problem) })
+	def.Look.check(report)
+	def.Name, def.Stats = cmp.Or(def.Name, def.ID), def.Stats.floored()
+	drops := r.buildDrops(def.Drops, report.at("drops"))
+	def.Drops = nil
+	return MobTemplate{&mobDef{def, true, drops}}
+}

@@ -1,6 +1,8 @@
 package engine
 
-import "github.com/sandboxctl/sandboxctl/engine/internal/persist"
+import (
+	"github.com/sandboxctl/sandboxctl/engine/internal/persist"
+)
 
 // An Origin says where a request came from. It comes back in the results of the request and of its
 // follow-ups, but is no part of the state: it is neither hashed nor saved.
@@ -87,3 +89,19 @@ func (w WorldState) Waiting() int { return w.queue.waiting.Len() }
 // Paused reports whether requests must wait for a player to join. The setting pause_when_empty = false
 // turns that off.
 func (w WorldState) Paused() bool { return w.config.pauseWhenEmpty && w.present.Len() == 0 }
+
+// Enqueue adds a follow-up to the end of the queue. It shares the budget of the input request.
+func (tx *Tx) Enqueue(request Request) error {
+	if tx.world.Waiting() >= MaxWaiting {
+		return reject(ScriptLimit, "%d requests are already waiting, which is the limit", MaxWaiting)
+	}
+	err := tx.chargeFollowUp()
+	if err == nil {
+		tx.push(accepted(request), byScript, tx.account)
+	}
+	return err
+}
+
+func (tx *Tx) push(request Request, cause cause, account string) {
+	tx.world.queue.push(&queued{request: request, origin: tx.origin, cause: cause, ledger: tx.ledger, account: account})
+}

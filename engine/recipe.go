@@ -1,6 +1,12 @@
 package engine
 
-import "slices"
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
 
 // RecipeDef defines a recipe for [NewGameRules].
 type RecipeDef struct {
@@ -47,3 +53,76 @@ func (r Recipe) Station() (Item, bool) { return r.def.station, r.def.station != 
 
 // Extra returns the definition's free-form table.
 func (r Recipe) Extra() Table { return r.def.Extra }
+
+func (r *GameRules) buildRecipe(def RecipeDef, report reporter) Recipe {
+	recipe := &recipeDef{RecipeDef: def}
+	recipe.Name = cmp.Or(def.Name, def.ID)
+	recipe.Inputs = nil
+	if len(def.Inputs) == 0 {
+		report.at("inputs").errorf("inputs must name at least one item")
+	}
+	for _, id := range slices.Sorted(maps.Keys(def.Inputs)) {
+		item, err := r.items.find(id)
+		report.ok(err, "inputs", id)
+		if count := def.Inputs[id]; count < 1 || count > MaxSlots*MaxStackSize {
+			report.ok(checkRange("the count of "+id, count, 1, MaxSlots*MaxStackSize), "inputs", id)
+		}
+		recipe.inputs = append(recipe.inputs, Ingredient{item, def.Inputs[id]})
+	}
+	output, err := r.items.find(def.Output)
+	count := def.Count.Or(1)
+	if report.ok(err, "output") && count > output.MaxStack() {
+		report.at("count").errorf("count is %d, but the stack size of %s is %d", count, output, output.MaxStack())
+	} else {
+		report.inRange("count", count, 1, cmp.Or(output.MaxStack(), MaxStackSize))
+	}
+	recipe.output = ItemStack{item: output, count: count}
+	if def.Station != "" {
+		recipe.station, err = r.placeable(def.Station)
+		report.ok(err, "station")
+	}
+	return Recipe{recipe}
+}
+
+// Craft takes a recipe's inputs from a player's inventory, lowest slots first, and puts its output on
+// the empty cursor. A chest with contents is never an input. The recipe's station must be within reach.
+type Craft struct{ Actor, Recipe string }
+
+// Type returns "craft".
+func (Craft) Type() string { return "craft" }
+
+func (r Craft) fields(c *codec) Request {
+	required(c, "actor", &r.Actor, textFormat)
+	required(c, "recipe", &r.Recipe, textFormat)
+	return decoded(c, r)
+}
+
+func (r Craft) handle(tx *Tx) (Value, error) {
+	player, err := tx.world.player(r.Actor)
+	if err != nil {
+		return nil, err
+	}
+	recipe, err := tx.world.config.rules.recipes.find(r.Recipe)
+	if err != nil {
+		return nil, err
+	}
+	if err := player.checkCursorEmpty(); err != nil {
+		return nil, err
+	}
+	if station, needed := recipe.Station(); needed && !tx.world.blocks.hasNear(station, player.at, player.stats.Reach) {
+		return nil, reject(NoStation, "for %s, a placed %s must be within %s's reach of %s", r.Recipe, station, r.Actor, numberText(player.stats.Reach))
+	}
+	var lacking []Ingredient
+	player.inventory, lacking = player.inventory.take(recipe.def.inputs...)
+	if len(lacking) > 0 {
+		needs := make([]string, len(lacking))
+		for i, need := range lacking {
+			needs[i] = fmt.Sprintf("%d more %s", need.Count, need.Item)
+		}
+		return nil, reject(MissingIngredients, "for %s, %s's inventory needs %s", r.Recipe, r.Actor, strings.Join(needs, " and "))
+	}
+	player.cursor = recipe.def.output
+	tx.emit(Event{Name: EventCrafted, Actor: r.Actor, Item: player.cursor.item.ID(), Amount: player.cursor.count})
+	tx.store(player)
+	return nil, nil
+}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
@@ -51,35 +52,6 @@ func (r *Rejection) bytes() int64 {
 	return rejectionBytes + int64(len(r.Message)+len(r.Traceback))
 }
 
-// The names of the engine's events, with the fields that each has.
-const (
-	EventDamage        = "damage"         // Target, Amount
-	EventHeal          = "heal"           // Target, Amount
-	EventDeath         = "death"          // Target
-	EventEffectExpired = "effect_expired" // Target, Effect
-	EventMined         = "mined"          // Actor, Item
-	EventPlaced        = "placed"         // Actor, Item
-	EventStored        = "stored"         // Actor, Item, Amount
-	EventLooted        = "looted"         // Actor, Item, Amount
-	EventCrafted       = "crafted"        // Actor, Item, Amount
-	EventConsumed      = "consumed"       // Actor, Item
-	EventDropped       = "dropped"        // Actor (a player, or a mob that died), Item, Amount
-	EventPickedUp      = "picked_up"      // Actor, Item, Amount
-	EventFound         = "found"          // Actor, Item, Amount: a mined block's drops
-	EventUsed          = "used"           // Actor, Item
-	EventScriptFailed  = "script_error"   // Failure, and Target if it concerns an entity
-)
-
-// An Event is something that happened during a request. Fields that do not apply are zero.
-type Event struct {
-	Name          string
-	Actor, Target string
-	Item, Effect  string
-	Amount        int
-	Failure       *Rejection // of a script that was passed over, because time and death cannot be refused
-	Data          Table      // the fields of an event from a hook, but for its name
-}
-
 // AppendJSON appends the result as one JSON object. The origin's file is left out if it is empty.
 func (r Result) AppendJSON(b []byte) []byte {
 	b = appendText(append(b, '{'), `"file":`, r.Origin.File)
@@ -108,20 +80,6 @@ func (r Result) AppendJSON(b []byte) []byte {
 // MarshalJSON implements json.Marshaler.
 func (r Result) MarshalJSON() ([]byte, error) { return r.AppendJSON(nil), nil }
 
-// AppendJSON appends the event as one JSON object.
-func (e Event) AppendJSON(b []byte) []byte {
-	b = appendText(append(b, '{'), `"event":`, e.Name)
-	b = appendText(appendText(b, `"actor":`, e.Actor), `"target":`, e.Target)
-	b = appendText(appendText(b, `"item":`, e.Item), `"effect":`, e.Effect)
-	if e.Amount != 0 {
-		b = append(strconv.AppendInt(append(b, `"amount":`...), int64(e.Amount), 10), ',')
-	}
-	return rawjson.Close(e.Data.appendMembers(e.Failure.appendMembers(b)), '}')
-}
-
-// MarshalJSON implements json.Marshaler.
-func (e Event) MarshalJSON() ([]byte, error) { return e.AppendJSON(nil), nil }
-
 func (r *Rejection) appendMembers(b []byte) []byte {
 	if r == nil {
 		return b
@@ -136,4 +94,19 @@ func appendText(b []byte, key, text string) []byte {
 		return b
 	}
 	return append(rawjson.AppendString(append(b, key...), text), ',')
+}
+
+// Describe returns the result as a table in the shape of its JSON, without its origin.
+func (r Result) Describe() Table {
+	t := r.Rejection.describe(Table{}).With("ok", Bool(r.OK())).With("output", r.Output)
+	if r.Handled() {
+		t = t.With("type", String(r.Request.Type()))
+	}
+	if r.FollowUp {
+		t = t.With("follow_up", Bool(true))
+	}
+	if len(r.Events) > 0 {
+		t = t.With("events", listOf(slices.Values(r.Events), func(e Event) Value { return e.Describe() }))
+	}
+	return t
 }

@@ -3,8 +3,6 @@ package engine
 import (
 	"maps"
 	"slices"
-
-	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
 
 // Content is everything that [NewGameRules] makes rules from.
@@ -34,46 +32,6 @@ type GameRules struct {
 	packs         []PackDef
 	requests      map[string]*RequestDef // by type in lower case, as are before and after
 	before, after map[string][]Hook
-}
-
-// A catalog holds the definitions of one sort.
-type catalog[T any] struct {
-	noun    string
-	unknown Code
-	byID    map[string]T
-	ids     []string // sorted
-	misses  *int     // while content or a layout is being checked, how many IDs were not found
-}
-
-func (c *catalog[T]) all() []T {
-	all := make([]T, len(c.ids))
-	for i, id := range c.ids {
-		all[i] = c.byID[id]
-	}
-	return all
-}
-
-// find returns a definition, or a rejection that suggests another ID.
-func (c *catalog[T]) find(id string) (T, error) {
-	found, ok := c.byID[id]
-	if ok {
-		return found, nil
-	}
-	candidates := c.ids
-	if c.misses != nil {
-		*c.misses++
-		if *c.misses > suggest.MaxHints {
-			candidates = nil
-		}
-	}
-	return found, reject(c.unknown, "unknown %s %q%s", c.noun, id, suggest.Hint(id, slices.Values(candidates)))
-}
-
-// countMisses limits suggestions from now on, or with nil lifts the limit. Nobody else may hold r yet.
-func (r *GameRules) countMisses(misses *int) {
-	r.items.misses = misses
-	r.mobs.misses = misses
-	r.effects.misses = misses
 }
 
 // Item returns the item with the given ID, and whether there is one.
@@ -158,15 +116,6 @@ func (r *GameRules) Effects() []Effect { return r.effects.all() }
 // Settings returns the default settings of worlds under these rules.
 func (r *GameRules) Settings() Table { return r.settings }
 
-// modifier resolves an effect that a request names.
-func (r *GameRules) modifier(id string, value Optional[float64]) (Modifier, error) {
-	effect, err := r.effects.find(id)
-	if err != nil {
-		return Modifier{}, err
-	}
-	return Modifier{effect, value.Or(1)}.checked()
-}
-
 // placeable finds an item that can fill a cell.
 func (r *GameRules) placeable(id string) (Item, error) {
 	block, err := r.items.find(id)
@@ -174,4 +123,48 @@ func (r *GameRules) placeable(id string) (Item, error) {
 		err = reject(WrongKind, "%s is of the kind %q, which cannot fill a cell", block, block.Kind())
 	}
 	return block, err
+}
+
+// NewGameRules checks content and returns its rules, which share no memory with it.
+// The error is a [Problems] that lists every mistake.
+func NewGameRules(content Content) (*GameRules, error) {
+	var problems Problems
+	report := reporter{problems: &problems}
+	r := &GameRules{
+		items:    catalog[Item]{noun: "item", unknown: UnknownItem},
+		recipes:  catalog[Recipe]{noun: "recipe", unknown: UnknownRecipe},
+		mobs:     catalog[MobTemplate]{noun: "mob", unknown: UnknownMob},
+		effects:  catalog[Effect]{noun: "effect", unknown: UnknownEffect},
+		settings: content.Settings,
+	}
+	r.countMisses(new(int))
+	defer r.countMisses(nil)
+	// Each sort refers only to those before it, but for what linkItems resolves.
+	fill(&r.effects, content.Effects, report, func(d EffectDef) string { return d.ID }, buildEffect)
+	fill(&r.items, content.Items, report, func(d ItemDef) string { return d.ID }, r.buildItem)
+	r.linkItems(content.Items, report)
+	fill(&r.recipes, content.Recipes, report, func(d RecipeDef) string { return d.ID }, r.buildRecipe)
+	fill(&r.mobs, content.Mobs, report, func(d MobDef) string { return d.ID }, r.buildMob)
+	r.buildScripts(content, report)
+	problems = append(problems, CheckSettings(content.Settings)...)
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	return r, nil
+}
+
+func (r *GameRules) buildScripts(content Content, report reporter) {
+	for _, pack := range content.Packs {
+		report := report.at("packs", pack.Name)
+		if report.ok(checkLabel("a pack's name", pack.Name)) && r.hasPack(pack.Name) {
+			report.errorf("pack %q is defined twice", pack.Name)
+		}
+		r.packs = append(r.packs, buildPack(pack, report))
+	}
+	r.requests = map[string]*RequestDef{}
+	for _, def := range content.Requests {
+		r.addRequest(def, report.at("requests", def.Type))
+	}
+	r.before = r.indexHooks(content.Before, report.at("before"))
+	r.after = r.indexHooks(content.After, report.at("after"))
 }

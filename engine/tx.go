@@ -1,6 +1,9 @@
 package engine
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // A Tx is one request's draft of the next state. Hooks change the world through its methods, each of
 // which keeps the world's invariants and changes nothing if it fails. Their errors are [*Rejection]s.
@@ -44,76 +47,33 @@ func (tx *Tx) release() {
 	}
 }
 
-func (tx *Tx) emit(event Event) {
-	if tx.events == nil {
-		tx.events = []Event{event} // most requests have one, and this is quicker than growing
+// World returns the draft as it is now, to read from.
+func (tx *Tx) World() WorldState { return tx.world }
+
+// begin returns a transaction for a request that has left the queue.
+func (w *WorldState) begin(entry queued) *Tx {
+	tx := blankTxs.Get().(*Tx)
+	tx.world = *w
+	tx.origin = entry.origin
+	tx.limit = w.config.perRequest
+	tx.ledger = entry.ledger
+	tx.account = entry.account
+	tx.world.work = 0
+	if entry.ledger == 0 {
+		tx.ledger = ledgerID(w.queue.tickets + 1) // unique, if the request enqueues anything
 	} else {
-		tx.events = append(tx.events, event)
+		l, _ := w.queue.ledgers.Get(entry.ledger)
+		tx.accounts = slices.Clone(l.accounts)
+		tx.siblings = l.waiting - 1
 	}
-}
-
-func (tx *Tx) push(request Request, cause cause, account string) {
-	tx.world.queue.push(&queued{request: request, origin: tx.origin, cause: cause, ledger: tx.ledger, account: account})
-}
-
-// store puts back a changed copy of an entity, and sends for its death if its last HP has just gone.
-func (tx *Tx) store(e *Entity) {
-	if e.hp == 0 && !e.entry.dead && e.ID() != tx.doomed {
-		tx.push(Die{Target: e.ID()}, byEngine, tx.account)
-	}
-	tx.world.entities.store(e)
-}
-
-// restat works out an entity's stats again. An effect that fails rejects the request.
-func (tx *Tx) restat(e *Entity) error {
-	return e.restat(func(steps int64, failure error) error {
-		overspent := tx.chargeSteps(effectSteps + steps)
-		if failure == nil {
-			return overspent
-		}
-		return failure
-	})
-}
-
-// restatLeniently is restat for what no effect may stop. Failures become events.
-func (tx *Tx) restatLeniently(e *Entity) {
-	tx.reportFailures(e.ID(), e.restatLeniently()...)
-	tx.world.work += int64(e.statSteps)
-}
-
-// reportFailures turns script failures that reject nothing into events.
-func (tx *Tx) reportFailures(target string, failures ...error) {
-	for _, failure := range failures {
-		tx.emit(Event{Name: EventScriptFailed, Target: target, Failure: asRejection(failure)})
-	}
-}
-
-func (tx *Tx) damage(target *Entity, amount int) {
-	*target, _ = target.TakeDamage(amount)
-	tx.emit(Event{Name: EventDamage, Target: target.ID(), Amount: amount})
-}
-
-func (tx *Tx) heal(target *Entity, amount int) {
-	before := target.hp
-	*target = target.Heal(amount)
-	if target.hp > before {
-		tx.emit(Event{Name: EventHeal, Target: target.ID(), Amount: target.hp - before})
-	}
-}
-
-// addEffects gives an entity effects one by one, so that HP is cut the moment that its max drops.
-func (tx *Tx) addEffects(target *Entity, effects ...TimedEffect) error {
-	for _, effect := range effects {
-		added, err := target.addEffect(effect)
-		if added {
-			err = tx.restat(target)
-		}
-		if err != nil {
-			return err
-		}
-		if added {
-			tx.later(effect.Effect.def.OnAdd, Call{Entity: *target, Value: effect.Value})
+	switch request := entry.request.(type) {
+	case Tick:
+		tx.unstoppable = true
+	case Die:
+		// The death goes ahead even if a hook takes the target's last HP first.
+		if _, err := w.living(request.Target); err == nil || entry.cause == byEngine {
+			tx.unstoppable, tx.doomed = true, request.Target
 		}
 	}
-	return nil
+	return tx
 }

@@ -15,7 +15,7 @@ type WorldState struct {
 	config *config
 	tick   int64
 	random uint64
-	work   int64 // no part of the state; see work.go
+	work   int64 // no part of the state; see budget.go
 
 	blocks   grid
 	chests   persist.Map[cellKey, *PlacedChest]

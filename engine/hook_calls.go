@@ -106,3 +106,15 @@ func (tx *Tx) callGuarded(hook Hook, call Call) {
 		tx.reportFailures("", reject(ScriptLimit, "the pack %s has used up its budget, so its other hooks on this request are skipped", hook.Pack))
 	}
 }
+
+// Consult runs a hook for its output alone, on a budget of its own: whatever it writes is dropped.
+// The error is a [*Rejection].
+func (w WorldState) Consult(hook Hook, call Call, budget Budget) (Value, error) {
+	tx := w.begin(queued{})
+	tx.limit.Budget = budget
+	output, err := tx.call(hook, call)
+	if err != nil {
+		return nil, asRejection(err)
+	}
+	return output, nil
+}

@@ -168,3 +168,61 @@ func (c Chest) checkAccepts(name string, item Item) error {
 	}
 	return nil
 }
+
+// Count returns how many of an item [Tx.Take] could take from a player.
+func (tx *Tx) Count(playerID, item string) (count int, err error) {
+	player, what, err := tx.playerAndItem(playerID, item, 0)
+	if err != nil {
+		return 0, err
+	}
+	for _, stack := range player.inventory.slots {
+		if stack.item == what.Item && len(stack.slots()) == 0 {
+			count += stack.count
+		}
+	}
+	return count, nil
+}
+
+// Give adds items to a player's inventory, and returns how many did not fit.
+func (tx *Tx) Give(playerID, item string, count int) (left int, err error) {
+	player, what, err := tx.playerAndItem(playerID, item, count)
+	if err != nil {
+		return 0, err
+	}
+	player.inventory, left = player.inventory.give(what)
+	tx.chargeSlots(player.inventory)
+	tx.store(player)
+	return left, nil
+}
+
+// Take removes items from a player's inventory, lowest slots first, if all of them are there, and
+// reports whether they were. A chest with contents is never taken.
+func (tx *Tx) Take(playerID, item string, count int) (taken bool, err error) {
+	player, what, err := tx.playerAndItem(playerID, item, count)
+	if err != nil {
+		return false, err
+	}
+	var lacking []Ingredient
+	player.inventory, lacking = player.inventory.take(what)
+	if len(lacking) > 0 {
+		return false, nil
+	}
+	tx.store(player)
+	return true, nil
+}
+
+func (tx *Tx) playerAndItem(playerID, item string, count int) (*Entity, Ingredient, error) {
+	player, err := tx.world.entity(playerID)
+	if err != nil {
+		return nil, Ingredient{}, err
+	}
+	if !player.isPlayer() {
+		return nil, Ingredient{}, reject(UnknownEntity, "%q is a mob, and only players hold items", playerID)
+	}
+	tx.chargeSlots(player.inventory)
+	what, err := tx.world.config.rules.ingredient(item, count)
+	return player, what, err
+}
+
+// chargeSlots pays for going through a container.
+func (tx *Tx) chargeSlots(c Chest) { tx.budget.Steps -= int64(len(c.slots)) }

@@ -70,3 +70,64 @@ func (r Enchant) handle(tx *Tx) (Value, error) {
 	tx.store(player)
 	return nil, nil
 }
+
+// AddEffect gives an entity an effect, as the request does.
+func (tx *Tx) AddEffect(id, effect string, duration Duration, value float64) error {
+	modifier, err := tx.world.config.rules.modifier(effect, Some(value))
+	if err == nil {
+		err = tx.change(id, func(e *Entity) error { return tx.addEffects(e, TimedEffect{modifier, duration}) })
+	}
+	return err
+}
+
+// addEffects gives an entity effects one by one, so that HP is cut the moment that its max drops.
+func (tx *Tx) addEffects(target *Entity, effects ...TimedEffect) error {
+	for _, effect := range effects {
+		added, err := target.addEffect(effect)
+		if added {
+			err = tx.restat(target)
+		}
+		if err != nil {
+			return err
+		}
+		if added {
+			tx.later(effect.Effect.def.OnAdd, Call{Entity: *target, Value: effect.Value})
+		}
+	}
+	return nil
+}
+
+// RemoveEffect drops an entity's own effects with an ID, and with the value if one is given.
+// It reports whether there were any.
+func (tx *Tx) RemoveEffect(id, effect string, value Optional[float64]) (removed bool, err error) {
+	kind, err := tx.world.config.rules.effects.find(effect)
+	if err != nil {
+		return false, err
+	}
+	err = tx.change(id, func(e *Entity) error {
+		match := func(own TimedEffect) bool { return own.Effect == kind && own.Value == value.Or(own.Value) }
+		removed = len(e.removeEffects(match)) > 0
+		if removed {
+			return tx.restat(e)
+		}
+		return nil
+	})
+	return removed && err == nil, err
+}
+
+// restat works out an entity's stats again. An effect that fails rejects the request.
+func (tx *Tx) restat(e *Entity) error {
+	return e.restat(func(steps int64, failure error) error {
+		overspent := tx.chargeSteps(effectSteps + steps)
+		if failure == nil {
+			return overspent
+		}
+		return failure
+	})
+}
+
+// restatLeniently is restat for what no effect may stop. Failures become events.
+func (tx *Tx) restatLeniently(e *Entity) {
+	tx.reportFailures(e.ID(), e.restatLeniently()...)
+	tx.world.work += int64(e.statSteps)
+}

@@ -1,39 +1,5 @@
 package engine
 
-// Spawn makes a mob from a template.
-type Spawn struct {
-	Mob string
-	ID  string
-	At  Position
-}
-
-// Type returns "spawn".
-func (Spawn) Type() string { return "spawn" }
-
-func (r Spawn) fields(c *codec) Request {
-	required(c, "mob", &r.Mob, textFormat)
-	required(c, "id", &r.ID, textFormat)
-	required(c, "at", &r.At, positionFormat)
-	return decoded(c, r)
-}
-
-func (r Spawn) handle(tx *Tx) (Value, error) {
-	w := &tx.world
-	template, err := w.config.rules.mobs.find(r.Mob)
-	if err != nil {
-		return nil, err
-	}
-	if err := w.checkFreeID(r.ID); err != nil {
-		return nil, err
-	}
-	at, err := w.standable(r.At)
-	if err != nil {
-		return nil, err
-	}
-	w.admit(newMob(template, r.ID, at))
-	return nil, nil
-}
-
 // Die makes a mob vanish and leave its drops.
 // A player keeps all items, loses all but permanent effects, gets half of the
 // resulting max HP rounded up, and moves to their respawn position or the nearest empty cell to it.
@@ -94,33 +60,4 @@ func (tx *Tx) bury(mob *Entity) {
 			tx.emit(Event{Name: EventDropped, Actor: mob.ID(), Item: found.Item.ID(), Amount: found.Count - left})
 		}
 	}
-}
-
-// Hit deals the actor's attack less the target's defense, and at least 1, to a target within reach.
-type Hit struct{ Actor, Target string }
-
-// Type returns "hit".
-func (Hit) Type() string { return "hit" }
-
-func (r Hit) fields(c *codec) Request {
-	required(c, "actor", &r.Actor, textFormat)
-	required(c, "target", &r.Target, textFormat)
-	return decoded(c, r)
-}
-
-func (r Hit) handle(tx *Tx) (Value, error) {
-	actor, err := tx.world.living(r.Actor)
-	if err != nil {
-		return nil, err
-	}
-	target, err := tx.world.living(r.Target)
-	if err != nil {
-		return nil, err
-	}
-	if err := actor.reaches(target.at); err != nil {
-		return nil, err
-	}
-	tx.damage(target, max(actor.stats.Attack-target.stats.Defense, 1))
-	tx.store(target)
-	return nil, nil
 }

@@ -1,50 +1,5 @@
 package engine
 
-// Move takes an entity to an empty cell no farther away than its speed. With the setting
-// strict_movement, its moves between two ticks count together, and none may cross a block.
-type Move struct {
-	Actor string
-	At    Position
-}
-
-// Type returns "move".
-func (Move) Type() string { return "move" }
-
-func (r Move) fields(c *codec) Request {
-	required(c, "actor", &r.Actor, textFormat)
-	required(c, "at", &r.At, positionFormat)
-	return decoded(c, r)
-}
-
-func (r Move) handle(tx *Tx) (Value, error) {
-	w := &tx.world
-	actor, err := w.living(r.Actor)
-	if err != nil {
-		return nil, err
-	}
-	to, err := w.standable(r.At)
-	if err != nil {
-		return nil, err
-	}
-	distance := actor.at.Distance(to)
-	speed := actor.stats.Speed
-	if !within(distance, speed) {
-		return nil, reject(TooFar, "%v is %s away; %s moves %s", to, distanceText(distance, speed), r.Actor, numberText(speed))
-	}
-	if w.config.strictMovement {
-		actor.moved += distance
-		if !within(actor.moved, speed) {
-			return nil, reject(TooFar, "that makes %s since the last tick; %s moves %s", distanceText(actor.moved, speed), r.Actor, numberText(speed))
-		}
-		if err := w.checkPath(actor.at, to); err != nil {
-			return nil, err
-		}
-	}
-	actor.at = to
-	tx.store(actor)
-	return nil, nil
-}
-
 // Mine moves a block within reach, or its drops, into a player's inventory. That takes a mining power
 // of at least its hardness. A chest keeps its contents and gives up its ID.
 type Mine struct {
@@ -185,4 +140,34 @@ func (w *WorldState) playerReaching(id string, at Position) (*Entity, Cell, erro
 		return nil, Cell{}, err
 	}
 	return player, at.Cell(), player.reaches(at)
+}
+
+// SetBlock fills a cell in which nobody stands, or empties it if item is "". The contents of a chest
+// that was there fall to the ground. A new chest gets a generated ID, which is returned.
+func (tx *Tx) SetBlock(at Position, item string) (chestID string, err error) {
+	w := tx.world
+	at, err = w.config.locate(at)
+	if err != nil {
+		return "", err
+	}
+	cell := at.Cell()
+	for _, stack := range w.clearCell(cell).slots() {
+		tx.chargeSlots(w.pile(cell))
+		if err := w.dropWhole(cell, stack); err != nil {
+			return "", err
+		}
+	}
+	if item != "" {
+		block, err := w.config.rules.placeable(item)
+		if err != nil {
+			return "", err
+		}
+		chestID, err = w.fillCell(cell, ItemStack{item: block, count: 1}, Optional[string]{})
+		if err != nil {
+			return "", err
+		}
+	}
+	tx.world = w
+	tx.payWork()
+	return chestID, nil
 }

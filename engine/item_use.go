@@ -1,53 +1,5 @@
 package engine
 
-import (
-	"fmt"
-	"strings"
-)
-
-// Craft takes a recipe's inputs from a player's inventory, lowest slots first, and puts its output on
-// the empty cursor. A chest with contents is never an input. The recipe's station must be within reach.
-type Craft struct{ Actor, Recipe string }
-
-// Type returns "craft".
-func (Craft) Type() string { return "craft" }
-
-func (r Craft) fields(c *codec) Request {
-	required(c, "actor", &r.Actor, textFormat)
-	required(c, "recipe", &r.Recipe, textFormat)
-	return decoded(c, r)
-}
-
-func (r Craft) handle(tx *Tx) (Value, error) {
-	player, err := tx.world.player(r.Actor)
-	if err != nil {
-		return nil, err
-	}
-	recipe, err := tx.world.config.rules.recipes.find(r.Recipe)
-	if err != nil {
-		return nil, err
-	}
-	if err := player.checkCursorEmpty(); err != nil {
-		return nil, err
-	}
-	if station, needed := recipe.Station(); needed && !tx.world.blocks.hasNear(station, player.at, player.stats.Reach) {
-		return nil, reject(NoStation, "for %s, a placed %s must be within %s's reach of %s", r.Recipe, station, r.Actor, numberText(player.stats.Reach))
-	}
-	var lacking []Ingredient
-	player.inventory, lacking = player.inventory.take(recipe.def.inputs...)
-	if len(lacking) > 0 {
-		needs := make([]string, len(lacking))
-		for i, need := range lacking {
-			needs[i] = fmt.Sprintf("%d more %s", need.Count, need.Item)
-		}
-		return nil, reject(MissingIngredients, "for %s, %s's inventory needs %s", r.Recipe, r.Actor, strings.Join(needs, " and "))
-	}
-	player.cursor = recipe.def.output
-	tx.emit(Event{Name: EventCrafted, Actor: r.Actor, Item: player.cursor.item.ID(), Amount: player.cursor.count})
-	tx.store(player)
-	return nil, nil
-}
-
 // Consume uses up one consumable from a player's cursor: its effects are added, then it heals.
 type Consume struct{ Actor string }
 

@@ -1,6 +1,65 @@
 package engine
 
-import "math"
+import (
+	"math"
+)
+
+// Move takes an entity to an empty cell no farther away than its speed. With the setting
+// strict_movement, its moves between two ticks count together, and none may cross a block.
+type Move struct {
+	Actor string
+	At    Position
+}
+
+// Type returns "move".
+func (Move) Type() string { return "move" }
+
+func (r Move) fields(c *codec) Request {
+	required(c, "actor", &r.Actor, textFormat)
+	required(c, "at", &r.At, positionFormat)
+	return decoded(c, r)
+}
+
+func (r Move) handle(tx *Tx) (Value, error) {
+	w := &tx.world
+	actor, err := w.living(r.Actor)
+	if err != nil {
+		return nil, err
+	}
+	to, err := w.standable(r.At)
+	if err != nil {
+		return nil, err
+	}
+	distance := actor.at.Distance(to)
+	speed := actor.stats.Speed
+	if !within(distance, speed) {
+		return nil, reject(TooFar, "%v is %s away; %s moves %s", to, distanceText(distance, speed), r.Actor, numberText(speed))
+	}
+	if w.config.strictMovement {
+		actor.moved += distance
+		if !within(actor.moved, speed) {
+			return nil, reject(TooFar, "that makes %s since the last tick; %s moves %s", distanceText(actor.moved, speed), r.Actor, numberText(speed))
+		}
+		if err := w.checkPath(actor.at, to); err != nil {
+			return nil, err
+		}
+	}
+	actor.at = to
+	tx.store(actor)
+	return nil, nil
+}
+
+// Teleport moves an entity to any empty cell.
+func (tx *Tx) Teleport(id string, at Position) error {
+	at, err := tx.world.standable(at)
+	if err == nil {
+		err = tx.change(id, func(e *Entity) error {
+			e.at = at
+			return nil
+		})
+	}
+	return err
+}
 
 // standable rejects a position where no entity may stand, and returns it as a state may hold it.
 func (w *WorldState) standable(at Position) (Position, error) {

@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sandboxctl/sandboxctl/engine/internal/persist"
+	"github.com/sandboxctl/sandboxctl/internal/text/version"
+)
+
+// A PackDef is what the engine knows of a pack. Its hooks may be listed elsewhere in [Content] too.
+type PackDef struct {
+	Name       string
+	Version    string     // such as "1.2.0"; "0" if empty
+	Create     []HookFunc // run once, by [NewWorld]
+	View       HookFunc   // gets the Call's PlayerID, and returns what that player may see of the pack's data
+	Migrations []Migration
+
+	version version.Version
+}
+
+// A Migration runs once, when [LoadWorld] opens a save from a version of its pack before Version.
+type Migration struct {
+	Version string
+	Run     HookFunc
+
+	version version.Version
+}
+
+func (r *GameRules) hasPack(name string) bool {
+	return slices.ContainsFunc(r.packs, func(pack PackDef) bool { return pack.Name == name })
+}
+
+func buildPack(pack PackDef, report reporter) PackDef {
+	parse := func(text string, report reporter) version.Version {
+		v, err := version.Parse(cmp.Or(text, "0"))
+		if err != nil {
+			report.errorf("%v", err)
+		}
+		return v
+	}
+	pack.version = parse(pack.Version, report.at("version"))
+	pack.Create = slices.Clone(pack.Create)
+	pack.Migrations = slices.Clone(pack.Migrations)
+	for i := range pack.Migrations {
+		m := &pack.Migrations[i]
+		report := report.at("migrations").index(i)
+		m.version = parse(m.Version, report)
+		if m.version.Compare(pack.version) > 0 {
+			report.errorf("the migration is to version %v, but the pack's version is only %v", m.version, pack.version)
+		}
+	}
+	slices.SortStableFunc(pack.Migrations, func(a, b Migration) int { return a.version.Compare(b.version) })
+	return pack
+}
+
+// A packState is what a world keeps for one pack.
+type packState struct {
+	version    version.Version // the latest that the world has been opened with
+	data       Table
+	timers     persist.Map[int64, requestList] // by the tick on which they are due
+	timerCount int
+}
+
+func (p packState) isBlank() bool { return savedTable{p.data}.IsZero() && p.timerCount == 0 }
+
+func (w *WorldState) pack(name string) packState {
+	state, _ := w.packs.Get(name)
+	return state
+}
+
+func (tx *Tx) ownPack() (packState, error) {
+	state, ok := tx.world.packs.Get(tx.pack)
+	if !ok {
+		return state, reject(ScriptError, "the hook's pack %q is not among the rules' packs", tx.pack)
+	}
+	return state, nil
+}
+
+// created runs the packs' Create hooks on a new world.
+func (w WorldState) created() (WorldState, error) {
+	return w.setUp(func(pack PackDef) []HookFunc { return pack.Create })
+}
+
+// migrated runs, on a loaded world, the migrations that its packs have gained since it was saved.
+func (w WorldState) migrated() (WorldState, error) {
+	saved := w.packs
+	return w.setUp(func(pack PackDef) (hooks []HookFunc) {
+		state, wasLoaded := saved.Get(pack.Name)
+		for _, m := range pack.Migrations {
+			if wasLoaded && m.version.Compare(state.version) > 0 {
+				hooks = append(hooks, m.Run)
+			}
+		}
+		return hooks
+	})
+}
+
+// setUp records each pack's version, and runs some hooks of each on the budget for loading.
+// A version never goes down, so that no migration runs twice.
+func (w WorldState) setUp(hooksOf func(PackDef) []HookFunc) (WorldState, error) {
+	for _, pack := range w.config.rules.packs {
+		if state, known := w.packs.Get(pack.Name); !known || pack.version.Compare(state.version) > 0 {
+			state.version = pack.version
+			w.packs = w.packs.Set(pack.Name, state)
+		}
+	}
+	for _, pack := range w.config.rules.packs {
+		var spent []account // by all of the pack's hooks
+		for _, run := range hooksOf(pack) {
+			tx := w.begin(queued{})
+			tx.limit, tx.accounts = w.config.perLoad, spent
+			if err := tx.callWhole(Hook{pack.Name, run}, Call{}); err != nil {
+				return WorldState{}, asRejection(err)
+			}
+			spent, tx.accounts = tx.accounts, nil // its follow-ups start afresh, on the budget of a request
+			tx.world.queue.settle(tx, tx.world.Waiting()-w.Waiting())
+			w = tx.world
+		}
+	}
+	return w, nil
+}
