@@ -6,6 +6,7 @@
 //	console [status=N]  holds "$ " commands, each followed by its output; the last one exits with N, others with 0
 //	lua                 is the script of a fresh pack, "demo", that depends on base, and must pass check
 //	jsonl               is the test of the lua block just before it
+//	go from=PATH        is a passage of that file, which the tests of its own package run
 //	text, sh            are not run: a diagram, or commands for developers
 package docs_test
 
@@ -95,6 +96,10 @@ func (s *shell) runBlock(t *testing.T, earlier []block, b block, later []block) 
 	case b.options["file"] != "":
 		require.True(t, slices.ContainsFunc(later, func(b block) bool { return b.language == "console" }), "no command uses this file")
 		writeFile(t, b.options["file"], b.text)
+	case b.options["from"] != "":
+		source, err := os.ReadFile(filepath.Join(s.root, b.options["from"]))
+		require.NoError(t, err)
+		require.Contains(t, strings.Join(strings.Fields(string(source)), " "), strings.Join(strings.Fields(b.text), " "))
 	case b.language == "console":
 		s.runConsole(t, b)
 	case b.isScript():

@@ -2,6 +2,9 @@ package web_test
 
 import (
 	"cmp"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,9 +13,29 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/internal/dev/servertest"
+	"github.com/sandboxctl/sandboxctl/server"
 )
 
 func TestMain(m *testing.M) { servertest.Main(m) }
+
+// serveWithAccounts returns the URL of a server below a prefix, whose players are named by the cookie "user".
+func serveWithAccounts(t *testing.T) string {
+	byCookie := func(r *http.Request) (server.Caller, error) {
+		cookie, err := r.Cookie("user")
+		if err != nil {
+			return server.Caller{}, nil
+		}
+		return server.Caller{Player: cookie.Value}, nil
+	}
+	srv, err := server.Open(t.Context(), server.Config{Store: t.TempDir(), Authenticate: byCookie, ManualTicks: true, Log: slog.New(slog.DiscardHandler)})
+	require.NoError(t, err)
+	site := httptest.NewServer(http.StripPrefix("/game", srv))
+	t.Cleanup(func() {
+		site.Close()
+		require.NoError(t, srv.Close())
+	})
+	return site.URL + "/game"
+}
 
 // TestInChromium runs the tests in browser/. CHROMIUM may name another build of it.
 func TestInChromium(t *testing.T) {
@@ -31,7 +54,7 @@ func TestInChromium(t *testing.T) {
 	program, err := os.Executable()
 	require.NoError(t, err)
 	node := exec.CommandContext(t.Context(), "node", "--test-reporter=spec", "browser/all.js")
-	node.Env = append(os.Environ(), servertest.ActVariable+"=1", "SANDBOXCTL="+program, "CHROMIUM="+chromium)
+	node.Env = append(os.Environ(), servertest.ActVariable+"=1", "SANDBOXCTL="+program, "CHROMIUM="+chromium, "SITE_WITH_ACCOUNTS="+serveWithAccounts(t))
 	output, err := node.CombinedOutput()
 	t.Log(string(output))
 	require.NoError(t, err)

@@ -62,3 +62,16 @@ test("names that look like markup are shown as text", async (t) => {
   await seeAsText(groupOf(page, "Items"), MARKUP);
   await seeAsText(page, `name = "${MARKUP}"`);
 });
+
+test("a cookie of the host program's does in place of a token", async (t) => {
+  const site = Object.assign(new Site(), { url: process.env.SITE_WITH_ACCOUNTS, expectsFailedCalls: true });
+  t.after(() => site.close());
+  const page = await site.open("");
+  await page.getByLabel("Token").waitFor();
+  await page.context().addCookies([{ name: "user", value: "ada", url: site.url }]);
+  await page.reload();
+  await see(page.getByRole("banner"), "Live");
+  await see(page.getByRole("banner"), "ada");
+  assert.equal(await page.getByRole("button", { name: "Sign out" }).count(), 0);
+  assert.deepEqual(site.faults, []);
+});
