@@ -59,7 +59,7 @@ func (c *call) reload() error {
 	return c.reply(http.StatusOK, map[string]any{"seq": state.Seq, "digest": state.Packs.Digest})
 }
 
-// readContent loads the packs that the server's flags name, as they are now. The error is a doc.Problems.
+// readContent loads the packs that the server's flags name, as they are now. The error is a diag.Problems.
 func (s *Server) readContent() ([]*loader.Source, *history.Packs, error) {
 	sources, problems, err := launch.FindPacks(s.options.Content)
 	if err != nil {
