@@ -13,7 +13,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/hosting/httpapi"
 )
 
-var loadDocument = sync.OnceValues(func() (*openapi3.T, error) { return openapi3.NewLoader().LoadFromFile("openapi.json") })
+var loadDocument = sync.OnceValues(func() (*openapi3.T, error) { return openapi3.NewLoader().LoadFromData(httpapi.OpenAPI()) })
 
 func document(t testing.TB) *openapi3.T {
 	doc, err := loadDocument()

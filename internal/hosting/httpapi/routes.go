@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	_ "embed"
 	"net/http"
 	"strings"
 
@@ -91,11 +90,6 @@ func audienceOf(path string) audience {
 	}
 	return anybody
 }
-
-//go:embed openapi.json
-var openAPI []byte
-
-func (c *call) openAPI() error { return c.replyRaw(http.StatusOK, openAPI) }
 
 func (c *call) health() error {
 	if !c.server.host.Healthy() {

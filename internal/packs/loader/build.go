@@ -18,6 +18,7 @@ type Set struct {
 	Console Console
 
 	lua     *scripting.Loader
+	content engine.Content    // what Rules were made of
 	outline *engine.GameRules // after errors, enough of the rules to check a world's references
 	gaps    gaps
 	places  map[string]map[string]diag.Pos // by sort and ID
@@ -82,11 +83,11 @@ type builder struct {
 
 func newBuilder(sources []*Source) *builder {
 	b := &builder{set: &Set{}}
-	b.effects = newRegistry("effect", &b.problems, &b.set.gaps)
-	b.items = newRegistry("item", &b.problems, &b.set.gaps)
-	b.recipes = newRegistry("recipe", &b.problems, &b.set.gaps)
-	b.mobs = newRegistry("mob", &b.problems, &b.set.gaps)
-	b.requests = newRegistry("request", &b.problems, &b.set.gaps)
+	b.effects = newRegistry(&effectKeys.Table, &b.problems, &b.set.gaps)
+	b.items = newRegistry(&itemKeys.Table, &b.problems, &b.set.gaps)
+	b.recipes = newRegistry(&recipeKeys.Table, &b.problems, &b.set.gaps)
+	b.mobs = newRegistry(&mobKeys.Table, &b.problems, &b.set.gaps)
+	b.requests = newRegistry(&requestKeys.Table, &b.problems, &b.set.gaps)
 	packs, complete := loadOrder(sources, &b.problems)
 	for _, p := range packs {
 		b.set.Sources = append(b.set.Sources, p.Source)
@@ -214,6 +215,7 @@ func (b *builder) finish(content engine.Content) {
 		return
 	}
 	b.set.Rules = rules
+	b.set.content = content
 	if err != nil {
 		b.problems.Errorf(diag.Pos{File: b.packs[0].Dir}, "%v", err)
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/sandboxctl/sandboxctl/internal/packs/schema"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 	"github.com/sandboxctl/sandboxctl/scripting"
@@ -40,6 +41,56 @@ type Key struct {
 	pos  diag.Pos
 }
 
+var consoleKeys = newTable(schema.Table{Name: "console", Class: "ConsoleDef", Help: "How a pack is played."},
+	key("title", "For the top line; the pack's name by default.", aText,
+		func(c *Console) *string { return &c.Title }),
+	key("help", "For the help page, above the list of keys.", aText,
+		func(c *Console) *string { return &c.Help }),
+	key("tick_rate", "Ticks a second, up to 100, that pass in a terminal.", aNumber,
+		func(c *Console) *float64 { return &c.TickRate }),
+	key("file", "Gets the file named after `play`, before start.", consoleFuncAs("FileHook"),
+		func(c *Console) *scripting.ConsoleFunc { return &c.File }),
+	key("start", "Runs when someone sits down, to a new game or a resumed one.", consoleFuncAs("ConsoleHook"),
+		func(c *Console) *scripting.ConsoleFunc { return &c.Start }),
+	key("stop", "Runs when someone gets up from a served game.", consoleFuncAs("ConsoleHook"),
+		func(c *Console) *scripting.ConsoleFunc { return &c.Stop }),
+	key("line", "Gets each typed line.", consoleFuncAs("TextHook"),
+		func(c *Console) *scripting.ConsoleFunc { return &c.Line }),
+	key("result", "Gets what came of each request that the console sent.", consoleFuncAs("ResultHook"),
+		func(c *Console) *scripting.ConsoleFunc { return &c.Result }),
+	key("event", "Gets each event that the player may see, whoever caused it.", consoleFuncAs("EventHook"),
+		func(c *Console) *scripting.ConsoleFunc { return &c.Event }),
+	key("screen", "Returns the screen, or nil for the log alone.", consoleFuncAs(screenHook),
+		func(c *Console) *scripting.ConsoleFunc { return &c.Screen }),
+	key("prompt", "If given, the player types lines at this prompt.", aPrompt,
+		func(c *Console) **string { return &c.Prompt }),
+)
+
+var bindingKeys = newTable(schema.Table{Name: "key", Class: "KeyDef", Help: "Some keys of a console that do one thing."},
+	key("keys", `Single characters, or names such as "up", "enter", "space" and "page_down".`, listOf(aText),
+		func(k *Key) *[]string { return &k.Keys }).required(),
+	key("help", "What they do, for the help page and the bottom line.", aText,
+		func(k *Key) *string { return &k.Help }),
+	key("press", "Gets the key that was pressed.", consoleFuncAs("TextHook"),
+		func(k *Key) *scripting.ConsoleFunc { return &k.Press }).required(),
+	key("label", "How to name them there; by default, the list.", aText,
+		func(k *Key) *string { return &k.Label }),
+)
+
+var aPrompt = valueType[*string]{Type: aText.Type, read: func(f *fields, n *diag.Node, what string) (*string, bool) {
+	prompt, ok := f.asText(n, what)
+	return &prompt, ok
+}}
+
+// screenHook is the one type of a console's function that returns something.
+const screenHook = "ScreenHook"
+
+func consoleFuncAs(luaType string) valueType[scripting.ConsoleFunc] {
+	return functionAs(luaType, func(function scripting.Function, label string) scripting.ConsoleFunc {
+		return function.AsConsole(label, luaType == screenHook)
+	})
+}
+
 // readConsole takes a call of sandbox.console or sandbox.key.
 func (b *builder) readConsole(p *loadedPack, kind string, node *diag.Node) {
 	f := newFields(node, kind+": ", &b.problems)
@@ -52,35 +103,19 @@ func (b *builder) readConsole(p *loadedPack, kind string, node *diag.Node) {
 	if console.Pack == p.Name {
 		f.errorf(node.Pos, "a pack has one console, and this pack's is at %v", console.Pos)
 	}
-	*console = Console{
-		Pack: p.Name, Pos: node.Pos, Title: f.text("title").Or(p.Name), Help: f.text("help").Or(""),
-		TickRate: f.number("tick_rate").Or(0),
-		Keys:     slices.DeleteFunc(console.Keys, func(key Key) bool { return key.pack != p }),
-		File:     f.consoleFunc("file"), Start: f.consoleFunc("start"), Stop: f.consoleFunc("stop"), Line: f.consoleFunc("line"),
-		Result: f.consoleFunc("result"), Event: f.consoleFunc("event"), Screen: f.consoleFunc("screen"),
-	}
-	if prompt, given := f.text("prompt").Get(); given {
-		console.Prompt = &prompt
-		if node.Get("line") == nil {
-			f.errorf(node.Pos, "a prompt needs a line function")
-		}
+	own := slices.DeleteFunc(console.Keys, func(binding Key) bool { return binding.pack != p })
+	*console = consoleKeys.read(f, Console{Pack: p.Name, Pos: node.Pos, Title: p.Name, Keys: own})
+	if console.Prompt != nil && node.Get("line") == nil {
+		f.errorf(node.Pos, "a prompt needs a line function")
 	}
 	if rate := console.TickRate; rate != 0 && (rate < 0.01 || rate > maxTickRate) {
 		f.errorf(node.Pos, "tick_rate is %v; it must be 0, or from 0.01 to %d", rate, maxTickRate)
 	}
 }
 
-func (f *fields) consoleFunc(key string) scripting.ConsoleFunc {
-	if function, given := f.function(key).Get(); given {
-		return function.AsConsole(f.label(key), key == "screen")
-	}
-	return nil
-}
-
 func readKey(f *fields, p *loadedPack) Key {
-	f.require("keys", "press")
-	key := Key{Keys: f.texts("keys"), Help: f.text("help").Or(""), Press: f.consoleFunc("press"), pack: p, pos: f.node.Pos}
-	key.Label = cmp.Or(f.text("label").Or(""), strings.Join(key.Keys, " "))
+	key := bindingKeys.read(f, Key{pack: p, pos: f.node.Pos})
+	key.Label = cmp.Or(key.Label, strings.Join(key.Keys, " "))
 	for _, name := range key.Keys {
 		r, size := utf8.DecodeRuneInString(name)
 		if visible := name != "" && size == len(name) && r != ' ' && unicode.IsGraphic(r); !visible && !slices.Contains(KeyNames, name) {

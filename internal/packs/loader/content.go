@@ -1,211 +1,214 @@
 package loader
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/text/colors"
-	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/packs/schema"
 	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 	"github.com/sandboxctl/sandboxctl/scripting"
 )
 
-// kindKeys are the keys of an item that only some kinds take.
-var kindKeys = map[string][]engine.ItemKind{
-	"capacity": {engine.KindChest},
-	"damage":   {engine.KindWeapon},
-	"defense":  {engine.KindArmor},
-	"heal":     {engine.KindConsumable},
-	"effects":  {engine.KindConsumable, engine.KindWeapon, engine.KindArmor, engine.KindEquipment},
+// This file is the one list of the keys of items, recipes, mobs and effects. A new key needs a field
+// in the engine's definition, a row here and a row in docs/content.md. If it is shown, run go generate ./... too.
 
-	"mining_power": {engine.KindWeapon},
-	"hardness":     {engine.KindPlaceable, engine.KindChest},
-	"drops":        {engine.KindPlaceable},
-	"on_place":     {engine.KindPlaceable, engine.KindChest},
-	"on_mine":      {engine.KindPlaceable, engine.KindChest},
+var itemKeys = definitionTable(schema.Table{Name: "item", Class: "ItemDef", Help: "An item."},
+	key("kind", "What the item is for, which decides the other keys that it takes.", aKind,
+		func(d *engine.ItemDef) *engine.ItemKind { return &d.Kind }).required().shown(),
+	nameKey(func(d *engine.ItemDef) *string { return &d.Name }),
+	key("max_stack", "The most in one slot; 64 by default, and 1 for gear and chests.", optional(aCount),
+		func(d *engine.ItemDef) *engine.Optional[int] { return &d.MaxStack }).defaultFrom(kindsMaxStack).shown(),
+	pictureKey[engine.ItemDef](),
+	glyphKey(func(d *engine.ItemDef) *string { return &d.Look.Glyph }),
+	colorKey(func(d *engine.ItemDef) *string { return &d.Look.Color }),
+	extraKey(func(d *engine.ItemDef) *engine.Table { return &d.Extra }),
+	key("capacity", "A chest's slots.", wholeIn(1, engine.MaxSlots),
+		func(d *engine.ItemDef) *int { return &d.Capacity }).only(engine.KindChest).required().shown(),
+	key("damage", "The attack that a weapon gives.", aStat,
+		func(d *engine.ItemDef) *int { return &d.Damage }).only(engine.KindWeapon).required().shown(),
+	key("defense", "The defense that armor gives.", aStat,
+		func(d *engine.ItemDef) *int { return &d.Defense }).only(engine.KindArmor).required().shown(),
+	key("heal", "The HP that a consumable restores.", aStat,
+		func(d *engine.ItemDef) *int { return &d.Heal }).only(engine.KindConsumable).shown(),
+	key("effects", "Added on consuming, or in force while gear is worn.", listOf(tableOf(itemEffectKeys)).with("maxItems", engine.MaxEffects),
+		func(d *engine.ItemDef) *[]engine.EffectSpec { return &d.Effects }).
+		only(engine.KindConsumable, engine.KindWeapon, engine.KindArmor, engine.KindEquipment).shown(),
+	key("hardness", "The mining power that it takes to mine the block.", aStat,
+		func(d *engine.ItemDef) *int { return &d.Hardness }).only(blocks...).shown(),
+	key("mining_power", "The greatest hardness that a weapon can mine.", aStat,
+		func(d *engine.ItemDef) *int { return &d.MiningPower }).only(engine.KindWeapon).shown(),
+	key("drops", "What mining gives in place of the block.", optional(someDrops),
+		func(d *engine.ItemDef) *engine.Optional[[]engine.DropSpec] { return &d.Drops }).only(engine.KindPlaceable).shown(),
+	key("aliases", "Former IDs; items saved under them become this one.", listOf(aText),
+		func(d *engine.ItemDef) *[]string { return &d.Aliases }),
+	key("on_use", "Runs on use and on consume, and returns the output.", aHandler,
+		func(d *engine.ItemDef) *engine.Hook { return &d.OnUse }),
+	key("on_place", "Runs once the block is placed.", aRequestHook,
+		func(d *engine.ItemDef) *engine.Hook { return &d.OnPlace }).only(blocks...),
+	key("on_mine", "Runs once the block is mined.", aRequestHook,
+		func(d *engine.ItemDef) *engine.Hook { return &d.OnMine }).only(blocks...),
+)
+
+var recipeKeys = definitionTable(schema.Table{Name: "recipe", Class: "RecipeDef", Help: "A recipe."},
+	key("output", "The ID of the item made.", idOf("item"),
+		func(d *engine.RecipeDef) *string { return &d.Output }).required().shown(),
+	key("count", "How many are made, up to the output's max_stack; 1 by default.", optional(aCount),
+		func(d *engine.RecipeDef) *engine.Optional[int] { return &d.Count }).byDefault(engine.Number(1)).shown(),
+	key("station", "A placeable that must be within the crafter's reach.", idOf("item"),
+		func(d *engine.RecipeDef) *string { return &d.Station }).shown(),
+	nameKey(func(d *engine.RecipeDef) *string { return &d.Name }),
+	extraKey(func(d *engine.RecipeDef) *engine.Table { return &d.Extra }),
+	key("inputs", "What crafting uses up, as { item = count }.", itemCounts.with("minProperties", 1),
+		func(d *engine.RecipeDef) *map[string]int { return &d.Inputs }).required().shown(),
+)
+
+var mobKeys = definitionTable(schema.Table{Name: "mob", Class: "MobDef", Help: "A kind of mob."},
+	key("max_hp", "The most HP.", wholeIn(1, engine.MaxStat),
+		func(d *engine.MobDef) *int { return &d.Stats.MaxHP }).required(),
+	key("attack", "The damage of a hit, before defense.", aStat,
+		func(d *engine.MobDef) *int { return &d.Stats.Attack }).required(),
+	key("defense", "Taken off each hit's damage.", aStat,
+		func(d *engine.MobDef) *int { return &d.Stats.Defense }).required(),
+	key("speed", "The longest move, in cells.", numberIn(0, engine.MaxStat),
+		func(d *engine.MobDef) *float64 { return &d.Stats.Speed }).required(),
+	key("regeneration", "HP gained each tick; negative hurts.", numberIn(-engine.MaxStat, engine.MaxStat),
+		func(d *engine.MobDef) *float64 { return &d.Stats.Regeneration }).byDefault(engine.Number(0)),
+	key("reach", "How far it can hit, mine and place, in cells.", numberIn(0, engine.MaxStat),
+		func(d *engine.MobDef) *float64 { return &d.Stats.Reach }).required(),
+	nameKey(func(d *engine.MobDef) *string { return &d.Name }),
+	pictureKey[engine.MobDef](),
+	glyphKey(func(d *engine.MobDef) *string { return &d.Look.Glyph }),
+	colorKey(func(d *engine.MobDef) *string { return &d.Look.Color }),
+	extraKey(func(d *engine.MobDef) *engine.Table { return &d.Extra }),
+	key("drops", "What it leaves on the ground when it dies.", someDrops,
+		func(d *engine.MobDef) *[]engine.DropSpec { return &d.Drops }).shown(),
+	key("on_tick", "Runs for each such mob on each tick.", aMobHook,
+		func(d *engine.MobDef) *engine.Hook { return &d.OnTick }),
+	key("on_die", "Runs when one dies, while it is still in the world.", aMobHook,
+		func(d *engine.MobDef) *engine.Hook { return &d.OnDie }),
+)
+
+var effectKeys = definitionTable(schema.Table{Name: "effect", Class: "EffectDef", Help: "An effect, which changes stats while it lasts."},
+	keyReadElsewhere[engine.EffectDef]("add", "Added to the stats, times the effect's value.", someStats).replaces("apply"),
+	keyReadElsewhere[engine.EffectDef]("multiply", "Factors for the stats, applied after add.", someStats).replaces("apply"),
+	nameKey(func(d *engine.EffectDef) *string { return &d.Name }),
+	extraKey(func(d *engine.EffectDef) *engine.Table { return &d.Extra }),
+	key("apply", "Changes the stats, in place of add and multiply. It has no ctx.", functionAs("Apply", scripting.Function.AsApply),
+		func(d *engine.EffectDef) *engine.ApplyFunc { return &d.Apply }).replaces("add", "multiply"),
+	key("on_add", "Runs when an entity gains the effect, but not through gear or when it is prolonged.", anEffectHook,
+		func(d *engine.EffectDef) *engine.Hook { return &d.OnAdd }),
+	key("on_tick", "Runs on each tick that the effect acts.", anEffectHook,
+		func(d *engine.EffectDef) *engine.Hook { return &d.OnTick }),
+	key("on_expire", "Runs when its last tick has passed.", anEffectHook,
+		func(d *engine.EffectDef) *engine.Hook { return &d.OnExpire }),
+)
+
+var dropKeys = newTable(schema.Table{Name: "drop", Class: "Drop", Help: "Something that may be left behind."},
+	key("item", "The item's ID.", idOf("item"),
+		func(d *engine.DropSpec) *string { return &d.Item }).required().shown(),
+	key("count", "How many; 1 by default.", optional(aCount),
+		func(d *engine.DropSpec) *engine.Optional[int] { return &d.Count }).byDefault(engine.Number(1)).shown(),
+	key("chance", "How likely it is, from 0 to 1; 1 by default.", optional(numberIn(0, 1)),
+		func(d *engine.DropSpec) *engine.Optional[float64] { return &d.Chance }).byDefault(engine.Number(1)).shown(),
+)
+
+var enchantmentKeys = newTable(schema.Table{Name: "enchantment", Class: "Enchantment", Help: "A lasting effect on one piece of gear."},
+	key("effect", "The effect's ID.", idOf("effect"),
+		func(d *engine.EffectSpec) *string { return &d.Effect }).required().shown(),
+	key("value", "The strength that the effect is given; 1 by default.", optional(aNumber),
+		func(d *engine.EffectSpec) *engine.Optional[float64] { return &d.Value }).byDefault(engine.Number(1)).shown(),
+)
+
+var itemEffectKeys = newTable(schema.Table{Name: "item_effect", Class: "ItemEffect", Help: "An effect that an item gives."},
+	append(slices.Clone(enchantmentKeys.rows),
+		key("duration", "How long it lasts. A consumable needs one, and gear takes none.", optional(aDuration),
+			func(d *engine.EffectSpec) *engine.Optional[engine.Duration] { return &d.Duration }).byDefault(showName(engine.Permanent)).shown(),
+	)...,
+)
+
+var (
+	blocks    = []engine.ItemKind{engine.KindPlaceable, engine.KindChest}
+	aStat     = wholeIn(0, engine.MaxStat)
+	aCount    = wholeIn(1, engine.MaxStackSize)
+	someDrops = listOf(tableOf(dropKeys)).with("maxItems", engine.MaxDrops)
+	someStats = schema.Type{Base: schema.Object, Table: statKeys(), Lua: "table<string, number>"}
+)
+
+// definitionTable adds the two keys that registry.enter reads.
+func definitionTable[D any](about schema.Table, rows ...row[D]) *table[D] {
+	about.Overridable = true
+	return newTable(about, append(rows,
+		keyReadElsewhere[D](overrideKey, "Changes just the keys given of an earlier definition with this ID.", aFlag.Type),
+		keyReadElsewhere[D](removeKey, "Removes an earlier definition with this ID, and takes no other key.", aFlag.Type),
+	)...)
 }
 
-var requiredKindKeys = map[engine.ItemKind][]string{
-	engine.KindChest:  {"capacity"},
-	engine.KindWeapon: {"damage"},
-	engine.KindArmor:  {"defense"},
+func nameKey[D any](field func(*D) *string) row[D] {
+	id := func(earlier engine.Table) engine.Value { return earlier.Field("id") }
+	return key("name", "What people call it; the ID by default.", aText, field).defaultFrom(id).shown()
 }
 
-func readItem(f *fields, id string) engine.ItemDef {
-	def := engine.ItemDef{
-		ID:       id,
-		Kind:     read(f, "kind", f.asKind).Or(engine.KindUnknown),
-		Name:     f.text("name").Or(""),
-		MaxStack: f.whole("max_stack"),
-		Look:     f.look(),
-		Extra:    f.data("extra"),
+func extraKey[D any](field func(*D) *engine.Table) row[D] {
+	return key("extra", "Anything, for scripts to read from sandbox.rules.", anyTable, field).byDefault(engine.Table{}.AsObject()).merged()
+}
+
+func glyphKey[D any](field func(*D) *string) row[D] {
+	return key("glyph", "One character that stands for it on the map.", aText, field)
+}
+
+func colorKey[D any](field func(*D) *string) row[D] {
+	return key("color", `Its colour on the map: "#80c0ff", "#8cf" or a CSS name such as "teal".`, aColor, field)
+}
+
+// pictureKey is read by findSprites.
+func pictureKey[D any]() row[D] {
+	return keyReadElsewhere[D](spriteKey, `Its picture on the web page: a PNG in this pack, such as "sprites/stone.png".`, aText.Type)
+}
+
+func kindsMaxStack(item engine.Table) engine.Value {
+	name, _ := item.Field("kind").(engine.String)
+	kind, _ := engine.ParseItemKind(string(name))
+	return engine.Number(kind.DefaultMaxStack())
+}
+
+// statKeys describes the stats in the words of a mob's keys.
+func statKeys() *schema.Table {
+	stats := &schema.Table{Name: "stats", Help: "A number for some of the stats."}
+	for _, name := range engine.StatNames() {
+		stats.Keys = append(stats.Keys, schema.Key{Name: name, Help: mobKeys.Key(name).Help, Type: aNumber.Type})
 	}
-	f.require("kind")
-	f.require(requiredKindKeys[def.Kind]...)
-	f.rejectOtherKindsKeys(def.Kind)
-	def.Capacity = f.whole("capacity").Or(0)
-	def.Damage = f.whole("damage").Or(0)
-	def.Defense = f.whole("defense").Or(0)
-	def.Heal = f.whole("heal").Or(0)
-	def.Effects = tables(f, "effects", func(entry *fields) engine.EffectSpec {
-		spec := entry.effectSpec()
-		spec.Duration = read(entry, "duration", entry.asDuration)
-		return spec
-	})
-	def.Hardness = f.whole("hardness").Or(0)
-	def.MiningPower = f.whole("mining_power").Or(0)
-	drops := tables(f, "drops", readDrop)
-	if f.node.Get("drops") != nil {
-		def.Drops = engine.Some(drops)
-	}
-	def.Aliases = f.texts("aliases")
-	def.OnUse = f.hook("on_use", scripting.Handler)
-	def.OnPlace = f.hook("on_place", scripting.RequestHook)
-	def.OnMine = f.hook("on_mine", scripting.RequestHook)
-	return def
+	return stats
 }
 
-// rejectOtherKindsKeys also silences the engine about those keys when the kind itself is at fault.
-func (f *fields) rejectOtherKindsKeys(kind engine.ItemKind) {
-	for _, field := range f.node.Fields {
-		kinds := kindKeys[field.Key]
-		if kinds == nil || slices.Contains(kinds, kind) {
-			continue
-		}
-		f.faulty[field.Value] = true
-		if kind != engine.KindUnknown {
-			var names []string
-			for _, other := range kinds {
-				names = append(names, fmt.Sprintf("%q", other))
-			}
-			f.errorf(field.Pos, "%s is not for the kind %q, only for %s", field.Key, kind, strings.Join(names, ", "))
-		}
-	}
-}
+func readItem(f *fields, id string) engine.ItemDef { return itemKeys.read(f, engine.ItemDef{ID: id}) }
 
 func readRecipe(f *fields, id string) engine.RecipeDef {
-	f.require("inputs", "output")
-	def := engine.RecipeDef{
-		ID:      id,
-		Inputs:  map[string]int{},
-		Output:  f.text("output").Or(""),
-		Count:   f.whole("count"),
-		Station: f.text("station").Or(""),
-		Name:    f.text("name").Or(""),
-		Extra:   f.data("extra"),
-	}
-	if n := f.take("inputs"); n != nil && len(n.Items) > 0 {
-		f.reject(n, "inputs must be a table of counts, as in { wood = 2, gel = 1 }, not a list")
-		return def
-	}
-	for _, input := range f.entries("inputs") {
-		def.Inputs[input.Key], _ = f.asWhole(input.Value, "the count of "+input.Key)
-	}
-	return def
+	return recipeKeys.read(f, engine.RecipeDef{ID: id})
 }
 
-func readMob(f *fields, id string) engine.MobDef {
-	f.require("max_hp", "attack", "defense", "speed", "reach")
-	return engine.MobDef{
-		ID: id,
-		Stats: engine.EntityStats{
-			MaxHP:        f.whole("max_hp").Or(1),
-			Attack:       f.whole("attack").Or(0),
-			Defense:      f.whole("defense").Or(0),
-			Speed:        f.number("speed").Or(0),
-			Regeneration: f.number("regeneration").Or(0),
-			Reach:        f.number("reach").Or(0),
-		},
-		Name:   f.text("name").Or(""),
-		Look:   f.look(),
-		Extra:  f.data("extra"),
-		Drops:  tables(f, "drops", readDrop),
-		OnTick: f.hook("on_tick", scripting.MobHook),
-		OnDie:  f.hook("on_die", scripting.MobHook),
-	}
-}
+func readMob(f *fields, id string) engine.MobDef { return mobKeys.read(f, engine.MobDef{ID: id}) }
 
+// readEffect makes one function of add and multiply.
 func readEffect(f *fields, id string) engine.EffectDef {
-	add := f.statTable("add")
-	multiply := f.statTable("multiply")
-	def := engine.EffectDef{ID: id, Apply: engine.AddThenMultiply(add, multiply), Name: f.text("name").Or(""), Extra: f.data("extra")}
-	if apply, given := f.function("apply").Get(); given {
-		def.Apply = apply.AsApply(f.label("apply"))
-		if len(add)+len(multiply) > 0 {
-			f.errorf(f.node.Pos, "give either apply, or add and multiply, not both")
-		}
+	add := f.stats("add")
+	multiply := f.stats("multiply")
+	def := effectKeys.read(f, engine.EffectDef{ID: id})
+	if def.Apply == nil {
+		def.Apply = engine.AddThenMultiply(add, multiply)
+	} else if len(add)+len(multiply) > 0 {
+		f.errorf(f.node.Pos, "give either apply, or add and multiply, not both")
 	}
-	def.OnAdd = f.hook("on_add", scripting.EffectHook)
-	def.OnTick = f.hook("on_tick", scripting.EffectHook)
-	def.OnExpire = f.hook("on_expire", scripting.EffectHook)
 	return def
 }
 
-func (f *fields) statTable(key string) map[string]float64 {
+func (f *fields) stats(name string) map[string]float64 {
 	names := engine.StatNames()
 	stats := map[string]float64{}
-	for _, entry := range f.entries(key) {
+	for _, entry := range f.entries(f.node.Get(name), name) {
 		if !slices.Contains(names[:], entry.Key) {
 			f.errorf(entry.Pos, "unknown stat %q%s", entry.Key, suggest.Choices(entry.Key, names[:]))
 		}
 		stats[entry.Key], _ = f.asNumber(entry.Value, entry.Key)
 	}
 	return stats
-}
-
-func readDrop(f *fields) engine.DropSpec {
-	f.require("item")
-	return engine.DropSpec{Item: f.text("item").Or(""), Count: f.whole("count"), Chance: f.number("chance")}
-}
-
-func (f *fields) texts(key string) (texts []string) {
-	for _, item := range f.list(key) {
-		text, _ := f.asText(item, "each entry of "+key)
-		texts = append(texts, text)
-	}
-	return texts
-}
-
-func (f *fields) effectSpec() engine.EffectSpec {
-	f.require("effect")
-	return engine.EffectSpec{Effect: f.text("effect").Or(""), Value: f.number("value")}
-}
-
-func (f *fields) look() engine.Look {
-	f.take(spriteKey) // findSprites reads it
-	return engine.Look{Glyph: f.text("glyph").Or(""), Color: read(f, "color", f.asColor).Or("")}
-}
-
-func (f *fields) asKind(n *diag.Node, what string) (engine.ItemKind, bool) {
-	kind, ok := engine.ParseItemKind(n.Text)
-	if f.is(n, what, diag.String) && !ok {
-		f.reject(n, "unknown kind %q%s", n.Text, suggest.Choices(n.Text, engine.ItemKindNames()))
-	}
-	return kind, ok
-}
-
-func (f *fields) asDuration(n *diag.Node, what string) (engine.Duration, bool) {
-	if n.Kind != diag.String {
-		ticks, ok := f.asWhole(n, what)
-		return engine.Duration(min(int64(ticks), engine.MaxWhole+1)), ok
-	}
-	duration, ok := engine.ParseDuration(n.Text)
-	if !ok {
-		keywords := []string{engine.TillDeath.String(), engine.Permanent.String()}
-		f.reject(n, `duration is %q; it must be a number of ticks, "till_death" or "permanent"%s`, n.Text, suggest.Hint(n.Text, slices.Values(keywords)))
-	}
-	return duration, ok
-}
-
-func (f *fields) asColor(n *diag.Node, what string) (string, bool) {
-	if !f.is(n, what, diag.String) {
-		return "", false
-	}
-	color, err := colors.Parse(n.Text)
-	if err != nil {
-		f.reject(n, "color is %v", err)
-	}
-	return color, err == nil
 }

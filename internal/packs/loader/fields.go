@@ -12,13 +12,13 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
 
-// fields reads one table by key and type, and reports what is wrong, missing or left over.
+// fields reads the values of one table, and reports what is wrong, missing or left over.
 // A faulty value reads as absent. Ranges and references are the engine's to check; see blame.
 type fields struct {
 	node     *diag.Node
 	subject  string // starts each message, as in "sword: "
 	problems *diag.Problems
-	asked    []string
+	known    []string // table.read sets these two
 	missing  []string
 	faulty   map[*diag.Node]bool // the values reported so far, shared with the readers of inner tables
 }
@@ -29,7 +29,7 @@ func newFields(table *diag.Node, subject string, problems *diag.Problems) *field
 
 // inner returns the reader of a table within this one, or nil if the value is no table.
 func (f *fields) inner(n *diag.Node, what string) *fields {
-	if n == nil || !f.is(n, what, diag.Table) {
+	if !f.is(n, what, diag.Table) {
 		return nil
 	}
 	return &fields{node: n, subject: f.subject, problems: f.problems, faulty: f.faulty}
@@ -68,27 +68,12 @@ func describe(n *diag.Node) string {
 	return n.Kind.String()
 }
 
-// take returns the value of a key that the table may have, or nil.
-func (f *fields) take(key string) *diag.Node {
-	f.asked = append(f.asked, key)
-	return f.node.Get(key)
-}
-
-// require notes the keys that the table must have.
-func (f *fields) require(keys ...string) {
-	for _, key := range keys {
-		if f.node.Get(key) == nil {
-			f.missing = append(f.missing, key)
-		}
-	}
-}
-
 // finish reports unknown keys, and the missing ones that no misspelling explains.
 func (f *fields) finish() {
 	var meant []string
 	for _, field := range f.node.Fields {
-		if !slices.Contains(f.asked, field.Key) && !f.isCaseTwin(field) {
-			f.errorf(field.Pos, "unknown key %q%s", field.Key, suggest.Choices(field.Key, f.asked))
+		if !slices.Contains(f.known, field.Key) && !f.isCaseTwin(field) {
+			f.errorf(field.Pos, "unknown key %q%s", field.Key, suggest.Choices(field.Key, f.known))
 			if key, ok := suggest.Closest(field.Key, slices.Values(f.missing)); ok {
 				meant = append(meant, key)
 			}
@@ -108,7 +93,7 @@ func (f *fields) finish() {
 // parser has reported that.
 func (f *fields) isCaseTwin(field diag.Field) bool {
 	lower := strings.ToLower(field.Key)
-	if !slices.Contains(f.asked, lower) || isLua(field.Pos.File) {
+	if !slices.Contains(f.known, lower) || isLua(field.Pos.File) {
 		return false
 	}
 	twin := f.node.Get(lower)
@@ -138,52 +123,16 @@ func descend(n *diag.Node, path []string) *diag.Node {
 	return n
 }
 
-// read converts the value of a key, if it is there and sound.
-func read[T any](f *fields, key string, convert func(n *diag.Node, what string) (T, bool)) (none engine.Optional[T]) {
-	if n := f.take(key); n != nil {
-		if value, ok := convert(n, key); ok {
-			return engine.Some(value)
-		}
-	}
-	return none
-}
-
-func (f *fields) text(key string) engine.Optional[string]    { return read(f, key, f.asText) }
-func (f *fields) whole(key string) engine.Optional[int]      { return read(f, key, f.asWhole) }
-func (f *fields) number(key string) engine.Optional[float64] { return read(f, key, f.asNumber) }
-
-func (f *fields) flag(key string) bool {
-	n := f.take(key)
-	return n != nil && f.is(n, key, diag.Bool) && n.Bool
-}
-
-func (f *fields) list(key string) []*diag.Node {
-	if n := f.take(key); n != nil && f.is(n, key, diag.List) {
-		return n.Items
-	}
-	return nil
-}
-
 // entries returns the fields of a table whose keys are the modder's to choose.
-func (f *fields) entries(key string) []diag.Field {
-	if n := f.take(key); n != nil && f.is(n, key, diag.Table) {
+func (f *fields) entries(n *diag.Node, what string) []diag.Field {
+	if n != nil && f.is(n, what, diag.Table) {
 		return n.Fields
 	}
 	return nil
 }
 
-// tables converts each table of a list. A faulty entry gives the zero T, so that indexes stay true.
-func tables[T any](f *fields, key string, convert func(*fields) T) []T {
-	var converted []T
-	for _, item := range f.list(key) {
-		var value T
-		if entry := f.inner(item, "each entry of "+key); entry != nil {
-			value = convert(entry)
-			entry.finish()
-		}
-		converted = append(converted, value)
-	}
-	return converted
+func (f *fields) asFlag(n *diag.Node, what string) (flag, ok bool) {
+	return n.Bool, f.is(n, what, diag.Bool)
 }
 
 func (f *fields) asText(n *diag.Node, what string) (string, bool) {

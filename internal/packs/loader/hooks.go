@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/packs/schema"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/scripting"
 )
@@ -64,36 +65,41 @@ func (b *builder) isRequestType(name string) bool {
 	return b.requests.byFolded[name] != nil || engine.IsBuiltInRequest(name)
 }
 
-// hook reads a definition's function as a hook.
-func (f *fields) hook(key string, signature scripting.Signature) engine.Hook {
-	if function, given := f.function(key).Get(); given {
-		return function.AsHook(f.label(key), signature)
+var requestKeys = definitionTable(schema.Table{Name: "request", Class: "RequestDef", Help: "A type of request."},
+	key(scripting.HandleField, "Does the work, and returns the output.", aHandler,
+		func(d *engine.RequestDef) *engine.Hook { return &d.Handle }).required(),
+	key("operator", "Players may not send it over a network.", aFlag,
+		func(d *engine.RequestDef) *bool { return &d.Operator }),
+	key("help", "One line for `sandboxctl requests`.", aText,
+		func(d *engine.RequestDef) *string { return &d.Help }),
+	key("fields", `The only fields allowed, besides actor: types by name, or a list of names. A final "?" makes one optional.`, optional(someFields),
+		func(d *engine.RequestDef) *engine.Optional[[]engine.FieldDef] { return &d.Fields }),
+)
+
+var fieldKeys = newTable(schema.Table{Name: "field", Class: "FieldDef", Help: "One field of a request."},
+	key("type", `What the field holds; "any" by default.`, aFieldType,
+		func(d *engine.FieldDef) *string { return &d.Type }),
+	key("optional", "It may be left out.", aFlag,
+		func(d *engine.FieldDef) *bool { return &d.Optional }),
+	key("min", "The least that a number or an integer may be.", optional(aNumber),
+		func(d *engine.FieldDef) *engine.Optional[float64] { return &d.Min }),
+	key("max", "The most that a number or an integer may be.", optional(aNumber),
+		func(d *engine.FieldDef) *engine.Optional[float64] { return &d.Max }),
+)
+
+var (
+	aFieldType = valueType[string]{
+		Type: schema.Type{Base: schema.String, Choices: engine.FieldTypes(), Lua: "sandbox.FieldType"},
+		read: (*fields).asText,
 	}
-	return engine.Hook{}
-}
-
-func (f *fields) function(key string) engine.Optional[scripting.Function] {
-	return read(f, key, func(n *diag.Node, what string) (scripting.Function, bool) {
-		function, ok := n.Script.(scripting.Function)
-		if !ok {
-			f.reject(n, "%s must be a function, in a .lua file, not %s", what, describe(n))
-		}
-		return function, ok
-	})
-}
-
-// label names one of a definition's functions in the profile, as in "poison: apply".
-func (f *fields) label(key string) string { return f.subject + key }
+	someFields = valueType[[]engine.FieldDef]{
+		Type: schema.Type{Table: &fieldKeys.Table, Lua: "table<string, sandbox.FieldType|string|sandbox.FieldDef>|string[]"},
+		read: (*fields).asFieldDefs,
+	}
+)
 
 func readRequest(f *fields, name string) engine.RequestDef {
-	f.require(scripting.HandleField)
-	return engine.RequestDef{
-		Type:     name,
-		Handle:   f.hook(scripting.HandleField, scripting.Handler),
-		Operator: f.flag("operator"),
-		Help:     f.text("help").Or(""),
-		Fields:   read(f, "fields", f.asFieldDefs),
-	}
+	return requestKeys.read(f, engine.RequestDef{Type: name})
 }
 
 // asFieldDefs reads { name = TYPE }, or a list of names that may hold anything.
@@ -110,10 +116,7 @@ func (f *fields) asFieldDefs(n *diag.Node, what string) (defs []engine.FieldDef,
 		if field.Value.Kind != diag.String {
 			def.Type = "any"
 			if details := f.inner(field.Value, "the type of "+field.Key+", unless it is text,"); details != nil {
-				def.Type = details.text("type").Or("any")
-				def.Optional = details.flag("optional")
-				def.Min = details.number("min")
-				def.Max = details.number("max")
+				def = fieldKeys.read(details, def)
 				details.finish()
 			}
 		}

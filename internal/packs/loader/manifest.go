@@ -1,13 +1,13 @@
 package loader
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/packs/schema"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/internal/text/version"
 )
@@ -56,30 +56,54 @@ func (r requirement) matches(v version.Version) bool {
 	return true
 }
 
+var manifestKeys = newTable(schema.Table{Name: "pack", Help: "A pack's name, version, dependencies and settings."},
+	key("name", "What other packs and saves call it; the folder's name by default.", aPackName.with("pattern", `^[^/\\:<>=!]+$`),
+		func(m *Manifest) *string { return &m.Name }),
+	key("description", "What the pack is, in a line.", aText,
+		func(m *Manifest) *string { return &m.Description }),
+	key("depends", `Packs that must load first, each as "ores" or "ores >= 1.2".`, someRequirements,
+		func(m *Manifest) *[]requirement { return &m.depends }),
+	key("optional_depends", `Packs that load first if they are loaded at all, each as "ores" or "ores >= 1.2".`, someRequirements,
+		func(m *Manifest) *[]requirement { return &m.optional }),
+	key("conflicts", `Packs that must not load with this one, each as "ores" or "ores >= 1.2".`, someRequirements,
+		func(m *Manifest) *[]requirement { return &m.conflicts }),
+	settingsKey(func(m *Manifest) *engine.Table { return &m.settings }),
+	key("version", `Such as "1.2.0". Raising it runs the migrations up to it on older saves.`, aVersion,
+		func(m *Manifest) *version.Version { return &m.Version }),
+)
+
+var (
+	aPackName        = valueType[string]{Type: aText.Type, read: (*fields).asPackName}
+	aVersion         = valueType[version.Version]{Type: aText.Type, read: (*fields).asVersion}
+	someRequirements = valueType[[]requirement]{Type: listOf(aText).Type, read: (*fields).asRequirements}
+)
+
 func (s *Source) parseManifest(defaultName string) diag.Problems {
 	root, problems := s.manifestTree()
 	f := newFields(root, "", &problems)
-	s.Manifest = Manifest{
-		Name:        cmp.Or(f.text("name").Or(""), defaultName),
-		Description: f.text("description").Or(""),
-		depends:     f.requirements("depends"),
-		optional:    f.requirements("optional_depends"),
-		conflicts:   f.requirements("conflicts"),
-		settings:    f.data("settings"),
-		root:        root,
-	}
-	if name := root.Get("name"); name != nil && name.Kind == diag.String && !isName(name.Text) {
-		f.errorf(name.Pos, "the name %q must not be empty, or hold any of / \\ : < > = !", name.Text)
-	}
-	if text, given := f.text("version").Get(); given {
-		var err error
-		s.Version, err = version.Parse(text)
-		if err != nil {
-			f.errorf(root.Get("version").Pos, "%v", err)
-		}
-	}
+	s.Manifest = manifestKeys.read(f, Manifest{Name: defaultName, root: root})
 	f.finish()
 	return problems
+}
+
+// asPackName keeps a faulty name unless it is empty, so that the packs which use it are not blamed too.
+func (f *fields) asPackName(n *diag.Node, what string) (string, bool) {
+	name, ok := f.asText(n, what)
+	if ok && !isName(name) {
+		f.errorf(n.Pos, "the name %q must not be empty, or hold any of / \\ : < > = !", name)
+	}
+	return name, ok && name != ""
+}
+
+func (f *fields) asVersion(n *diag.Node, what string) (version.Version, bool) {
+	if !f.is(n, what, diag.String) {
+		return version.Version{}, false
+	}
+	parsed, err := version.Parse(n.Text)
+	if err != nil {
+		f.reject(n, "%v", err)
+	}
+	return parsed, err == nil
 }
 
 func isName(name string) bool {
@@ -88,14 +112,17 @@ func isName(name string) bool {
 
 var requirementPattern = regexp.MustCompile(`^\s*(.*?)\s*(?:(>=|<=|==|!=|>|<|=)\s*(.*?))?\s*$`)
 
-func (f *fields) requirements(key string) (list []requirement) {
-	for _, item := range f.list(key) {
-		if !f.is(item, "each entry of "+key, diag.String) {
+func (f *fields) asRequirements(n *diag.Node, what string) (list []requirement, ok bool) {
+	if !f.is(n, what, diag.List) {
+		return nil, false
+	}
+	for _, item := range n.Items {
+		if !f.is(item, "each entry of "+what, diag.String) {
 			continue
 		}
 		parts := requirementPattern.FindStringSubmatch(item.Text)
 		if parts == nil || !isName(parts[1]) {
-			f.errorf(item.Pos, `%s: %q must look like "ores" or "ores >= 1.2"`, key, item.Text)
+			f.errorf(item.Pos, `%s: %q must look like "ores" or "ores >= 1.2"`, what, item.Text)
 			continue
 		}
 		r := requirement{name: parts[1], operator: parts[2], pos: item.Pos}
@@ -103,11 +130,11 @@ func (f *fields) requirements(key string) (list []requirement) {
 			var err error
 			r.version, err = version.Parse(parts[3])
 			if err != nil {
-				f.errorf(item.Pos, "%s: %q: %v", key, item.Text, err)
+				f.errorf(item.Pos, "%s: %q: %v", what, item.Text, err)
 				r.operator = ""
 			}
 		}
 		list = append(list, r)
 	}
-	return list
+	return list, true
 }

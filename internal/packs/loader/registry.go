@@ -6,8 +6,14 @@ import (
 	"strings"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/packs/schema"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
+)
+
+const (
+	overrideKey = "override"
+	removeKey   = "remove"
 )
 
 // A definition is one ID with its table, after the overrides so far.
@@ -30,6 +36,7 @@ func (d *definition) authorOf(key string) *loadedPack {
 // A registry collects the definitions of one sort, in load order.
 type registry struct {
 	noun     string
+	table    *schema.Table
 	byID     map[string]*definition
 	byFolded map[string]*definition // the latest of each ID in lower case
 	removed  map[string]diag.Pos
@@ -40,9 +47,9 @@ type registry struct {
 	unpublished map[string]bool // the IDs that have changed since
 }
 
-func newRegistry(noun string, problems *diag.Problems, hidden *gaps) *registry {
+func newRegistry(t *schema.Table, problems *diag.Problems, hidden *gaps) *registry {
 	return &registry{
-		noun: noun, problems: problems, gaps: hidden, byID: map[string]*definition{}, byFolded: map[string]*definition{},
+		noun: t.Name, table: t, problems: problems, gaps: hidden, byID: map[string]*definition{}, byFolded: map[string]*definition{},
 		removed: map[string]diag.Pos{}, unpublished: map[string]bool{},
 	}
 }
@@ -58,9 +65,9 @@ func (r *registry) enter(from *loadedPack, id string, pos diag.Pos, node *diag.N
 		r.problems.Errorf(pos, "%s is %s, but each %s is a table under its own [id] header", id, describe(node), r.noun)
 		node = &diag.Node{Kind: diag.Table, Broken: true}
 	}
-	override := f.flag("override")
-	remove := f.flag("remove")
-	own := slices.DeleteFunc(node.Fields, func(field diag.Field) bool { return slices.Contains(f.asked, field.Key) })
+	override := f.isSet(overrideKey)
+	remove := f.isSet(removeKey)
+	own := slices.DeleteFunc(node.Fields, func(field diag.Field) bool { return field.Key == overrideKey || field.Key == removeKey })
 	node = &diag.Node{Kind: diag.Table, Pos: pos, Fields: own, Broken: node.Broken}
 
 	earlier := r.byID[id]
@@ -79,11 +86,15 @@ func (r *registry) enter(from *loadedPack, id string, pos diag.Pos, node *diag.N
 		r.removed[id] = pos
 	case override:
 		from.noteUse(r, earlier, pos)
-		mergeExtra(f, earlier.node, node)
-		earlier.override(from, node)
+		r.override(f, earlier, from, node)
 	default:
 		r.problems.Errorf(pos, "%s %q is defined twice: first at %v (to change that one, add override = true)", r.noun, id, earlier.node.Pos)
 	}
+}
+
+func (f *fields) isSet(flag string) bool {
+	n := f.node.Get(flag)
+	return n != nil && f.is(n, flag, diag.Bool) && n.Bool
 }
 
 func (r *registry) add(def *definition) {
@@ -115,31 +126,23 @@ func (r *registry) reportNothingToChange(from *loadedPack, id string, pos diag.P
 	}
 }
 
-// mergeExtra lays an override's extra over the earlier one, so that packs keep each other's keys.
-// The result takes the place of both, so f reports their faults now.
-func mergeExtra(f *fields, earlier, changes *diag.Node) {
-	const key = "extra"
-	old := earlier.Get(key)
-	i := slices.IndexFunc(changes.Fields, func(field diag.Field) bool { return field.Key == key })
-	if old == nil || i < 0 {
-		return
-	}
-	change := &changes.Fields[i]
-	change.Value = &diag.Node{Kind: diag.Table, Pos: change.Value.Pos, Script: merged(f.asData(old, key), f.asData(change.Value, key))}
-}
-
-// rivalKeys say an effect's one behaviour in different ways, so an override with one drops the others.
-var rivalKeys = map[string][]string{"apply": {"add", "multiply"}, "add": {"apply"}, "multiply": {"apply"}}
-
-func (d *definition) override(from *loadedPack, changes *diag.Node) {
+// override changes a definition. A merged value takes the place of two, so f reports their faults now.
+func (r *registry) override(f *fields, d *definition, from *loadedPack, changes *diag.Node) {
 	if d.authors == nil {
 		d.authors = map[string]*loadedPack{}
 	}
 	dropped := map[string]bool{}
-	for _, change := range changes.Fields {
-		d.authors[change.Key], dropped[change.Key] = from, true
-		for _, rival := range rivalKeys[change.Key] {
+	for i, change := range changes.Fields {
+		d.authors[change.Key] = from
+		dropped[change.Key] = true
+		k := r.table.Key(change.Key)
+		for _, rival := range k.Replaces {
 			dropped[rival] = true
+		}
+		if old := d.node.Get(change.Key); k.Merged && old != nil {
+			under, _ := f.asData(old, change.Key)
+			over, _ := f.asData(change.Value, change.Key)
+			changes.Fields[i].Value = &diag.Node{Kind: diag.Table, Pos: change.Value.Pos, Script: merged(under, over)}
 		}
 	}
 	kept := slices.DeleteFunc(d.node.Fields, func(field diag.Field) bool { return dropped[field.Key] })
@@ -150,15 +153,11 @@ func (d *definition) override(from *loadedPack, changes *diag.Node) {
 // readAll converts every definition, in order of ID.
 func readAll[D any](r *registry, convert func(*fields, string) D) []D {
 	defs := make([]D, 0, len(r.byID))
-	var asked []string // one buffer serves all the readers, each of which needs it only until it finishes
 	for _, id := range r.ids() {
 		def := r.byID[id]
 		def.reader = newFields(def.node, id+": ", r.problems)
-		def.reader.asked = asked[:0]
 		defs = append(defs, convert(def.reader, id))
-		def.reader.asked = append(def.reader.asked, "override", "remove")
 		def.reader.finish()
-		asked, def.reader.asked = def.reader.asked, nil
 	}
 	return defs
 }

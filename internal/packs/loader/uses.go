@@ -1,45 +1,54 @@
 package loader
 
-import "github.com/sandboxctl/sandboxctl/internal/text/diag"
+import (
+	"github.com/sandboxctl/sandboxctl/internal/packs/schema"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+)
 
 // checkUses warns about the references that hold only because of a pack that nobody asked for.
 func (b *builder) checkUses() {
 	if len(b.packs) < 2 {
 		return
 	}
-	for _, reference := range []struct {
-		from, to  *registry
-		key, name string // the field that refers; in a list of tables, the key of each that does
-	}{
-		{b.items, b.effects, "effects", "effect"},
-		{b.items, b.items, "drops", "item"},
-		{b.mobs, b.items, "drops", "item"},
-		{b.recipes, b.items, "output", ""},
-		{b.recipes, b.items, "inputs", ""},
-		{b.recipes, b.items, "station", ""},
-	} {
-		for _, id := range reference.from.ids() {
-			def := reference.from.byID[id]
-			visitIDs(def.node.Get(reference.key), reference.name, func(id string, pos diag.Pos) {
-				def.authorOf(reference.key).noteUse(reference.to, reference.to.byID[id], pos)
-			})
+	for _, r := range b.registries() {
+		b.checkUsesIn(r, true)
+		b.checkUsesIn(r, false)
+	}
+}
+
+// checkUsesIn looks at the required keys, or at the others. The warning about an ID stands at its first use.
+func (b *builder) checkUsesIn(r *registry, required bool) {
+	ids := r.ids()
+	for _, k := range r.table.Keys {
+		if k.Required != required {
+			continue
+		}
+		for _, id := range ids {
+			def := r.byID[id]
+			b.noteUses(def.authorOf(k.Name), def.node.Get(k.Name), &k.Type)
 		}
 	}
 }
 
-// visitIDs finds the IDs in a value: its text, its keys, or what each of its tables has under name.
-func visitIDs(n *diag.Node, name string, visit func(id string, pos diag.Pos)) {
+// noteUses finds the IDs in a value that a pack wrote, where its type says that they are.
+func (b *builder) noteUses(p *loadedPack, n *diag.Node, t *schema.Type) {
 	switch {
 	case n == nil:
-	case n.Kind == diag.String:
-		visit(n.Text, n.Pos)
-	case name != "":
-		for _, entry := range n.Items {
-			visitIDs(entry.Get(name), "", visit)
+	case t.Refers != "":
+		r := b.registry(t.Refers)
+		if n.Kind == diag.String {
+			p.noteUse(r, r.byID[n.Text], n.Pos)
 		}
-	default:
 		for _, field := range n.Fields {
-			visit(field.Key, field.Pos)
+			p.noteUse(r, r.byID[field.Key], field.Pos)
+		}
+	case t.Table != nil:
+		for _, k := range t.Table.Keys {
+			b.noteUses(p, n.Get(k.Name), &k.Type)
+		}
+	case t.Elem != nil:
+		for _, entry := range n.Items {
+			b.noteUses(p, entry, t.Elem)
 		}
 	}
 }

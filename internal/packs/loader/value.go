@@ -10,16 +10,13 @@ import (
 	"github.com/sandboxctl/sandboxctl/scripting"
 )
 
-// data reads a free-form table.
-func (f *fields) data(key string) engine.Table { return f.asData(f.take(key), key) }
-
-// asData gives an empty table for a value that is missing or is no table.
-func (f *fields) asData(n *diag.Node, what string) engine.Table {
-	if n == nil || !f.is(n, what, diag.Table) {
-		return engine.Table{}
+// asData reads a free-form table. It gives an empty one for a value that is no table.
+func (f *fields) asData(n *diag.Node, what string) (engine.Table, bool) {
+	if !f.is(n, what, diag.Table) {
+		return engine.Table{}, false
 	}
-	table, _ := f.asValue(n, what).(engine.Table)
-	return table
+	data, ok := f.asValue(n, what).(engine.Table)
+	return data, ok
 }
 
 // asValue converts free-form data. A date or a time stays as it was written.

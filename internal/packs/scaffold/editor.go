@@ -7,13 +7,14 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
+	"github.com/sandboxctl/sandboxctl/internal/packs/schema"
 )
 
 // editorFolder holds a pack's typings and schemas. The loader passes over names that start with a dot.
@@ -21,16 +22,12 @@ const editorFolder = ".sandboxctl"
 
 var (
 	//go:embed editor/sandbox.lua
-	typings string
-	//go:embed editor/definitions.json
-	definitions []byte // a JSON Schema for each sort of file and of table, by name
+	typings string // all but the tables that the loader declares
 	//go:embed editor/luarc.json
 	luaSettings string
 	//go:embed editor/taplo.toml
 	tomlSettings string
 )
-
-var reference = regexp.MustCompile(`"#/definitions/(\w+)"`)
 
 // settingsFiles point editors to the interface files. People add their own settings to them.
 func settingsFiles() map[string]string {
@@ -39,39 +36,24 @@ func settingsFiles() map[string]string {
 
 // interfaceFiles describe what this version of the program accepts.
 func interfaceFiles() map[string]string {
-	files := map[string]string{editorFolder + "/sandbox.lua": typings}
-	for _, name := range []string{"pack", "items", "recipes", "mobs", "effects", "world"} {
-		text, err := schema(name)
+	t := loader.Tables
+	files := map[string]string{
+		editorFolder + "/sandbox.lua": typings + schema.Typings(t.Item, t.Recipe, t.Mob, t.Effect, t.Enchantment, t.Request, t.Console, t.Key),
+	}
+	add := func(name string, file schema.Type, help string) {
+		text, err := json.Marshal(schema.JSONSchema(file, help), json.Deterministic(true), jsontext.WithIndent("  "))
 		if err != nil {
-			panic(err) // our own definitions are broken
+			panic(err) // our own tables are broken
 		}
 		files[editorFolder+"/"+name+".schema.json"] = string(text) + "\n"
 	}
+	for _, file := range []*schema.Table{t.Pack, t.World} {
+		add(file.Name, schema.Type{Table: file}, file.Help)
+	}
+	for _, def := range []*schema.Table{t.Item, t.Recipe, t.Mob, t.Effect} {
+		add(def.Name+"s", schema.Type{Base: schema.Object, Elem: &schema.Type{Table: def}}, "Some "+def.Name+"s, each under its ID.")
+	}
 	return files
-}
-
-// schema returns one definition with all that it refers to, since editors differ in how they follow
-// references to other files.
-func schema(name string) ([]byte, error) {
-	var all map[string]jsontext.Value
-	if err := json.Unmarshal(definitions, &all); err != nil {
-		return nil, err
-	}
-	used := map[string]jsontext.Value{}
-	for queue := []string{name}; len(queue) > 0; queue = queue[1:] {
-		for _, match := range reference.FindAllStringSubmatch(string(all[queue[0]]), -1) {
-			if other := match[1]; used[other] == nil {
-				used[other] = all[other]
-				queue = append(queue, other)
-			}
-		}
-	}
-	var root map[string]any
-	if err := json.Unmarshal(all[name], &root); err != nil {
-		return nil, err
-	}
-	root["$schema"], root["definitions"] = "http://json-schema.org/draft-07/schema#", used
-	return json.Marshal(root, json.Deterministic(true), jsontext.WithIndent("  "))
 }
 
 // UpdateEditor replaces the typings and schemas of the pack in dir, and adds the editors' settings

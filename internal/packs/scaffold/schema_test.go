@@ -1,61 +1,73 @@
 package scaffold_test
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/BurntSushi/toml"
 	"github.com/go-json-experiment/json"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
+	"github.com/sandboxctl/sandboxctl/internal/packs/schema"
 )
 
-// A schema is as much of JSON Schema as these tests compare with the loader.
-type schema struct {
-	Description          string             `json:"description"`
-	Ref                  string             `json:"$ref"`
-	Type                 any                `json:"type"`
-	Enum                 []string           `json:"enum"`
-	Const                any                `json:"const"`
-	Default              any                `json:"default"`
-	Minimum              *int64             `json:"minimum"`
-	Maximum              *int64             `json:"maximum"`
-	Required             []string           `json:"required"`
-	Properties           map[string]*schema `json:"properties"`
-	AdditionalProperties any                `json:"additionalProperties"`
-	Dependencies         map[string]*schema `json:"dependencies"`
-	Definitions          map[string]*schema `json:"definitions"`
-	AllOf                []*schema          `json:"allOf"`
-	AnyOf                []*schema          `json:"anyOf"`
-	If                   *schema            `json:"if"`
-	Then                 *schema            `json:"then"`
-	Else                 *schema            `json:"else"`
-}
+// schemas are those that a new pack gets, by the name of the file or folder that each is for.
+type schemas map[string]*jsonschema.Schema
 
-// readSchemas returns the starter's schemas and their definitions, by name.
-func readSchemas(t *testing.T) map[string]*schema {
+func enterWithSchemas(t *testing.T) schemas {
 	t.Helper()
-	all := map[string]*schema{}
+	enterStarter(t)
+	all := schemas{}
 	for _, name := range []string{"pack", "items", "recipes", "mobs", "effects", "world"} {
-		text, root := testkit.ReadFile(t, "new/.sandboxctl/"+name+".schema.json"), new(schema)
-		require.NoError(t, json.Unmarshal([]byte(text), root))
-		for _, match := range regexp.MustCompile(`"\$ref": "#/definitions/(.*)"`).FindAllStringSubmatch(text, -1) {
-			require.NotNil(t, root.Definitions[match[1]], "%s refers to %s", name, match[1])
-		}
-		all[name] = root
-		maps.Copy(all, root.Definitions)
+		compiled, err := jsonschema.NewCompiler().Compile("new/.sandboxctl/" + name + ".schema.json")
+		require.NoError(t, err)
+		all[name] = compiled
 	}
 	return all
+}
+
+func validate(t *testing.T, s *jsonschema.Schema, text string) error {
+	t.Helper()
+	var decoded any
+	require.NoError(t, toml.Unmarshal([]byte(text), &decoded), text)
+	encoded, err := json.Marshal(decoded)
+	require.NoError(t, err)
+	value, err := jsonschema.UnmarshalJSON(strings.NewReader(string(encoded)))
+	require.NoError(t, err)
+	return s.Validate(value)
+}
+
+func TestSchemasAcceptEveryShippedFile(t *testing.T) {
+	root, err := filepath.Abs("../../..")
+	require.NoError(t, err)
+	all := enterWithSchemas(t)
+	used := map[*jsonschema.Schema]bool{}
+	for _, folder := range []string{"new", root + "/content", root + "/games", root + "/docs/examples"} {
+		require.NoError(t, filepath.WalkDir(folder, func(file string, _ fs.DirEntry, err error) error {
+			name, isTOML := strings.CutSuffix(filepath.Base(file), ".toml")
+			if s := cmp.Or(all[filepath.Base(filepath.Dir(file))], all[name]); isTOML && s != nil && !strings.Contains(filepath.ToSlash(file), "/data/") {
+				assert.NoError(t, validate(t, s, testkit.ReadFile(t, file)), file)
+				used[s] = true
+			}
+			return err
+		}))
+	}
+	assert.Len(t, used, len(all))
 }
 
 // A table is TOML values by key.
@@ -84,8 +96,9 @@ var places = map[string]place{
 	"enchantment": {"world.toml", "map = '.'\nchests = [{item = 'box', at = [0, 0], slots = [{item = 'ring', enchantments = [{%s}]}]}]", table{"effect": `"e"`}},
 }
 
-// check loads a pack whose table has these changes, where "" leaves a key out, and returns the problems.
-func (p place) check(t *testing.T, changes ...table) string {
+// accepts reports whether the loader takes a table with these changes, where "" leaves a key out.
+// It fails the test if the schema judges otherwise.
+func (p place) accepts(t *testing.T, all schemas, changes ...table) bool {
 	t.Helper()
 	fields := maps.Clone(p.least)
 	for _, change := range changes {
@@ -101,149 +114,133 @@ func (p place) check(t *testing.T, changes ...table) string {
 	if strings.Contains(p.around, "{%s}") {
 		separator = ", "
 	}
-	testkit.Write(t, testkit.Files{"probe/" + p.file: fmt.Sprintf(p.around, strings.Join(lines, separator))})
+	text := fmt.Sprintf(p.around, strings.Join(lines, separator))
+	testkit.Write(t, testkit.Files{"probe/" + p.file: text})
 	got := run("check", "probe")
 	require.NoError(t, os.Remove("probe/"+p.file))
-	if got.Status == 0 {
-		return ""
-	}
-	return got.Stdout + got.Stderr
+	name, _, _ := strings.Cut(strings.TrimSuffix(p.file, ".toml"), "/")
+	err := validate(t, all[name], text)
+	assert.Equal(t, got.Status == 0, err == nil, "%s\nthe loader: %s\nthe schema: %v", text, got.Stdout, err)
+	return got.Status == 0
 }
 
-func enterProbe(t *testing.T) (typings, map[string]*schema) {
+func enterProbe(t *testing.T) schemas {
 	t.Helper()
-	typed := enterStarter(t)
+	all := enterWithSchemas(t)
 	testkit.Write(t, testkit.Files{
 		"probe/items/a.toml":   "dust = {kind = 'material', max_stack = 1000000}\nbox = {kind = 'chest', capacity = 1}\nring = {kind = 'equipment'}",
+		"probe/recipes/a.toml": "r = {inputs = {box = 1}, output = 'box'}",
 		"probe/mobs/a.toml":    "m = {max_hp = 1, attack = 0, defense = 0, speed = 0, reach = 0}",
 		"probe/effects/a.toml": "[e]",
 	})
-	return typed, readSchemas(t)
+	return all
 }
 
-// ofKind returns the least that the schema asks of an item of some kind.
-func ofKind(item *schema, kind string) table {
-	fields := table{"kind": strconv.Quote(kind)}
-	for _, rule := range item.Else.AllOf {
-		if rule.If.Properties["kind"].Const == kind {
-			fields[rule.Then.Required[0]] = "1"
+// tablesWithin adds some tables, and all that they may hold, to found.
+func tablesWithin(found map[string]*schema.Table, tables ...*schema.Table) {
+	for _, outer := range tables {
+		if outer == nil || found[outer.Name] != nil {
+			continue
+		}
+		found[outer.Name] = outer
+		for _, key := range outer.Keys {
+			for inner := &key.Type; inner != nil; inner = inner.Elem {
+				tablesWithin(found, inner.Table)
+			}
+		}
+	}
+}
+
+// ofKind returns the least that an item of some kind needs.
+func ofKind(kind engine.ItemKind) table {
+	fields := table{"kind": strconv.Quote(kind.String())}
+	for _, key := range loader.Tables.Item.Keys {
+		if key.Required && slices.Contains(key.Kinds, kind) {
+			fields[key.Name] = "1"
 		}
 	}
 	return fields
 }
 
-func TestSchemasHaveTheLoadersKeys(t *testing.T) {
-	typed, schemas := enterProbe(t)
-	for name, s := range schemas {
-		assert.NotEmpty(t, s.Description, name)
-		p, placed := places[name]
-		require.Equal(t, s.Properties != nil, placed, name)
-		if !placed {
-			continue
-		}
-		for key, property := range s.Properties {
-			assert.NotEmpty(t, property.Description+property.Ref, key)
-		}
-		require.Empty(t, p.check(t), name)
-		required := s.Required
-		if s.Else != nil {
-			required = s.Else.Required
-		}
-		assert.Subset(t, keys(p.least), required, name)
-		for key := range p.least {
-			assert.Equal(t, slices.Contains(required, key), p.check(t, table{key: ""}) != "", "%s without %s", name, key)
-		}
-		if name == "settings" { // which is open to scripts' own
-			continue
-		}
-		luaFields := typed.classes[strings.ToUpper(name[:1])+name[1:]+"Def"]
-		accepted := slices.DeleteFunc(offered(t, p.check(t, table{"zzzzzzzz": "1"})), func(key string) bool {
-			return strings.HasPrefix(typed.aliases[luaFields[key]], "fun(")
-		})
-		assert.Equal(t, accepted, keys(s.Properties), name)
-		assert.Equal(t, false, s.AdditionalProperties, name)
-	}
-	defaults := map[string]any{}
-	for key, property := range schemas["settings"].Properties {
-		defaults[key] = property.Default
-	}
-	text, err := json.Marshal(defaults)
-	require.NoError(t, err)
-	assert.JSONEq(t, engine.DefaultSettings().String(), string(text))
-}
-
-func TestSchemasHaveTheLoadersTypesAndRanges(t *testing.T) {
-	_, schemas := enterProbe(t)
+// The engine enforces ranges and the tables only state them, so this is what keeps the two equal.
+func TestSchemasJudgeEachKeyAsTheLoaderDoes(t *testing.T) {
+	all := enterProbe(t)
+	tables := map[string]*schema.Table{}
+	tablesWithin(tables, loader.Tables.Pack, loader.Tables.World, loader.Tables.Item, loader.Tables.Recipe, loader.Tables.Mob, loader.Tables.Effect)
+	require.Equal(t, keys(places), keys(tables))
 	for name, p := range places {
-		for key, property := range schemas[name].Properties {
+		require.True(t, p.accepts(t, all), name)
+		assert.Equal(t, tables[name].Open, p.accepts(t, all, table{"zzzzzzzz": "1"}), name)
+		for _, key := range tables[name].Keys {
+			assert.NotEmpty(t, key.Help, "%s.%s", name, key.Name)
+			assert.Equal(t, !key.AlwaysRequired(), p.accepts(t, all, table{key.Name: ""}), "%s without %s", name, key.Name)
 			var context table
-			if kinds := schemas[name].Dependencies[key]; kinds != nil {
-				context = ofKind(schemas[name], kinds.Properties["kind"].Enum[0])
+			if key.Kinds != nil {
+				context = ofKind(key.Kinds[0])
 			}
-			accepts := func(value string) bool { return p.check(t, context, table{key: value}) == "" }
-			if property.Type == "integer" || property.Type == "number" {
-				probeNumber(t, name+"."+key, property, accepts)
-			} else if key != "duration" && key != "override" && key != "remove" {
-				assert.False(t, accepts("1"), "%s.%s takes a number", name, key)
+			accepts := func(value string) bool { return p.accepts(t, all, context, table{key.Name: value}) }
+			if key.Type.Base == schema.Integer || key.Type.Base == schema.Number {
+				probeNumber(t, key.Type, accepts)
+			} else {
+				assert.False(t, accepts("0.5"), "%s.%s takes a number", name, key.Name)
 			}
 		}
 	}
-	probeNumber(t, "input", schemas["input"], func(value string) bool {
-		return places["recipe"].check(t, table{"inputs": "{dust = " + value + "}"}) == ""
+	probeNumber(t, *loader.Tables.Recipe.Key("inputs").Type.Elem, func(value string) bool {
+		return places["recipe"].accepts(t, all, table{"inputs": "{dust = " + value + "}"})
 	})
 	lasts := func(value string) bool {
-		return places["item"].check(t, table{"kind": "'consumable'", "effects": "[{effect = 'e', duration = " + value + "}]"}) == ""
+		return places["item"].accepts(t, all, table{"kind": "'consumable'", "effects": "[{effect = 'e', duration = " + value + "}]"})
 	}
-	duration := schemas["item_effect"].Properties["duration"]
-	probeNumber(t, "duration", duration.AnyOf[0], lasts)
-	for _, keyword := range duration.AnyOf[1].Enum {
-		assert.True(t, lasts(strconv.Quote(keyword)), keyword)
-	}
+	probeNumber(t, schema.Type{Base: schema.Integer, Min: 1, Max: engine.MaxWhole}, lasts)
+	assert.True(t, lasts("'till_death'"))
+	assert.True(t, lasts("'permanent'"))
+	assert.False(t, lasts("'ever'"))
 }
 
-func probeNumber(t *testing.T, name string, s *schema, accepts func(value string) bool) {
+func probeNumber(t *testing.T, number schema.Type, accepts func(value string) bool) {
 	t.Helper()
-	want := map[int64]bool{-1 << 62: true, 1 << 62: true}
-	fraction := "0.5"
-	if s.Minimum != nil {
-		want = map[int64]bool{*s.Minimum - 1: false, *s.Minimum: true, *s.Maximum: true, *s.Maximum + 1: false}
-		fraction = fmt.Sprint(max(*s.Minimum, 0), ".5")
+	least := int64(number.Min)
+	most := int64(number.Max)
+	want := map[int64]bool{least - 1: false, least: true, most: true, most + 1: false}
+	if most == 0 {
+		want = map[int64]bool{-1 << 62: true, 1 << 62: true}
 	}
 	for n, inside := range want {
-		assert.Equal(t, inside, accepts(strconv.FormatInt(n, 10)), "%s = %d", name, n)
+		assert.Equal(t, inside, accepts(strconv.FormatInt(n, 10)), n)
 	}
-	assert.Equal(t, s.Type == "number", accepts(fraction), "%s = %s", name, fraction)
+	assert.Equal(t, number.Base == schema.Number, accepts(fmt.Sprint(max(least, 0), ".5")))
 }
 
 func TestTheItemSchemaKnowsWhatEachKindTakes(t *testing.T) {
-	_, schemas := enterProbe(t)
-	item, p := schemas["item"], places["item"]
-	assert.Equal(t, offered(t, p.check(t, table{"kind": "'zzzzzzzz'"})), slices.Sorted(slices.Values(item.Properties["kind"].Enum)))
-	for _, kind := range item.Properties["kind"].Enum {
-		least := ofKind(item, kind)
-		assert.Empty(t, p.check(t, least), kind)
+	all := enterProbe(t)
+	p := places["item"]
+	samples := map[schema.Base]string{schema.Integer: "1", schema.Number: "1", schema.Boolean: "true", schema.Array: "[]"}
+	assert.False(t, p.accepts(t, all, table{"kind": "'zzzzzzzz'"}))
+	for _, name := range engine.ItemKindNames() {
+		kind, _ := engine.ParseItemKind(name)
+		least := ofKind(kind)
+		assert.True(t, p.accepts(t, all, least), name)
 		for key := range least {
-			assert.Contains(t, p.check(t, least, table{key: ""}), "is missing")
+			assert.False(t, p.accepts(t, all, least, table{key: ""}), "%s without %s", name, key)
 		}
-		for key := range item.Properties {
-			kinds := item.Dependencies[key]
-			refused := strings.Contains(p.check(t, table{key: "1"}, least), key+" is not for the kind")
-			assert.Equal(t, kinds != nil && !slices.Contains(kinds.Properties["kind"].Enum, kind), refused, "%s of %s", key, kind)
+		for _, key := range loader.Tables.Item.Keys {
+			if sample := samples[key.Type.Base]; key.Kinds != nil && sample != "" {
+				assert.Equal(t, slices.Contains(key.Kinds, kind), p.accepts(t, all, least, table{key.Name: sample}), "%s of %s", key.Name, name)
+			}
 		}
 	}
 }
 
-func TestOverrideAndRemoveLiftTheRequiredKeys(t *testing.T) {
-	_, schemas := enterProbe(t)
-	testkit.Write(t, testkit.Files{"probe/recipes/a.toml": "r = {inputs = {box = 1}, output = 'box'}"})
-	require.Len(t, schemas["change"].AnyOf, 2)
+func TestSomeTablesNeedNoRequiredKey(t *testing.T) {
+	all := enterProbe(t)
 	for name, id := range map[string]string{"item": "ring", "recipe": "r", "mob": "m"} {
-		assert.Equal(t, "#/definitions/change", schemas[name].If.Ref)
-		assert.Empty(t, schemas[name].Required)
-		for _, change := range schemas["change"].AnyOf {
-			assert.Empty(t, place{places[name].file, "[" + id + "]\n%s", table{change.Required[0]: "true"}}.check(t))
+		for _, change := range []string{"override", "remove"} {
+			assert.True(t, place{places[name].file, "[" + id + "]\n%s", table{change: "true"}}.accepts(t, all))
 		}
 	}
+	assert.True(t, places["stack"].accepts(t, all, table{"item": "", "count": ""}))
+	assert.True(t, places["world"].accepts(t, all, table{"width": "", "height": "", "map": "['.']"}))
 }
 
 func TestEachTOMLFileOfTheStarterNamesItsSchema(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
 )
 
@@ -158,19 +157,11 @@ func TestTypingsHaveEachHooksParameters(t *testing.T) {
 	assert.Equal(t, want, got)
 }
 
-func TestTypingsHaveWhatDefinitionsTake(t *testing.T) {
+func TestTypingsDeclareEachTypeThatTheyName(t *testing.T) {
 	typed := enterStarter(t)
-	for class, call := range map[string]string{
-		"ItemDef": `item("x", FAR)`, "RecipeDef": `recipe("x", FAR)`, "MobDef": `mob("x", FAR)`,
-		"EffectDef": `effect("x", FAR)`, "RequestDef": `request("x", FAR)`, "FieldDef": `request("x", { fields = { a = FAR } })`,
-		"ConsoleDef": `console(FAR)`, "KeyDef": `key(FAR)`,
-		"Drop": `mob("x", { drops = { FAR } })`, "ItemEffect": `item("x", { effects = { FAR } })`,
-	} {
-		testkit.Write(t, testkit.Files{"probe/scripts/a.lua": "sandbox." + strings.Replace(call, "FAR", "{ zzzzzzzz = 1 }", 1)})
-		assert.Equal(t, offered(t, run("check", "probe").Stdout), keys(typed.classes[class]), class)
-	}
-	for alias, names := range map[string][]string{"ItemKind": engine.ItemKindNames(), "FieldType": engine.FieldTypes()} {
-		assert.ElementsMatch(t, names, strings.Split(strings.Trim(typed.aliases[alias], `"`), `"|"`))
+	declared := slices.Concat(keys(typed.classes), keys(typed.aliases))
+	for _, match := range regexp.MustCompile(`sandbox\.([A-Z]\w*)`).FindAllStringSubmatch(testkit.ReadFile(t, "new/.sandboxctl/sandbox.lua"), -1) {
+		assert.Contains(t, declared, match[1])
 	}
 }
 

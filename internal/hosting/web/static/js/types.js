@@ -28,15 +28,14 @@
  */
 
 /**
- * @typedef {{id: string, name: string, file?: string, line?: number}} Named
- * @typedef {Named & {glyph: string, color: string, sprite?: string}} Visible
- * @typedef {{item: string, count: number, chance: number}} Drop
- * @typedef {Visible & {kind: string, max_stack: number, capacity?: number, damage?: number, defense?: number, heal?: number,
- *   hardness?: number, mining_power?: number, effects?: Effect[], drops?: Drop[]}} Item
- * @typedef {Visible & {stats: Partial<Stats>, drops?: Drop[]}} Mob
- * @typedef {Named & {inputs: Record<string, number>, output: string, count: number, station?: string}} Recipe
+ * @typedef {import("./definitions.js").Item} Item
+ * @typedef {import("./definitions.js").Recipe} Recipe
+ * @typedef {import("./definitions.js").Mob} Mob
+ * @typedef {import("./definitions.js").Drop} Drop
+ * @typedef {Pick<Item, "id" | "name" | "file" | "line">} Named
+ * @typedef {Named & Pick<Item, "glyph" | "color" | "sprite">} Visible
  * @typedef {{digest: string, console?: string, packs: {name: string, version: string, description: string}[],
- *   items: Item[], recipes: Recipe[], mobs: Mob[], effects: Named[]}} Content
+ *   items: Item[], recipes: Recipe[], mobs: Mob[], effects: import("./definitions.js").Effect[]}} Content
  */
 
 /**
