@@ -17,9 +17,9 @@ var writtenOpenAPI []byte
 // OpenAPI returns openapi.json with the schemas of items, recipes, mobs and effects, which follow from their keys.
 var OpenAPI = sync.OnceValue(func() []byte {
 	var document struct {
-		Rest       jsontext.Value `json:",inline"`
+		Rest       jsontext.Value `json:",embed"`
 		Components struct {
-			Rest    jsontext.Value            `json:",inline"`
+			Rest    jsontext.Value            `json:",embed"`
 			Schemas map[string]jsontext.Value `json:"schemas"`
 		} `json:"components"`
 	}
