@@ -19,7 +19,10 @@ type cast struct{ nobody, forger, player, stranger string }
 
 // startWithSecrets has bob hold, store and confide things that start with "secret", next to ada.
 func startWithSecrets(t *testing.T) (*servertest.Server, cast) {
-	s := startVault(t)
+	// With the default budget, "spin" would use up a player's time under the race detector.
+	layout := t.TempDir() + "/world.toml"
+	testkit.Write(t, testkit.Files{layout: testkit.ReadFile(t, vault+"/world.toml") + "settings.script_steps = 100_000"})
+	s := startVault(t, "--world", layout)
 	s.OK("POST /v1/worlds", `{"name": "other"}`)
 	s.OK(post, `{"type": "join", "actor": "bob", "at": [30, 2], "speed": 50, "cursor": {"item": "box"}, "inventory": [{"item": "secret_gem", "count": 9}, {"item": "secret_coin"}, {"item": "secret_map"}]}
 		{"type": "place", "actor": "bob", "at": [31, 2], "id": "far"}
