@@ -22,6 +22,7 @@ const (
 // the library's message, and line against the faulty line, with ▸ where the library stopped. The first match wins.
 var hints = []struct{ refusal, line, message string }{
 	{"", `▸([“”„‘’‚«»])`, `$1 is a curly quote; use a straight one: "`},
+	{"", `▸([^\P{Zs} ]|\p{Cf})`, "there is a no-break space or another invisible character here; delete it, or type a plain space"},
 	{"", `▸(//|--|;)|^\s*--.*▸`, "a comment starts with # in TOML"},
 	{"string", `▸$`, unclosedText},
 	{"^unterminated", ``, unclosedText},

@@ -13,9 +13,10 @@ import (
 // outliner turns go-toml's syntax tree into nodes with lines. Scalars have no kind until [fill] gives them one.
 type outliner struct {
 	tables
-	text   string
-	offset int      // how far the syntax tree has been followed
-	pos    diag.Pos // of offset
+	text    string
+	offset  int      // how far the syntax tree has been followed
+	pos     diag.Pos // of offset
+	lastKey []string
 }
 
 func readOutline(file, text string) (*diag.Node, *fault) {
@@ -61,12 +62,14 @@ func (o *outliner) nextStatement() int {
 }
 
 // key returns the parts of a statement's key, or enough of them to pass the limit on depth.
-func (o *outliner) key(statement *unstable.Node) (key []string) {
-	for parts := statement.Key(); parts.Next() && len(key) <= MaxDepth+1; {
-		key = append(key, string(parts.Node().Data))
+// They are valid until the next call.
+func (o *outliner) key(statement *unstable.Node) []string {
+	o.lastKey = o.lastKey[:0]
+	for parts := statement.Key(); parts.Next() && len(o.lastKey) <= MaxDepth+1; {
+		o.lastKey = append(o.lastKey, string(parts.Node().Data))
 		o.movePast(parts.Node())
 	}
-	return key
+	return o.lastKey
 }
 
 // element adds a key with its value to a table, or an item to a list.

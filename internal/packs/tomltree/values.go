@@ -77,7 +77,8 @@ func fillList[T any](node *diag.Node, items []T) *fault {
 	return nil
 }
 
-// mismatch refuses a value that the two libraries read differently.
+// mismatch refuses a value that the two libraries read differently. BurntSushi/toml
+// can lose a list that holds a table if the list's key is "".
 func mismatch(node *diag.Node) *fault {
 	return faultf(node.Pos.Line, "cannot read this value; write it under a [table] header instead")
 }
