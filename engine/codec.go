@@ -34,11 +34,20 @@ const (
 	declaring                // as a list of FieldDefs
 )
 
+// A member holds no pointer, which makes it cheap to write while the garbage collector runs.
 type member struct {
-	name       []byte
-	key, value rawjson.Value
+	key, value rawjson.Place
+	nameBytes  int
 	taken      bool
 }
+
+func (c *codec) addMember(key, value rawjson.Value) {
+	c.members = append(c.members, member{key: key.Place(), value: value.Place(), nameBytes: len(key.Text())})
+}
+
+// keyOf and valueOf take a member of the open object.
+func (c *codec) keyOf(m *member) rawjson.Value   { return c.object.raw.At(m.key) }
+func (c *codec) valueOf(m *member) rawjson.Value { return c.object.raw.At(m.value) }
 
 // An object is a JSON object whose members are being taken.
 type object struct {
@@ -52,7 +61,12 @@ var codecs = sync.Pool{New: func() any { return new(codec) }}
 // newCodec returns a codec for decoding, with the memory of one that was released.
 func newCodec() *codec {
 	c := codecs.Get().(*codec)
-	*c = codec{tree: c.tree, members: c.members[:0], asked: c.asked[:0]}
+	// Only what the last use may have left is reset, since writing the whole codec slows every request.
+	c.purpose = decoding
+	c.members = c.members[:0]
+	c.asked = c.asked[:0]
+	c.err = nil
+	c.outOfRange = nil
 	return c
 }
 
@@ -92,7 +106,7 @@ func (c *codec) enter(name string, raw rawjson.Value) (outer object) {
 	c.object = object{raw: raw, members: len(c.members), asked: len(c.asked)}
 	if c.expect(name, raw, rawjson.Object, "an object") {
 		for key, value := range raw.Members() {
-			c.members = append(c.members, member{name: key.Text(), key: key, value: value})
+			c.addMember(key, value)
 		}
 	}
 	return outer
@@ -103,13 +117,14 @@ func (c *codec) take(name string) (value rawjson.Value) {
 	c.asked = append(c.asked, name)
 	for i := c.object.members; i < len(c.members); i++ {
 		m := &c.members[i]
-		if !isNamed(m.name, name) {
+		if m.nameBytes != len(name) || !isNamed(c.keyOf(m).Text(), name) {
 			continue
 		}
 		if value.Exists() {
-			c.fail(m.key, "the field %q is repeated", name)
+			c.fail(c.keyOf(m), "the field %q is repeated", name)
 		}
-		value, m.taken = m.value, true
+		value = c.valueOf(m)
+		m.taken = true
 	}
 	return value
 }
@@ -118,7 +133,8 @@ func (c *codec) take(name string) (value rawjson.Value) {
 func (c *codec) leave() {
 	for _, m := range c.members[c.object.members:] {
 		if !m.taken && c.err == nil {
-			c.fail(m.key, "unknown field %q%s", m.name, suggest.Choices(string(m.name), c.asked[c.object.asked:]))
+			key := c.keyOf(&m)
+			c.fail(key, "unknown field %q%s", key.Text(), suggest.Choices(string(key.Text()), c.asked[c.object.asked:]))
 		}
 	}
 	if c.object.missing != "" {
@@ -130,8 +146,9 @@ func (c *codec) leave() {
 // misspelt names the member of the open object that was probably meant to be name.
 func (c *codec) misspelt(name string) string {
 	for _, m := range c.members[c.object.members:] {
-		if _, near := suggest.Closest(string(m.name), slices.Values([]string{name})); near {
-			return fmt.Sprintf(" (is %q a misspelling?)", m.name)
+		written := string(c.keyOf(&m).Text())
+		if _, near := suggest.Closest(written, slices.Values([]string{name})); near {
+			return fmt.Sprintf(" (is %q a misspelling?)", written)
 		}
 	}
 	return ""

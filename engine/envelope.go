@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -26,7 +27,8 @@ type Envelope struct {
 
 	tree              rawjson.Tree
 	root, kind, actor rawjson.Value
-	actorIsAdded      bool
+	hasOwnFields      bool
+	addedKey          rawjson.Value // the name of the actor, if FillActor has added one
 }
 
 // EnvelopeOf returns the envelope of a request that is a table. The error is a [*ParseError].
@@ -35,17 +37,28 @@ func EnvelopeOf(request Table) (*Envelope, error) {
 		return nil, &ParseError{Message: err.Error()}
 	}
 	e := new(Envelope)
-	return e, e.take(e.tree.Parse(request.AsObject().appendJSON(nil), MaxValueDepth))
+	return e, e.UnmarshalJSON(request.AsObject().appendJSON(nil))
 }
 
-// UnmarshalJSONFrom reads the decoder's next value, and walks its bytes once. The error is that of the
-// decoder's reader, or a [*ParseError] whose offset counts from the start of the decoder's input.
-func (e *Envelope) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	return e.take(e.tree.Read(decoder, MaxValueDepth))
+// UnmarshalJSON implements json.Unmarshaler. The error is a [*ParseError].
+func (e *Envelope) UnmarshalJSON(text []byte) error { return e.take(e.tree.Parse(text, MaxValueDepth)) }
+
+// ReadNext is UnmarshalJSON for the next value of a stream, whose bytes it walks once. Input gets the offset
+// at which the value ends, and returns the stream's text up to there, from no later than the value's start.
+// The error is that of the decoder's reader, or a [*ParseError] whose offset counts from the start of the stream.
+func (e *Envelope) ReadNext(decoder *jsontext.Decoder, input func(end int) []byte) error {
+	return e.take(e.tree.Read(decoder, input, MaxValueDepth))
 }
 
 func (e *Envelope) take(root rawjson.Value, err error) error {
-	*e = Envelope{Repeat: 1, tree: e.tree, root: root}
+	e.Repeat = 1
+	e.ID = ""
+	e.Expect = nil
+	e.root = root
+	e.kind = rawjson.Value{}
+	e.actor = rawjson.Value{}
+	e.addedKey = rawjson.Value{}
+	e.hasOwnFields = false
 	if err != nil {
 		return asParseError(err)
 	}
@@ -57,19 +70,32 @@ func (e *Envelope) take(root rawjson.Value, err error) error {
 		case isNamed(name, "type"):
 			e.kind = value
 		case isNamed(name, "actor"):
-			e.actor = value
-		case isNamed(name, expectField):
-			e.Expect = value.AppendJSON(nil)
-		case isNamed(name, repeatField):
-			e.Repeat, err = readRepeat(value)
-		case isNamed(name, idField):
-			e.ID, err = readRequestID(value)
+			e.actor = cmp.Or(e.actor, value) // opening the envelope refuses a second
+		case isOwnField(name):
+			err = e.takeOwn(name, value)
 		}
 		if err != nil {
 			return &ParseError{value.Offset(), err.Error()}
 		}
 	}
 	return nil
+}
+
+func isOwnField(name []byte) bool {
+	return isNamed(name, repeatField) || isNamed(name, expectField) || isNamed(name, idField)
+}
+
+func (e *Envelope) takeOwn(name []byte, value rawjson.Value) (err error) {
+	e.hasOwnFields = true
+	switch {
+	case isNamed(name, expectField):
+		e.Expect = value.AppendJSON(nil)
+	case isNamed(name, repeatField):
+		e.Repeat, err = readRepeat(value)
+	default:
+		e.ID, err = readRequestID(value)
+	}
+	return err
 }
 
 // isNamed reports whether a member has a name, in any letter case.
@@ -127,7 +153,7 @@ func (e *Envelope) FillActor(rules *GameRules, id string) bool {
 		return false
 	}
 	e.actor = e.tree.NewString(id)
-	e.actorIsAdded = true
+	e.addedKey = e.tree.NewString("actor")
 	return true
 }
 
@@ -135,12 +161,12 @@ func (e *Envelope) FillActor(rules *GameRules, id string) bool {
 func (e *Envelope) AppendRequest(b []byte) []byte {
 	b = append(b, '{')
 	for key, value := range e.root.Members() {
-		if name := key.Text(); !isNamed(name, repeatField) && !isNamed(name, expectField) && !isNamed(name, idField) {
+		if !isOwnField(key.Text()) {
 			b = rawjson.AppendMember(b, key, value)
 		}
 	}
-	if e.actorIsAdded {
-		b = e.actor.AppendJSON(append(b, `"actor":`...))
+	if e.addedKey.Exists() {
+		b = rawjson.AppendMember(b, e.addedKey, e.actor)
 	}
 	return rawjson.Close(b, '}')
 }
@@ -153,10 +179,14 @@ func (r *GameRules) OpenEnvelope(e *Envelope) (Request, error) {
 	c := newCodec()
 	defer c.release()
 	c.enter("", e.root)
-	if e.actorIsAdded {
-		c.members = append(c.members, member{name: []byte("actor"), key: e.root, value: e.actor})
+	if e.addedKey.Exists() {
+		c.addMember(e.addedKey, e.actor)
 	}
 	return r.decodeRequest(c, func() {
+		if !e.hasOwnFields {
+			c.asked = append(c.asked, repeatField, expectField, idField)
+			return
+		}
 		c.take(repeatField)
 		c.take(expectField)
 		c.take(idField)

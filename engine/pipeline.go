@@ -22,7 +22,7 @@ func (w WorldState) ProcessAll() (WorldState, []Result) {
 }
 
 // Submit is [WorldState.EnqueueFrom] followed by [WorldState.ProcessAll], but faster, and it hands
-// each result to report as it comes. The outcome of a series of calls never depends on where saves split it.
+// each result to report, which must not be nil. The outcome of a series of calls never depends on where saves split it.
 func (w WorldState) Submit(origin Origin, request Request, report func(Result)) WorldState {
 	if w.HasRequests() || w.Paused() {
 		w = w.EnqueueFrom(origin, request)

@@ -126,12 +126,12 @@ func unshared(request Request) Request {
 func accepted(request Request) Request {
 	request = ownCopy(request)
 	c := newCodec()
-	defer c.release()
 	c.purpose = checking
 	request.fields(c)
 	if c.outOfRange != nil {
-		return newInvalid(request.Type(), c.outOfRange)
+		request = newInvalid(request.Type(), c.outOfRange)
 	}
+	c.release()
 	return request
 }
 

@@ -20,7 +20,9 @@ func (r Custom) fields(c *codec) Request {
 	if err := r.Fields.checkSavable(); err != nil {
 		c.refuse("%v", err)
 	}
-	c.table = r.Fields
+	if c.purpose == encoding {
+		c.table = r.Fields
+	}
 	return decoded(c, r)
 }
 

@@ -171,12 +171,13 @@ func (c *codec) takeRest() (rest Table) {
 		if m.taken {
 			continue
 		}
-		name := string(m.name)
+		name := string(c.keyOf(m).Text())
 		if seen[strings.ToLower(name)] {
-			c.fail(m.key, "the field %q is repeated", name)
+			c.fail(c.keyOf(m), "the field %q is repeated", name)
 		}
-		seen[strings.ToLower(name)], m.taken = true, true
-		rest = rest.With(name, c.decodeAny(name, m.value))
+		seen[strings.ToLower(name)] = true
+		m.taken = true
+		rest = rest.With(name, c.decodeAny(name, c.valueOf(m)))
 	}
 	return rest
 }

@@ -34,7 +34,7 @@ type EnvelopeField struct {
 // ParseRequest reads a request from a JSON object. The type, field names and keywords match in any
 // letter case. Broken JSON, an unknown type or field, a repeated or missing field, and a value of the
 // wrong type give a [*ParseError]. A value that is merely out of range gives a request that is
-// rejected with [BadRequest].
+// rejected with [BadRequest]. For a line of a batch, which may have "repeat" or "request_id", use an [Envelope].
 func (r *GameRules) ParseRequest(text []byte, envelope ...*EnvelopeField) (Request, error) {
 	c := newCodec()
 	defer c.release()

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 )
 
@@ -26,8 +24,8 @@ func (s savedTable) IsZero() bool { return s.Size() == 0 && !s.object }
 // maxSavedDepth allows for the forms, which take two levels of JSON for one table.
 const maxSavedDepth = 2*MaxValueDepth + 1
 
-func (s *savedTable) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	return s.take(new(rawjson.Tree).Read(decoder, maxSavedDepth))
+func (s *savedTable) UnmarshalJSON(text []byte) error {
+	return s.take(new(rawjson.Tree).Parse(text, maxSavedDepth))
 }
 
 func (s *savedTable) take(raw rawjson.Value, err error) error {
@@ -49,7 +47,7 @@ func (t Table) MarshalBinary() ([]byte, error) { return appendSaved(nil, t), t.c
 // ParseBinaryTable reads what [Table.MarshalBinary] wrote.
 func ParseBinaryTable(data []byte) (Table, error) {
 	var s savedTable
-	if err := s.take(new(rawjson.Tree).Parse(data, maxSavedDepth)); err != nil {
+	if err := s.UnmarshalJSON(data); err != nil {
 		return Table{}, err
 	}
 	return s.Table, s.checkSavable()

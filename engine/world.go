@@ -166,11 +166,12 @@ func (w WorldState) AbsentPlayers() []Player {
 // putChest places a chest, or replaces the contents of one that is placed.
 func (w *WorldState) putChest(chest *PlacedChest) {
 	key := chest.Cell.key()
-	if !w.chests.Has(key) {
+	before := w.chests.Len()
+	w.chests = w.chests.Set(key, chest)
+	if w.chests.Len() > before {
 		w.blocks = w.blocks.with(chest.Cell, chest.Item)
 		w.ids = w.ids.Set(chest.ID, holder{kind: aChest, cell: key})
 	}
-	w.chests = w.chests.Set(key, chest)
 }
 
 // clearCell empties a cell, and returns its block as a stack, with the contents of a chest.

@@ -5,7 +5,7 @@
 //
 //	packs, err := pack.Load(pack.Builtin("base"), pack.Dir("vampire"))
 //
-// If the packs have mistakes, the error is a [Problems] that lists them all, each with its file and line.
+// If the packs have mistakes, the error is a [Problems] that lists each with its file and line.
 //
 // [Packs.NewWorld] starts a world. A world is a value of package [engine]: each request gives a new one,
 // and leaves the old one as it was. A request is a Go value such as [engine.Join], or comes from JSON

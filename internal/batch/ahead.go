@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"runtime"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 )
@@ -85,6 +86,8 @@ func (c *chunker) Read(p []byte) (int, error) {
 		return 0, errAbandoned
 	default:
 	}
+	// With every core busy, a garbage collection would wait long for its turn, and slow both goroutines meanwhile.
+	runtime.Gosched()
 	n, err := c.input.Read(p)
 	c.current.Bytes += n
 	return n, err

@@ -65,7 +65,7 @@ func (d *Decoder) Next() (*engine.Envelope, error) {
 		return nil, d.explain(err, 0)
 	}
 	d.source.limit = MaxBytes
-	if err := d.envelope.UnmarshalJSONFrom(&d.json); err != nil {
+	if err := d.envelope.ReadNext(&d.json, d.source.sinceMark); err != nil {
 		return nil, d.explain(err, d.Line())
 	}
 	return &d.envelope, nil

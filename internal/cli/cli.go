@@ -45,7 +45,7 @@ type app struct {
 func Main() int {
 	// The ballast keeps the garbage collector from running every few megabytes while the world is
 	// small. It counts as live heap, but is never touched, so it takes no memory itself.
-	ballast := make([]byte, 16<<20)
+	ballast := make([]byte, 32<<20)
 	defer runtime.KeepAlive(ballast)
 	return Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }

@@ -49,7 +49,7 @@ func (c Caller) Authorize(rules *engine.GameRules, envelope *engine.Envelope) (e
 		return nil, err
 	}
 	if actor.Or(c.Player) != c.Player {
-		return nil, forbid("this token is %s's, so that must be the actor", c.Player)
+		return nil, forbid("you are %s, so that must be the actor", c.Player)
 	}
 	request, err := rules.OpenEnvelope(envelope)
 	if err != nil {

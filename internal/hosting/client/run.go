@@ -2,6 +2,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,6 +57,7 @@ func (r *Run) Send(ctx context.Context, input io.Reader, stream bool, idle func(
 		case failure != nil:
 			return failure
 		case isMistake:
+			mistake = cmp.Or(r.earlierMistake(ctx), mistake)
 			return r.stop(mistake.Line, mistake.Message())
 		case errors.Is(err, io.EOF):
 			return r.flush(ctx)
@@ -138,6 +140,19 @@ func (r *Run) flush(ctx context.Context) error {
 	r.partLines = 0
 	r.waiting = nil
 	r.requests = 0
+	return nil
+}
+
+// earlierMistake returns the first mistake that the server finds in the requests that wait, if any. They
+// are posted with a broken line after them, so that none is applied.
+func (r *Run) earlierMistake(ctx context.Context) *batch.Error {
+	if len(r.waiting) == 0 {
+		return nil
+	}
+	_, err := r.Client.Submit(ctx, append(r.part, '!'))
+	if refusal, ok := errors.AsType[*wire.Error](err); ok && refusal.Line > 0 && refusal.Line <= r.partLines {
+		return r.inFile(refusal)
+	}
 	return nil
 }
 

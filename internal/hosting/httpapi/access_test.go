@@ -150,7 +150,7 @@ func TestPlayersMayNotUseTheOperatorsFields(t *testing.T) {
 	} {
 		refused(t, s.As(tokens.player, post, request), 403, "")
 	}
-	refused(t, s.As(tokens.player, post, `{"type": "count", "actor": "ada", "Actor": "bob"}`), 400, "twice")
+	refused(t, s.As(tokens.player, post, `{"type": "count", "actor": "ada", "Actor": "bob"}`), 400, "is repeated")
 	refused(t, s.As(tokens.player, post, `{"type": "count", "actor": null}`), 400, "must be a string")
 	refused(t, s.As(tokens.player, "GET "+world+"/view?player=bob", ""), 403, "")
 	refused(t, s.As(tokens.player, "GET "+world+"/view?at=2", ""), 403, "")

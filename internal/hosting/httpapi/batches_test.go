@@ -23,6 +23,7 @@ func TestAMistakeIsNamedAlikeWhereverItsBatchIsSent(t *testing.T) {
 		"{\"type\": \"tick\",\n\"repeat\": 0}",
 		"{\"type\": \"tick\",\n\"request_id\": 1,\n\"Request_ID\": 2}",
 		"{\"type\": \"leave\"}",
+		"{\"type\": \"tik\"}\n{\"type\":",
 		"{\"type\": \"tick\"\n{\"type\": \"tick\"}",
 	} {
 		local := testkit.Run(before+mistake, "run --quiet --pack "+vault+" -")

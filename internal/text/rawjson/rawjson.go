@@ -31,31 +31,45 @@ type Value struct {
 
 func (v Value) node() *node { return &v.tree.nodes[v.index] }
 
+// A Place is where a value is in its tree.
+type Place int
+
+// Place returns what [Value.At] takes to find the value again.
+func (v Value) Place() Place { return Place(v.index) }
+
+// At returns another value of the same tree.
+func (v Value) At(place Place) Value { return Value{v.tree, int(place)} }
+
 // Exists reports whether the value is not the zero Value.
 func (v Value) Exists() bool { return v.tree != nil }
 
 // Kind returns the value's type.
-func (v Value) Kind() Kind { return v.node().kind }
+func (v Value) Kind() Kind {
+	if v.node().kind == 'f' {
+		return Bool
+	}
+	return v.node().kind
+}
 
 // Span returns the offsets in the input at which the value starts and ends.
-func (v Value) Span() (start, end int) { return v.node().start, v.node().end }
+func (v Value) Span() (start, end int) { return v.Offset(), v.tree.base + v.node().end }
 
 // Offset returns where the value starts in the input.
-func (v Value) Offset() int { return v.node().start }
+func (v Value) Offset() int { return v.tree.base + v.node().start }
 
-// Literal returns a value that is no list or object as it was written.
+// Literal returns the value as it was written.
 func (v Value) Literal() []byte {
 	n := v.node()
-	return v.tree.literals[n.literal:][:n.end-n.start]
+	return v.tree.text[n.start:n.end]
 }
 
 // Text returns the contents of a string, which may share memory with the tree.
 func (v Value) Text() []byte {
-	quoted := v.Literal()
-	if bytes.IndexByte(quoted, '\\') < 0 {
-		return quoted[1 : len(quoted)-1]
+	n := v.node()
+	text := v.tree.text[n.start+1 : n.end-1]
+	if v.tree.escapes && bytes.IndexByte(text, '\\') >= 0 {
+		text, _ = jsontext.AppendUnquote(nil, v.Literal()) // cannot fail: the decoder has accepted it
 	}
-	text, _ := jsontext.AppendUnquote(nil, quoted) // cannot fail: the decoder has accepted it
 	return text
 }
 

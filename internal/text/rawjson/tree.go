@@ -15,14 +15,15 @@ var AllowRepeats = jsontext.AllowDuplicateNames(true)
 
 // A Tree holds one value with all its parts. The zero Tree is ready to read, and reuses its memory each time.
 type Tree struct {
-	nodes    []node // each followed by its parts; a member is a name and then a value
-	literals []byte
+	nodes   []node // each followed by its parts; a member is a name and then a value
+	text    []byte
+	base    int  // the offset of text in the input
+	escapes bool // some string has a backslash
 }
 
 type node struct {
 	kind       Kind
-	start, end int // in the input
-	literal    int // where its text starts in literals
+	start, end int // in text
 	next       int // the index of the node after its last part
 }
 
@@ -47,67 +48,72 @@ func Explain(err error) error {
 	return &SyntaxError{Offset: int(syntax.ByteOffset), Message: fmt.Sprintf("broken JSON: %v", syntax.Err)}
 }
 
+// An Input returns a decoder's text up to an offset. It must reach back to the start of the value that ends there.
+type Input = func(end int) []byte
+
 // Read takes the decoder's next value, in which lists and objects may nest maxDepth deep.
 // The error is a [*SyntaxError], or that of the decoder's reader.
-func (t *Tree) Read(decoder *jsontext.Decoder, maxDepth int) (Value, error) {
-	t.nodes = t.nodes[:0]
-	t.literals = t.literals[:0]
+func (t *Tree) Read(decoder *jsontext.Decoder, input Input, maxDepth int) (Value, error) {
+	nodes := t.nodes[:0]
 	open := make([]int, 0, 8) // the lists and objects that have not ended
-	for {
-		var err error
-		switch kind := Kind(decoder.PeekKind()); kind {
-		case List, Object:
-			_, err = decoder.ReadToken()
-			start := int(decoder.InputOffset()) - 1
-			if len(open) == maxDepth {
-				return Value{}, &SyntaxError{Offset: start, Message: fmt.Sprintf("JSON is nested deeper than the limit of %d", maxDepth)}
-			}
-			open = append(open, len(t.nodes))
-			t.nodes = append(t.nodes, node{kind: kind, start: start})
-		case ']', '}':
-			_, err = decoder.ReadToken()
-			if err == nil && len(open) == 0 {
-				return Value{}, &SyntaxError{Offset: int(decoder.InputOffset()) - 1, Message: "broken JSON: a value is missing"}
-			}
-			if err == nil {
-				ended := &t.nodes[open[len(open)-1]]
-				ended.end = int(decoder.InputOffset())
-				ended.next = len(t.nodes)
-				open = open[:len(open)-1]
-			}
-		default:
-			var literal jsontext.Value
-			literal, err = decoder.ReadValue()
-			t.add(kind, literal, int(decoder.InputOffset()))
-		}
+	for end := int(decoder.InputOffset()); len(nodes) == 0 || len(open) > 0; {
+		token, err := decoder.ReadToken()
 		if err != nil {
 			return Value{}, Explain(err)
 		}
-		if len(open) == 0 {
-			return Value{t, 0}, nil
+		start := end
+		end = int(decoder.InputOffset())
+		switch kind := Kind(token.Kind()); {
+		case kind != ']' && kind != '}':
+			if kind == List || kind == Object {
+				open = append(open, len(nodes))
+			}
+			nodes = append(nodes, node{kind, start, end, len(nodes) + 1})
+		case len(open) == 0:
+			return Value{}, &SyntaxError{Offset: end - 1, Message: "broken JSON: a value is missing"}
+		default:
+			ended := &nodes[open[len(open)-1]]
+			ended.end = end
+			ended.next = len(nodes)
+			open = open[:len(open)-1]
+		}
+		if len(open) > maxDepth {
+			return Value{}, &SyntaxError{Offset: end - 1, Message: fmt.Sprintf("JSON is nested deeper than the limit of %d", maxDepth)}
 		}
 	}
+	t.nodes = nodes
+	t.setText(input(nodes[0].end))
+	return Value{t, 0}, nil
 }
 
-func (t *Tree) add(kind Kind, literal []byte, end int) {
-	if kind == 'f' {
-		kind = Bool
+// setText moves each node's start past the space and punctuation before it, since a decoder tells only where tokens end.
+func (t *Tree) setText(text []byte) {
+	t.text = append(t.text[:0], text...)
+	t.escapes = bytes.IndexByte(text, '\\') >= 0
+	t.base = t.nodes[0].end - len(text)
+	for i := range t.nodes {
+		n := &t.nodes[i]
+		n.start = max(n.start-t.base, 0)
+		n.end -= t.base
+		for text[n.start] <= ' ' || text[n.start] == ',' || text[n.start] == ':' {
+			n.start++
+		}
 	}
-	t.nodes = append(t.nodes, node{kind, end - len(literal), end, len(t.literals), len(t.nodes) + 1})
-	t.literals = append(t.literals, literal...)
 }
 
 // NewString returns a string that lasts as the tree's own values do, and is no part of any of them.
 func (t *Tree) NewString(text string) Value {
-	literal := AppendString(nil, text)
-	t.add(String, literal, len(literal))
+	start := len(t.text)
+	t.text = AppendString(t.text, text)
+	t.escapes = true
+	t.nodes = append(t.nodes, node{String, start, len(t.text), len(t.nodes) + 1})
 	return Value{t, len(t.nodes) - 1}
 }
 
 // Parse is Read for text that must hold one value and nothing else. The error is a [*SyntaxError].
 func (t *Tree) Parse(text []byte, maxDepth int) (value Value, err error) {
 	err = decodeAll(text, func(decoder *jsontext.Decoder) error {
-		value, err = t.Read(decoder, maxDepth)
+		value, err = t.Read(decoder, func(end int) []byte { return text[:end] }, maxDepth)
 		return err
 	})
 	return value, err
