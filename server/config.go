@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"net/http"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/httpapi"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/settings"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
@@ -151,7 +153,7 @@ func (c *Config) options() (options httpapi.Options, err error) {
 	}
 	options = httpapi.Options{
 		Host: host.Options{
-			Library: &history.Library{Log: printsTo(c.Log)}, Log: c.Log,
+			Library: &history.Library{Log: printsTo(c.Log)}, Log: c.Log, Memory: memory.NewPool(math.MaxInt64),
 			TickRate: c.TickRate, Lease: c.Lease, AcceptDivergence: c.AcceptDivergence,
 			Keep: store.Retention{Inputs: c.KeepInputs, Age: c.KeepFor, Receipts: retryWindow},
 		},

@@ -15,6 +15,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
@@ -47,7 +48,7 @@ func TestACommitFromBeforeAFreezeVouchesForNoLaterRead(t *testing.T) {
 		require.NoError(t, err)
 		defer db.Close()
 		late := lateStore{db, make(chan struct{})}
-		h, err := host.Start(ctx, host.Options{Store: late, Library: library, Log: slog.New(slog.DiscardHandler), Lease: time.Second})
+		h, err := host.Start(ctx, host.Options{Store: late, Library: library, Log: slog.New(slog.DiscardHandler), Lease: time.Second, Memory: memory.NewPool(1 << 30)})
 		require.NoError(t, err)
 		defer h.Close(ctx)
 		wake := sync.OnceFunc(func() { close(late.woken) })

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
 
@@ -40,6 +41,7 @@ type Options struct {
 	Store   store.Store
 	Library *history.Library
 	Log     *slog.Logger
+	Memory  *memory.Pool // for open worlds and work in flight
 
 	TickRate float64 // a second; 0 for none
 	Keep     store.Retention

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
 
@@ -23,6 +24,8 @@ const maxReaders = 4
 type World struct {
 	Name    string
 	Archive history.Archive
+	// Work pays for what is in flight for the world: bodies, results, replies, updates and past states.
+	Work *memory.Account
 
 	host    *Host
 	log     *slog.Logger
@@ -47,7 +50,7 @@ type World struct {
 
 func (h *Host) open(name string, lease store.Lease, m *member) (*World, error) {
 	w := &World{
-		Name: name, Archive: history.Archive{Store: h.Store, World: lease.World, Library: h.Library},
+		Name: name, Archive: history.Archive{Store: h.Store, World: lease.World, Library: h.Library}, Work: h.Memory.NewAccount(),
 		host: h, log: h.Log.With("world", name), lease: lease, member: m, readers: make(chan struct{}, maxReaders),
 	}
 	w.ctx, w.end = context.WithCancelCause(context.Background())

@@ -21,6 +21,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/httpapi"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
@@ -30,7 +31,7 @@ func startInProcess(t testing.TB, data string, wrap func(store.Store) store.Stor
 	db, err := store.Open(t.Context(), data, store.Options{Create: true})
 	require.NoError(t, err)
 	s, err := httpapi.Start(t.Context(), httpapi.Options{
-		Host:     host.Options{Store: wrap(db), Library: &history.Library{}, Log: slog.New(slog.DiscardHandler), Lease: time.Second, Keep: store.Retention{Receipts: time.Hour}},
+		Host:     host.Options{Store: wrap(db), Library: &history.Library{}, Log: slog.New(slog.DiscardHandler), Lease: time.Second, Memory: memory.NewPool(1 << 30), Keep: store.Retention{Receipts: time.Hour}},
 		Operator: operator, Content: launch.Options{Packs: []string{vault}}, PlayerRate: 1e6, MaxConnections: 1000,
 	})
 	require.NoError(t, err)
