@@ -144,6 +144,7 @@ func TestTokensAreRevokedByWorldAndPlayer(t *testing.T) {
 		for _, token := range tokens {
 			f.ok(f.db.AddToken(ctx, token))
 		}
+		assert.Equal(f, []string{"ada'); --", "böb"}, must(f.db.Players(ctx, f.lease.World)))
 		assert.Equal(f, 2, must(f.db.Revoke(ctx, f.lease, "ada'); --")))
 		assert.Zero(f, must(f.db.Revoke(ctx, f.lease, "ada'); --")))
 		for _, token := range tokens[:2] {

@@ -74,7 +74,7 @@ func (f fixture) create(name string) store.Lease {
 }
 
 func snapshot(seq uint64, packs string) store.Snapshot {
-	return store.Snapshot{Seq: seq, Revision: 3, Hash: fmt.Sprint("h", seq), Data: []byte{0, 0xff, byte(seq)}, PacksDigest: packs, Packs: []byte(packs + "\x00")}
+	return store.Snapshot{Seq: seq, Revision: 3, Hash: fmt.Sprint("h", seq), Bytes: 5 << 30, Data: []byte{0, 0xff, byte(seq)}, PacksDigest: packs, Packs: []byte(packs + "\x00")}
 }
 
 func batch(first, last uint64) store.Batch {

@@ -63,15 +63,15 @@ func (t *tx) putSnapshot(world int64, s Snapshot) {
 	if s.Packs != nil {
 		t.exec(`INSERT INTO packs (world, digest, data) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, world, s.PacksDigest, s.Packs)
 	}
-	t.exec(`INSERT INTO snapshots (world, seq, made, revision, hash, packs, data) VALUES ($1, $2, {now}, $3, $4, $5, $6)
-		ON CONFLICT (world, seq) DO UPDATE SET revision = excluded.revision, hash = excluded.hash, packs = excluded.packs, data = excluded.data`,
-		world, s.Seq, s.Revision, s.Hash, s.PacksDigest, s.Data)
+	t.exec(`INSERT INTO snapshots (world, seq, made, revision, hash, packs, bytes, data) VALUES ($1, $2, {now}, $3, $4, $5, $6, $7)
+		ON CONFLICT (world, seq) DO UPDATE SET revision = excluded.revision, hash = excluded.hash, packs = excluded.packs, bytes = excluded.bytes, data = excluded.data`,
+		world, s.Seq, s.Revision, s.Hash, s.PacksDigest, s.Bytes, s.Data)
 }
 
 // Snapshot implements Store.
 func (db *DB) Snapshot(ctx context.Context, world int64, atOrBefore uint64) (Snapshot, error) {
-	return one(ctx, db, func(s *Snapshot) []any { return []any{&s.Seq, &s.Revision, &s.Hash, &s.PacksDigest, &s.Data} },
-		`SELECT seq, revision, hash, packs, data FROM snapshots WHERE world = $1 AND seq <= $2 ORDER BY seq DESC LIMIT 1`,
+	return one(ctx, db, func(s *Snapshot) []any { return []any{&s.Seq, &s.Revision, &s.Hash, &s.PacksDigest, &s.Bytes, &s.Data} },
+		`SELECT seq, revision, hash, packs, bytes, data FROM snapshots WHERE world = $1 AND seq <= $2 ORDER BY seq DESC LIMIT 1`,
 		world, min(atOrBefore, math.MaxInt64))
 }
 

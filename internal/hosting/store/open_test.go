@@ -51,7 +51,7 @@ func TestSeveralServersMigrateAtOnce(t *testing.T) {
 func TestAnEarlierSchemaIsBroughtUpToDate(t *testing.T) {
 	onBoth(t, func(f fixture) {
 		f.append(0, batch(1, 5))
-		must(raw(f.T, f.location).Exec(`ALTER TABLE servers DROP COLUMN wants; DELETE FROM sandboxctl_schema WHERE version > 1`))
+		must(raw(f.T, f.location).Exec(`ALTER TABLE servers DROP COLUMN wants; ALTER TABLE snapshots DROP COLUMN bytes; DELETE FROM sandboxctl_schema WHERE version > 1`))
 		f.db = open(f.T, f.location)
 		owned, _ := f.census()
 		assert.Equal(f, map[string]int{"a": 1}, owned)

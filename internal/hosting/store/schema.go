@@ -22,6 +22,8 @@ var migrations = [][]string{{
 	`CREATE INDEX tokens_by_player ON tokens (world, player)`,
 }, {
 	`ALTER TABLE servers ADD COLUMN wants TEXT NOT NULL DEFAULT ''`,
+}, {
+	`ALTER TABLE snapshots ADD COLUMN bytes BIGINT NOT NULL DEFAULT 0`,
 }}
 
 const ofWorld = `world BIGINT NOT NULL REFERENCES worlds (id) ON DELETE CASCADE`
@@ -29,7 +31,7 @@ const ofWorld = `world BIGINT NOT NULL REFERENCES worlds (id) ON DELETE CASCADE`
 // worldTables are the tables that hold a world's rows, with their other columns.
 var worldTables = map[string]string{
 	"log":       "first_seq, last_seq, revision, hash, data",
-	"snapshots": "seq, made, revision, hash, packs, data",
+	"snapshots": "seq, made, revision, hash, packs, bytes, data",
 	"packs":     "digest, data",
 	"receipts":  "request, seq, made, results",
 	"tokens":    "hash, player",

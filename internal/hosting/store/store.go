@@ -73,6 +73,8 @@ type Tokens interface {
 	AddToken(ctx context.Context, token Token) error
 	// Token returns the token with a hash, or ErrNotFound.
 	Token(ctx context.Context, hash []byte) (Token, error)
+	// Players returns, sorted, the players who have a token for a world.
+	Players(ctx context.Context, world int64) ([]string, error)
 	// Revoke removes all of a player's tokens, and returns how many there were.
 	Revoke(ctx context.Context, lease Lease, player string) (int, error)
 }
@@ -129,6 +131,7 @@ type Snapshot struct {
 	Seq         uint64
 	Revision    int
 	Hash        string
+	Bytes       int64 // the world's counted size, or 0 if the server that wrote it did not count
 	Data        []byte
 	PacksDigest string
 	Packs       []byte

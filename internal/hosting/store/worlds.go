@@ -69,6 +69,13 @@ func (db *DB) Token(ctx context.Context, hash []byte) (Token, error) {
 		`SELECT t.hash, t.world, w.name, t.player FROM tokens t JOIN worlds w ON w.id = t.world WHERE t.hash = $1`, hash)
 }
 
+// Players implements Store.
+func (db *DB) Players(ctx context.Context, world int64) ([]string, error) {
+	players, err := each(ctx, db, itself[string], `SELECT DISTINCT player FROM tokens WHERE world = $1`, world)
+	slices.Sort(players)
+	return players, err
+}
+
 // Revoke implements Store.
 func (db *DB) Revoke(ctx context.Context, lease Lease, player string) (count int, err error) {
 	err = db.writeFenced(ctx, lease, func(t *tx) {
