@@ -65,3 +65,24 @@ func TestOpenAPIDescribesEveryRouteAndNoOther(t *testing.T) {
 	}
 	assert.ElementsMatch(t, httpapi.Patterns(), described)
 }
+
+// A generated client holds an integer that has no format in 32 bits.
+func TestOpenAPIGivesEveryIntegerItsWidth(t *testing.T) {
+	var visit func(path string, value any)
+	visit = func(path string, value any) {
+		switch value := value.(type) {
+		case []any:
+			for _, item := range value {
+				visit(path, item)
+			}
+		case map[string]any:
+			if value["type"] == "integer" {
+				assert.Equal(t, "int64", value["format"], path)
+			}
+			for name, member := range value {
+				visit(path+"/"+name, member)
+			}
+		}
+	}
+	visit("", servertest.Decode[any](t, string(httpapi.OpenAPI())))
+}

@@ -46,6 +46,9 @@ func (c components) ofType(t Type) object {
 		return c.refer(t.Table)
 	}
 	s := object{"type": cmp.Or(t.ShownAs, t.Base)}
+	if s["type"] == Integer {
+		s["format"] = "int64" // without it, generated clients take 32 bits
+	}
 	if t.Elem != nil {
 		s[t.elemKeyword()] = c.ofType(*t.Elem)
 	}
