@@ -8,8 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/time/rate"
-
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
 
@@ -33,7 +31,6 @@ func IssueToken(ctx context.Context, s store.Store, world int64, player string) 
 type Pass struct {
 	Player  string
 	Valid   context.Context // ends when it is revoked, or the world closes
-	Rate    *rate.Limiter
 	Streams atomic.Int32
 
 	revoke context.CancelFunc
@@ -49,7 +46,7 @@ type passes struct {
 
 // Admit returns the pass of a token. If the token is good for another world, there is none, and no error.
 // For no token at all the error is store.ErrNotFound.
-func (w *World) Admit(ctx context.Context, hash TokenHash, newLimiter func() *rate.Limiter) (*Pass, error) {
+func (w *World) Admit(ctx context.Context, hash TokenHash) (*Pass, error) {
 	p := &w.passes
 	p.mu.RLock()
 	pass := p.byToken[hash]
@@ -65,20 +62,20 @@ func (w *World) Admit(ctx context.Context, hash TokenHash, newLimiter func() *ra
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	pass = w.passOf(token.Player, newLimiter)
+	pass = w.passOf(token.Player)
 	p.byToken[hash] = pass
 	return pass, nil
 }
 
 // AdmitPlayer returns the pass of a player who needs no token. It is the one that their tokens share.
-func (w *World) AdmitPlayer(player string, newLimiter func() *rate.Limiter) *Pass {
+func (w *World) AdmitPlayer(player string) *Pass {
 	w.passes.mu.Lock()
 	defer w.passes.mu.Unlock()
-	return w.passOf(player, newLimiter)
+	return w.passOf(player)
 }
 
 // passOf needs the passes to be locked.
-func (w *World) passOf(player string, newLimiter func() *rate.Limiter) *Pass {
+func (w *World) passOf(player string) *Pass {
 	p := &w.passes
 	if p.byPlayer == nil {
 		p.byToken = map[TokenHash]*Pass{}
@@ -86,7 +83,7 @@ func (w *World) passOf(player string, newLimiter func() *rate.Limiter) *Pass {
 	}
 	pass := p.byPlayer[player]
 	if pass == nil {
-		pass = &Pass{Player: player, Rate: newLimiter()}
+		pass = &Pass{Player: player}
 		pass.Valid, pass.revoke = context.WithCancel(w.ctx)
 		p.byPlayer[player] = pass
 	}

@@ -14,9 +14,6 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
 
-// maxReaders is how many replays and consoles one world may run at once.
-const maxReaders = 4
-
 // A World is a live world under one lease. Once it has closed, the Host may open another of its name.
 //
 // A caller runs its own job while it holds turn, and adds the outcome to the open commit. One goroutine
@@ -45,13 +42,13 @@ type World struct {
 	claims    claims
 	passes    passes
 	feed      *Feed
-	readers   chan struct{}
+	readers   readers
 }
 
 func (h *Host) open(name string, lease store.Lease, m *member) (*World, error) {
 	w := &World{
 		Name: name, Archive: history.Archive{Store: h.Store, World: lease.World, Library: h.Library}, Work: h.Memory.NewAccount(),
-		host: h, log: h.Log.With("world", name), lease: lease, member: m, readers: make(chan struct{}, maxReaders),
+		host: h, log: h.Log.With("world", name), lease: lease, member: m, readers: newReaders(),
 	}
 	w.ctx, w.end = context.WithCancelCause(context.Background())
 	if err := w.restore(m.ctx); err != nil {
@@ -136,17 +133,6 @@ func (w *World) At(ctx context.Context, seq uint64) (state history.State, err er
 		return err
 	})
 	return state, err
-}
-
-// Read runs work that may be long, such as a replay, once few enough others are running in this world.
-func (w *World) Read(ctx context.Context, work func() error) error {
-	select {
-	case w.readers <- struct{}{}:
-		defer func() { <-w.readers }()
-		return work()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
 
 // Delete removes the world, with its history and tokens.

@@ -92,5 +92,5 @@ func (c *call) accountPass() (*host.Pass, error) {
 	case c.world == nil:
 		return nil, noSuchWorld(name)
 	}
-	return c.world.AdmitPlayer(c.account.Player, c.server.newLimiter), nil
+	return c.world.AdmitPlayer(c.account.Player), nil
 }

@@ -47,13 +47,29 @@ type call struct {
 	world   *host.World // on a world's route
 	pass    *host.Pass  // a player's, on a world's route
 	text    []byte      // the body, once it has been read
+
+	allowance *host.Allowance // a player's; see charges.go
+	held      *host.Tab
+	cleanups  []func()
 }
+
+// atEnd has something done once the call has been answered.
+func (c *call) atEnd(cleanup func()) { c.cleanups = append(c.cleanups, cleanup) }
+
+func (c *call) end() {
+	for _, cleanup := range slices.Backward(c.cleanups) {
+		cleanup()
+	}
+}
+
+func (c *call) isStream() bool { return c.route.pattern == eventsPattern && isUpgrade(c.r) }
 
 func (s *Server) handler(r route) http.Handler {
 	inWorld := strings.Contains(r.pattern, "{world}")
 	observe := s.metrics.route(r.pattern)
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		c := &call{server: s, route: r, w: w, r: request, ctx: request.Context()}
+		defer c.end()
 		started := time.Now()
 		var err error
 		if inWorld {
@@ -86,7 +102,7 @@ func (c *call) runInWorld() (err error) {
 	if err != nil {
 		return err
 	}
-	if !identified && (c.route.pattern != eventsPattern || !isUpgrade(c.r)) {
+	if !identified && !c.isStream() {
 		return c.server.errNoCredentials()
 	}
 	for try := range maxTries {

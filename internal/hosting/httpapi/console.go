@@ -64,7 +64,7 @@ func (c *call) console() error {
 		return err
 	}
 	reply := wire.ConsoleReply{Frame: *frame, Seq: c.world.Feed().Latest().Seq}
-	reply.Memory, err = (memory{heard: state.Seq, own: t.own, state: frame.State}).encode()
+	reply.Memory, err = (keepsake{heard: state.Seq, own: t.own, state: frame.State}).encode()
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (c *call) console() error {
 	return c.reply(http.StatusOK, reply)
 }
 
-func (c *call) readConsoleCall() (in wire.ConsoleCall, m memory, err error) {
+func (c *call) readConsoleCall() (in wire.ConsoleCall, m keepsake, err error) {
 	if err := c.decode(&in); err != nil {
 		return in, m, err
 	}
@@ -101,15 +101,15 @@ func (c *call) readConsoleCall() (in wire.ConsoleCall, m memory, err error) {
 	return in, m, nil
 }
 
-// A memory is what a caller carries from one input to the next. They may forge it, and gain nothing.
-type memory struct {
+// A keepsake is what a caller carries from one input to the next. They may forge it, and gain nothing.
+type keepsake struct {
 	heard uint64   // the console has had the events up to this seq
 	own   []uint64 // and those of these later ones
 	state engine.Table
 	key   string // of this input; it is not carried
 }
 
-func (m memory) encode() ([]byte, error) {
+func (m keepsake) encode() ([]byte, error) {
 	own := m.own[max(len(m.own)-maxPlayerChain, 0):]
 	b := binary.AppendUvarint(binary.AppendUvarint(nil, m.heard), uint64(len(own)))
 	for _, seq := range own {
@@ -119,7 +119,7 @@ func (m memory) encode() ([]byte, error) {
 	return append(b, state...), err
 }
 
-func (m *memory) decode(b []byte) (ok bool) {
+func (m *keepsake) decode(b []byte) (ok bool) {
 	ok = true
 	next := func() uint64 {
 		n, size := binary.Uvarint(b)
@@ -158,7 +158,7 @@ func (t *table) Submit(envelope *engine.Envelope) ([]engine.Result, error) {
 		return []engine.Result{{Request: engine.Custom{Name: envelope.Type()}, Rejection: rejection}}, nil
 	}
 	if t.sent > 0 {
-		t.owe(1) // an input should not stop halfway
+		t.allowance.Owe(1) // an input should not stop halfway
 	}
 	input.Key = t.key
 	input.Repeat = 1

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strconv"
 
 	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
@@ -62,6 +64,10 @@ func (c *call) explain(err error) *wire.Error {
 		return refuse(http.StatusGone, "%v", err)
 	case errors.Is(err, host.ErrTooSlow), errors.Is(err, host.ErrTooLarge):
 		return refuse(http.StatusRequestEntityTooLarge, "%v", err)
+	case errors.Is(err, host.ErrTooManyCalls), errors.Is(err, host.ErrUnread):
+		return refuse(http.StatusTooManyRequests, "%v", err)
+	case errors.Is(err, memory.ErrFull):
+		return refuse(http.StatusServiceUnavailable, "%v", err)
 	case errors.Is(err, store.ErrExists):
 		return refuse(http.StatusConflict, "%v", err)
 	case errors.Is(err, context.Canceled):
@@ -89,7 +95,7 @@ func writeError(w http.ResponseWriter, refusal *wire.Error) {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
-		w.Header().Set("Retry-After", "1")
+		w.Header().Set("Retry-After", strconv.Itoa(max(refusal.RetryAfter, 1)))
 	}
 	writeJSON(w, refusal.Status, encode(refusal))
 }

@@ -51,7 +51,7 @@ func (c *call) submit(body []byte) (host.Reply, error) {
 	job := c.newJob()
 	limit := maxBatch
 	if c.pass != nil {
-		limit = min(limit, c.pass.Rate.Burst())
+		limit = min(limit, host.Burst(c.server.options.PlayerRate))
 	}
 	requests := 0
 	decoder := batch.NewDecoder(textfile.NewBytesReader(body))
@@ -102,7 +102,7 @@ func (c *call) requestKey(id string) string {
 // half of a world's time for long.
 func (c *call) run(job host.Job) (host.Reply, error) {
 	reply, err := c.world.Submit(c.ctx, job)
-	c.owe(int(2 * reply.Took.Seconds() * c.server.options.PlayerRate))
+	c.allowance.OweTime(reply.Took)
 	return reply, err
 }
 

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 )
 
@@ -44,6 +45,9 @@ type Server struct {
 	metrics  *metrics
 	refusals refusals
 
+	allowances allowances
+	work       *memory.Account // pays for calls whose world is not open here
+
 	stopWatching context.CancelFunc
 	background   sync.WaitGroup // the watcher and the streams, which net/http does not wait for
 	calls        sync.WaitGroup // all but streams, which may have come through another http.Server
@@ -57,7 +61,7 @@ var errStopped = refuse(http.StatusServiceUnavailable, "the server has stopped")
 func Start(ctx context.Context, options Options) (s *Server, err error) {
 	s = &Server{
 		options: options, log: options.Host.Log, operator: host.HashToken(options.Operator),
-		metrics: newMetrics(), peers: newPeers(),
+		metrics: newMetrics(), peers: newPeers(), work: options.Host.Memory.NewAccount(),
 	}
 	options.Host.Operator = fingerprint(s.operator)
 	options.Host.Committed = s.metrics.committed

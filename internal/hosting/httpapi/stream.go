@@ -147,7 +147,7 @@ func (s *stream) run() error {
 	if err := s.send(encode(hello{"hello", at.Seq, wire.Me{Operator: s.caller.Operator, Player: s.caller.Player, World: s.world.Name}})); err != nil {
 		return err
 	}
-	ctx, stop := context.WithCancelCause(valid)
+	ctx, stop := context.WithCancelCause(s.allowance.Paying(valid))
 	defer stop(nil)
 	answering := make(chan struct{}, 1)
 	go func() { stop(s.answer(ctx, answering)) }()
@@ -186,6 +186,7 @@ func (s *stream) answer(ctx context.Context, busy chan struct{}) error {
 		}
 		if ctx.Err() == nil {
 			err = s.send(s.replyTo(number, body))
+			s.tab().Release()
 		}
 		<-busy
 		if err != nil {

@@ -7,18 +7,12 @@ import (
 	"errors"
 	"net/http"
 	"strings"
-	"time"
-
-	"golang.org/x/time/rate"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
 )
-
-// burstSeconds is how much of their rate a player may save up.
-const burstSeconds = 10
 
 var (
 	errNoToken      = refuse(http.StatusUnauthorized, `a token is needed, as the header "Authorization: Bearer TOKEN"`)
@@ -98,7 +92,7 @@ func (c *call) admit() (err error) {
 		return errOperatorOnly
 	}
 	c.caller = access.Caller{Player: c.pass.Player}
-	return c.spend(1)
+	return c.charge(seat{c.world.Name, c.pass.Player})
 }
 
 // tokenPass returns the pass of a player's token, or why it is no good in the call's world.
@@ -106,7 +100,7 @@ func (c *call) tokenPass() (pass *host.Pass, err error) {
 	if c.world == nil {
 		_, err = c.server.host.Token(c.ctx, c.token)
 	} else {
-		pass, err = c.world.Admit(c.ctx, c.token, c.server.newLimiter)
+		pass, err = c.world.Admit(c.ctx, c.token)
 	}
 	switch {
 	case errors.Is(err, store.ErrNotFound):
@@ -119,25 +113,6 @@ func (c *call) tokenPass() (pass *host.Pass, err error) {
 
 func noSuchWorld(name string) error {
 	return refuse(http.StatusNotFound, "there is no world %.80q", name)
-}
-
-func (s *Server) newLimiter() *rate.Limiter {
-	return rate.NewLimiter(rate.Limit(s.options.PlayerRate), max(int(s.options.PlayerRate*burstSeconds), 1))
-}
-
-// spend counts requests against a player's rate.
-func (c *call) spend(requests int) error {
-	if c.pass == nil || requests <= 0 || c.pass.Rate.AllowN(time.Now(), requests) {
-		return nil
-	}
-	return refuse(http.StatusTooManyRequests, "a player may send %v requests a second, and %d at once", c.pass.Rate.Limit(), c.pass.Rate.Burst())
-}
-
-// owe is spend for what cannot be refused any more.
-func (c *call) owe(requests int) {
-	if c.pass != nil && requests > 0 {
-		c.pass.Rate.ReserveN(time.Now(), min(requests, c.pass.Rate.Burst()))
-	}
 }
 
 // playAs lets the operator name a player. A player may name only themselves.

@@ -19,6 +19,8 @@ type Error struct {
 	Message  string    `json:"error"`
 	Line     int       `json:"line,omitzero"` // of the body, for a batch
 	Problems []Problem `json:"problems,omitzero"`
+	// RetryAfter is the seconds until a caller's allowance can pay for the call.
+	RetryAfter int `json:"retry_after,omitzero"`
 }
 
 func (e *Error) Error() string { return e.Message }
