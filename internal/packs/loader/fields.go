@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
@@ -72,7 +71,7 @@ func describe(n *diag.Node) string {
 func (f *fields) finish() {
 	var meant []string
 	for _, field := range f.node.Fields {
-		if !slices.Contains(f.known, field.Key) && !f.isCaseTwin(field) {
+		if !slices.Contains(f.known, field.Key) {
 			f.errorf(field.Pos, "unknown key %q%s", field.Key, suggest.Choices(field.Key, f.known))
 			if key, ok := suggest.Closest(field.Key, slices.Values(f.missing)); ok {
 				meant = append(meant, key)
@@ -87,17 +86,6 @@ func (f *fields) finish() {
 	if len(f.missing) > 0 || f.node.Broken {
 		f.faulty[f.node] = true
 	}
-}
-
-// isCaseTwin reports whether a known key stands beside this spelling of it in a TOML file, whose
-// parser has reported that.
-func (f *fields) isCaseTwin(field diag.Field) bool {
-	lower := strings.ToLower(field.Key)
-	if !slices.Contains(f.known, lower) || isLua(field.Pos.File) {
-		return false
-	}
-	twin := f.node.Get(lower)
-	return twin != nil && twin.Pos.File == field.Pos.File
 }
 
 // blame reports one of the engine's problems at the value that its path leads to, unless it only

@@ -99,7 +99,9 @@ func (f *fields) isSet(flag string) bool {
 
 func (r *registry) add(def *definition) {
 	folded := strings.ToLower(def.id)
-	if twin := r.byFolded[folded]; twin != nil && twin.owner == def.owner && r.byID[twin.id] == twin && twin.node.Pos.File != def.node.Pos.File {
+	twin := r.byFolded[folded]
+	sameScript := twin != nil && twin.node.Pos.File == def.node.Pos.File && isLua(def.node.Pos.File) // which may make its IDs by a rule
+	if twin != nil && twin.owner == def.owner && r.byID[twin.id] == twin && !sameScript {
 		r.problems.Errorf(def.node.Pos, "%s %q differs only in letter case from %q at %v", r.noun, def.id, twin.id, twin.node.Pos)
 	}
 	r.byID[def.id], r.byFolded[folded] = def, def

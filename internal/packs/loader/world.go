@@ -18,7 +18,7 @@ import (
 // even if the packs have their own, but the state is usable only if neither has errors.
 func (s *Set) ParseWorld(file, text string, seed engine.Optional[uint64]) (engine.WorldState, diag.Problems) {
 	rules := cmp.Or(s.Rules, s.outline)
-	root, problems := tomltree.Parse(file, text, "legend")
+	root, problems := tomltree.Parse(file, text)
 	if root.Broken {
 		return engine.WorldState{}, problems
 	}

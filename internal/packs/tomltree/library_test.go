@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/BurntSushi/toml"
+	strict "github.com/pelletier/go-toml/v2"
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/internal/packs/tomltree"
@@ -16,7 +17,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
 )
 
-var ownProblem = regexp.MustCompile(`defined twice|letter case|limit|cannot read this value`)
+var ownProblem = regexp.MustCompile(`defined twice|limit|cannot read this value`)
 
 // requireSame compares a tree with what the library decoded from the whole file.
 func requireSame(t *testing.T, want any, got *diag.Node, lines int) {
@@ -94,15 +95,43 @@ func TestRandomValuesAgreeWithTheLibrary(t *testing.T) {
 	}
 }
 
-func TestARepeatedKeyIsFoundInATableOfAnySize(t *testing.T) {
-	for size := 1; size < 20; size++ {
-		for repeated := range size {
-			text := ""
-			for i := range size {
-				text += fmt.Sprintf("k%d = 1\n", i)
+// numbers returns the whole numbers in a tree.
+func numbers(n *diag.Node) (all []int64) {
+	if n.Kind == diag.Int {
+		return []int64{n.Int}
+	}
+	for _, item := range n.Items {
+		all = append(all, numbers(item)...)
+	}
+	for _, field := range n.Fields {
+		all = append(all, numbers(field.Value)...)
+	}
+	return all
+}
+
+// BurntSushi/toml accepts some files that are not TOML, and may drop a value of theirs. go-toml is strict.
+func TestNoValueIsLostAndNoValidFileIsRefused(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	forms := []string{"[K]", "[[K]]", "K = N", "K = [N]", "K = []", "K = {}", "K = {K = N, K = [N]}", "K = [{K = N}, {K = {K = N}}]"}
+	placeholder := regexp.MustCompile("[KN]")
+	for range 5000 {
+		var written []int64
+		fill := func(letter string) string {
+			if letter == "K" {
+				return []string{"a", "b", "c", "a.b", "a.c", "b.a", "a.b.c"}[rng.IntN(7)]
 			}
-			_, problems := tomltree.Parse("f", text+fmt.Sprintf("k%d = 2\n", repeated))
-			require.EqualError(t, problems, fmt.Sprintf("f:%d: k%d is defined twice: first at f:%d", size+1, repeated, repeated+1))
+			written = append(written, int64(len(written)))
+			return fmt.Sprint(len(written) - 1)
+		}
+		var text string
+		for range 1 + rng.IntN(5) {
+			text += placeholder.ReplaceAllStringFunc(forms[rng.IntN(len(forms))], fill) + "\n"
+		}
+		root, problems := tomltree.Parse("f", text)
+		if len(problems) == 0 {
+			require.ElementsMatch(t, written, numbers(root), text)
+		} else if _, err := toml.Decode(text, new(any)); err == nil {
+			require.Error(t, strict.Unmarshal([]byte(text), new(any)), "%s%v", text, problems)
 		}
 	}
 }

@@ -10,37 +10,61 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 )
 
-// outliner turns go-toml's syntax tree into nodes with lines. Scalars have no kind until [fill] gives them one.
-type outliner struct {
-	tables
-	text    string
-	offset  int      // how far the syntax tree has been followed
-	pos     diag.Pos // of offset
-	lastKey []string
+const (
+	// For each key and bracket, BurntSushi/toml copies the key path that leads
+	// there. A file may cause this much copying, in bytes.
+	baseWork    = 16 << 20
+	workPerByte = 32
+	workPerPart = 32 // what a part of a path costs beyond its text
+)
+
+// place is a node, and how far down it lies.
+type place struct {
+	node     *diag.Node
+	depth    int   // 0 for the root
+	pathWork int64 // the cost of copying its key path
 }
 
-func readOutline(file, text string) (*diag.Node, *fault) {
-	o := outliner{tables: newTables(len(text)), text: text, pos: diag.Pos{File: file, Line: 1}}
-	root := place{node: &diag.Node{Kind: diag.Table, Pos: o.pos}}
+// slot names a key of a table.
+type slot struct {
+	table *diag.Node
+	key   string
+}
+
+// outliner turns go-toml's syntax tree into nodes with lines. Until [fill] has run, a scalar is its text
+// as written, and a table that is only named on the way to another key has no kind.
+type outliner struct {
+	text     string
+	offset   int          // how far the syntax tree has been followed
+	pos      diag.Pos     // of offset
+	indexes  map[slot]int // into Fields
+	workLeft int64
+	err      error // the first; the nodes mean nothing after it
+}
+
+func readOutline(file, text string) (*diag.Node, error) {
+	o := outliner{text: text, pos: diag.Pos{File: file, Line: 1}, indexes: map[slot]int{}, workLeft: baseWork + workPerByte*int64(len(text))}
+	root := place{node: &diag.Node{Pos: o.pos}}
 	section := root
-	parser := unstable.Parser{KeepComments: true}
+	var parser unstable.Parser
 	parser.Reset([]byte(text))
-	for o.failed == nil && parser.NextExpression() {
-		switch statement := parser.Expression(); statement.Kind {
-		case unstable.Table:
-			key := o.key(statement)
-			section = o.openTable(root, key, o.pos)
-		case unstable.ArrayTable:
-			key := o.key(statement)
-			section = o.appendTable(root, key, o.pos)
-		default:
-			o.element(section, statement)
+	for o.err == nil && parser.NextExpression() {
+		statement := parser.Expression()
+		if statement.Kind == unstable.KeyValue {
+			o.assign(section, statement)
+			continue
 		}
+		section = o.follow(root, statement)
+		if statement.Kind == unstable.ArrayTable {
+			section.node.Kind = diag.List
+			section = o.appendItem(section)
+		}
+		o.open(section, diag.Table)
 	}
 	if refusal, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
-		return nil, explain(text, o.nextStatement(), int(parser.Range(refusal.Highlight).Offset), refusal.Message)
+		return nil, explain(text, o.offset, int(parser.Range(refusal.Highlight).Offset), refusal.Message)
 	}
-	return root.node, o.failed
+	return root.node, o.err
 }
 
 func (o *outliner) moveTo(offset int) {
@@ -52,74 +76,94 @@ func (o *outliner) movePast(syntax *unstable.Node) {
 	o.moveTo(int(syntax.Raw.Offset + syntax.Raw.Length))
 }
 
-// nextStatement returns the offset of the first statement that has not been followed.
-func (o *outliner) nextStatement() int {
-	rest := o.text[o.offset:]
-	if o.offset > 0 {
-		_, rest, _ = strings.Cut(rest, "\n")
-	}
-	return len(o.text) - len(strings.TrimLeft(rest, " \t\n"))
-}
-
-// key returns the parts of a statement's key, or enough of them to pass the limit on depth.
-// They are valid until the next call.
-func (o *outliner) key(statement *unstable.Node) []string {
-	o.lastKey = o.lastKey[:0]
-	for parts := statement.Key(); parts.Next() && len(o.lastKey) <= MaxDepth+1; {
-		o.lastKey = append(o.lastKey, string(parts.Node().Data))
+// follow returns the node of a statement's key, and adds those that are missing on the way.
+func (o *outliner) follow(at place, statement *unstable.Node) place {
+	for parts := statement.Key(); o.err == nil && parts.Next(); {
+		key := string(parts.Node().Data)
 		o.movePast(parts.Node())
+		if items := at.node.Items; len(items) > 0 {
+			at = place{items[len(items)-1], at.depth + 1, at.pathWork}
+		}
+		o.charge(at)
+		table := at.node
+		i, existed := o.indexes[slot{table, key}]
+		if !existed {
+			i = len(table.Fields)
+			o.indexes[slot{table, key}] = i
+			table.Fields = append(table.Fields, diag.Field{Key: key, Pos: o.pos, Value: &diag.Node{Pos: o.pos}})
+		}
+		at = place{table.Fields[i].Value, at.depth + 1, at.pathWork + int64(len(key)) + workPerPart}
+		// BurntSushi/toml lets some repeats through with a value lost, as in t.a = 1 and t = 2.
+		if existed && parts.IsLast() && (statement.Kind == unstable.KeyValue || at.node.Kind == diag.Table) {
+			o.fail("%.60q is defined twice: first at %s", key, table.Fields[i].Pos)
+		}
 	}
-	return o.lastKey
+	return at
 }
 
-// element adds a key with its value to a table, or an item to a list.
-func (o *outliner) element(parent place, syntax *unstable.Node) {
-	switch syntax.Kind {
-	case unstable.Comment:
-		o.movePast(syntax)
-		o.children(parent, syntax) // the comments on the following lines
-	case unstable.KeyValue:
-		key := o.key(syntax)
-		o.value(o.assign(parent, key, o.pos), syntax.Value())
-		o.movePast(syntax)
-	default:
-		o.value(o.appendItem(parent, o.pos), syntax)
-	}
+func (o *outliner) assign(table place, statement *unstable.Node) {
+	o.value(o.follow(table, statement), statement.Value())
+	o.movePast(statement)
 }
 
-func (o *outliner) children(parent place, syntax *unstable.Node) {
-	for children := syntax.Children(); o.failed == nil && children.Next(); {
-		o.element(parent, children.Node())
-	}
+func (o *outliner) appendItem(list place) place {
+	item := &diag.Node{}
+	list.node.Items = append(list.node.Items, item)
+	return place{item, list.depth + 1, list.pathWork}
 }
 
-// droppedLines matches the start of a multi-line string up to its first character.
-var droppedLines = regexp.MustCompile(`^(?:'''\n|"""\n?(?:\\[ \t]*\n\s*)*)`)
+var (
+	// nextList matches from a token to the bracket of the list after it, since a list has no range of its own.
+	nextList = regexp.MustCompile(`^(?:[^#\[]|#.*\n)*\[`)
+	// droppedLines matches the start of a multi-line string up to its first character.
+	droppedLines = regexp.MustCompile(`^(?:'''\n|"""\n?(?:\\[ \t]*\n\s*)*)`)
+)
 
 func (o *outliner) value(at place, syntax *unstable.Node) {
 	start := int(syntax.Raw.Offset)
-	raw := o.text[start : start+int(syntax.Raw.Length)]
-	switch syntax.Kind {
+	switch children := syntax.Children(); syntax.Kind {
 	case unstable.Array:
-		// A list has no range, but only punctuation lies between it and the last token or comment.
-		start = o.offset + strings.IndexByte(o.text[o.offset:], '[')
-		o.bracketed(at, diag.List, start, syntax)
+		o.moveTo(o.offset + len(nextList.FindString(o.text[o.offset:])))
+		o.open(at, diag.List)
+		for o.err == nil && children.Next() {
+			o.value(o.appendItem(at), children.Node())
+		}
 	case unstable.InlineTable:
-		o.bracketed(at, diag.Table, start, syntax)
+		o.moveTo(start)
+		o.open(at, diag.Table)
+		for o.err == nil && children.Next() {
+			o.assign(at, children.Node())
+		}
 	default:
+		raw := o.text[start : start+int(syntax.Raw.Length)]
 		if strings.Contains(raw, "\n") {
 			start += len(droppedLines.FindString(raw))
 		}
 		o.moveTo(start)
-		at.node.Pos, at.node.Text = o.pos, raw
+		*at.node = diag.Node{Kind: diag.String, Pos: o.pos, Text: raw}
 		o.movePast(syntax)
 	}
 }
 
-func (o *outliner) bracketed(at place, kind diag.Kind, start int, syntax *unstable.Node) {
-	o.moveTo(start + 1)
-	at.node.Kind, at.node.Pos = kind, o.pos
-	o.checkDepth(at, o.pos)
-	o.charge(at, o.pos)
-	o.children(at, syntax)
+// open starts a table or a list.
+func (o *outliner) open(at place, kind diag.Kind) {
+	at.node.Kind = kind
+	at.node.Pos = o.pos
+	o.charge(at)
+}
+
+// charge holds a table or a list to the limits, and counts one copy of its key path.
+func (o *outliner) charge(at place) {
+	o.workLeft -= at.pathWork
+	if at.depth > MaxDepth {
+		o.fail(tooDeep, MaxDepth)
+	} else if o.workLeft < 0 {
+		o.fail("too many values lie under very long or deeply nested keys, past the limit for a file of this size; shorten the keys")
+	}
+}
+
+func (o *outliner) fail(format string, args ...any) {
+	if o.err == nil {
+		o.err = errorAt(o.pos.Line, format, args...)
+	}
 }

@@ -1,15 +1,18 @@
 // Package tomltree reads TOML into a [diag.Node] tree with exact lines.
 //
-// BurntSushi/toml decodes and judges the values, but it gives no lines, and deep
+// BurntSushi/toml decodes and judges the file, but it gives no lines, and deep
 // or long keys cost it quadratic time. So go-toml's parser, which is linear, reads
 // the file first. Its syntax tree gives the outline: each table, list and key
 // with its line. Only a file whose outline is within the limits is decoded.
 package tomltree
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"strings"
+	"time"
+
+	"github.com/BurntSushi/toml"
 
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
@@ -21,74 +24,97 @@ const (
 	MaxDepth = 64
 )
 
-// A fault is a mistake that ends the reading of a file.
-type fault struct {
-	line    int
-	message string
-}
-
-func faultf(line int, format string, args ...any) *fault {
-	return &fault{line, fmt.Sprintf(format, args...)}
-}
-
 // Parse reads text in linear time. A file that is not TOML, or is past a limit,
 // gives one problem and an empty root that is [diag.Node.Broken].
-//
-// Keys of one table may not differ in letter case alone, except directly inside
-// the top-level tables named in caseSensitive, such as a map's legend. Such keys
-// are all reported, in line order, and leave the tree whole.
-func Parse(file, text string, caseSensitive ...string) (*diag.Node, diag.Problems) {
-	var problems diag.Problems
-	root, failed := read(file, text)
-	if failed != nil {
-		problems.Errorf(diag.Pos{File: file, Line: failed.line}, "%s", failed.message)
-		return &diag.Node{Kind: diag.Table, Pos: diag.Pos{File: file, Line: 1}, Broken: true}, problems
+func Parse(file, text string) (*diag.Node, diag.Problems) {
+	root, err := read(file, text)
+	if mistake, ok := errors.AsType[*textfile.Error](err); ok {
+		problem := diag.Problem{Pos: diag.Pos{File: file, Line: mistake.Line}, Message: mistake.Message}
+		return &diag.Node{Kind: diag.Table, Pos: diag.Pos{File: file, Line: 1}, Broken: true}, diag.Problems{problem}
 	}
-	exempt := map[*diag.Node]bool{}
-	for _, name := range caseSensitive {
-		exempt[root.Get(name)] = true
-	}
-	reportCaseTwins(root, exempt, &problems)
-	problems.Sort()
-	return root, problems
+	return root, nil
 }
 
-func read(file, text string) (*diag.Node, *fault) {
-	if len(text) > MaxBytes {
-		return nil, faultf(0, "is larger than the limit of %d MiB", MaxBytes>>20)
+// read fails only with a [*textfile.Error].
+func read(file, text string) (root *diag.Node, err error) {
+	defer func() {
+		if recover() != nil { // BurntSushi/toml panics where it finds a bug of its own
+			err = errorAt(1, "this is not valid TOML")
+		}
+	}()
+	// The files that a save holds come here unchecked.
+	text, err = textfile.ReadAll(strings.NewReader(text), MaxBytes)
+	if err != nil {
+		return nil, err
 	}
-	// The files that a save holds come here without passing through textfile.
-	text, err := textfile.Decode([]byte(text))
-	if notText, ok := errors.AsType[*textfile.Error](err); ok {
-		return nil, &fault{notText.Line, notText.Message}
+	root, err = readOutline(file, text)
+	if err != nil {
+		return nil, err
 	}
-	root, failed := readOutline(file, text)
-	if failed != nil {
-		return nil, failed
+	var decoded any
+	if _, err := toml.Decode(text, &decoded); err != nil {
+		refusal := toml.ParseError{Message: err.Error()}
+		errors.As(err, &refusal)
+		return nil, errorAt(max(refusal.Position.Line, 1), "%s", refusal.Message)
 	}
-	return root, decodeInto(root, text)
+	return root, fill(root, decoded)
 }
 
-// reportCaseTwins reports the keys below node that differ only in letter case from an earlier one.
-func reportCaseTwins(node *diag.Node, exempt map[*diag.Node]bool, problems *diag.Problems) {
-	for _, item := range node.Items {
-		reportCaseTwins(item, exempt, problems)
+// fill gives each node of an outline its decoded value.
+func fill(node *diag.Node, decoded any) error {
+	scalar := diag.Node{Pos: node.Pos}
+	switch v := decoded.(type) {
+	case map[string]any:
+		return fillTable(node, v)
+	case []any:
+		return fillList(node, v)
+	case []map[string]any:
+		return fillList(node, v)
+	case bool:
+		scalar.Kind, scalar.Bool = diag.Bool, v
+	case int64:
+		scalar.Kind, scalar.Int = diag.Int, v
+	case float64:
+		scalar.Kind, scalar.Float = diag.Float, v
+	case string:
+		scalar.Kind, scalar.Text = diag.String, v
+	case time.Time:
+		scalar.Kind, scalar.Text = diag.Time, node.Text // as written: v depends on the machine's time zone
 	}
-	hasCapitals := false
+	if node.Kind != diag.String || scalar.Kind == 0 {
+		return mismatch(node)
+	}
+	*node = scalar
+	return nil
+}
+
+func fillTable(node *diag.Node, values map[string]any) error {
+	node.Kind = cmp.Or(node.Kind, diag.Table)
+	if node.Kind != diag.Table {
+		return mismatch(node)
+	}
 	for _, field := range node.Fields {
-		reportCaseTwins(field.Value, exempt, problems)
-		hasCapitals = hasCapitals || field.Key != strings.ToLower(field.Key)
-	}
-	if !hasCapitals || exempt[node] {
-		return
-	}
-	firsts := map[string]diag.Field{}
-	for _, field := range node.Fields {
-		lower := strings.ToLower(field.Key)
-		if first, found := firsts[lower]; found {
-			problems.Errorf(field.Pos, "%s differs only in letter case from %s at %s", keyName(field.Key), keyName(first.Key), first.Pos)
-		} else {
-			firsts[lower] = field
+		if err := fill(field.Value, values[field.Key]); err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+func fillList[T any](node *diag.Node, items []T) error {
+	if node.Kind != diag.List || len(node.Items) != len(items) || len(node.Fields) > 0 {
+		return mismatch(node)
+	}
+	for i, item := range items {
+		if err := fill(node.Items[i], item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mismatch refuses a value that the two libraries read differently. BurntSushi/toml
+// can lose a list that holds a table if the list's key is "".
+func mismatch(node *diag.Node) error {
+	return errorAt(node.Pos.Line, "cannot read this value; write it under a [table] header instead")
 }
