@@ -44,7 +44,6 @@ func assertAlone(t *testing.T, path, want string) {
 
 func TestWriteReplaces(t *testing.T) {
 	path := oldSave(t)
-	require.NoError(t, atomicfile.CheckWritable(path))
 	assertAlone(t, path, "old")
 	require.NoError(t, atomicfile.Write(path, content("new")))
 	assertAlone(t, path, "new")
@@ -65,13 +64,14 @@ func TestRefusals(t *testing.T) {
 	readOnly := oldSave(t)
 	require.NoError(t, os.Chmod(readOnly, 0o444))
 	missing := filepath.Join(t.TempDir(), "gone", "save.json")
-	for path, want := range map[string]string{readOnly: "read-only", t.TempDir(): "is a folder", missing: "folder ", "": "empty"} {
+	for path, want := range map[string]string{readOnly: "read-only", t.TempDir(): "is a folder", missing: "cannot write", "": "empty"} {
 		err := atomicfile.Write(path, content("new"))
 		require.ErrorContains(t, err, "cannot write "+path+": ")
 		assert.ErrorContains(t, err, want)
-		assert.EqualError(t, atomicfile.CheckWritable(path), err.Error())
+		_, lockErr := atomicfile.Lock(path)
+		assert.EqualError(t, lockErr, err.Error())
 	}
-	assert.ErrorIs(t, atomicfile.CheckWritable(missing), fs.ErrNotExist)
+	assert.ErrorIs(t, atomicfile.Write(missing, content("new")), fs.ErrNotExist)
 	assertAlone(t, readOnly, "old")
 }
 

@@ -59,7 +59,7 @@ func TestPermissions(t *testing.T) {
 	require.NoError(t, os.Chmod(path, 0o606))
 	require.NoError(t, atomicfile.Write(path, content("new")))
 	assertMode(0o606)
-	require.NoError(t, atomicfile.WriteSecret(path, "secret"))
+	require.NoError(t, atomicfile.WriteSecret(path, content("secret")))
 	assertMode(0o600)
 	assertAlone(t, path, "secret")
 }

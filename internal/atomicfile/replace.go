@@ -4,42 +4,39 @@ package atomicfile
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"syscall"
+	"path/filepath"
 
 	"github.com/google/renameio/v2"
+	"golang.org/x/sys/unix"
 )
 
-func (t target) replace(write func(io.Writer) error) error {
+// checkAccess does not open the file: closing it would drop this process's SQLite locks on it.
+func checkAccess(path string) error { return unix.Access(path, unix.W_OK) }
+
+func replace(path string, secret bool, write func(io.Writer) error) error {
 	options := []renameio.Option{renameio.WithPermissions(0o666), renameio.WithExistingPermissions()}
-	if t.secret {
+	if secret {
 		options = []renameio.Option{renameio.WithPermissions(0o600)}
 	}
-	draft, err := renameio.NewPendingFile(t.path(), append(options, renameio.WithTempDir(t.folder))...)
-	if err != nil {
-		return t.cannotCreate(err)
-	}
-	defer func() { _ = draft.Cleanup() }()
-
-	w := bufio.NewWriterSize(draft, 64<<10)
-	err = write(w)
-	if err == nil {
-		err = w.Flush()
-	}
-	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == draft.Name() {
-		return e.Err // the draft's name means nothing to the user
-	}
+	draft, err := renameio.NewPendingFile(path, append(options, renameio.WithTempDir(filepath.Dir(path)))...)
 	if err != nil {
 		return err
 	}
-	if err := draft.CloseAtomicallyReplace(); err != nil {
-		return cause(err)
+	defer func() { _ = draft.Cleanup() }()
+	w := bufio.NewWriterSize(draft, 64<<10)
+	if err := cmp.Or(write(w), w.Flush()); err != nil {
+		return err
 	}
-	return syncFolder(t.folder)
+	if err := draft.CloseAtomicallyReplace(); err != nil {
+		return err
+	}
+	return syncFolder(filepath.Dir(path))
 }
 
 // syncFolder makes a rename durable, where the system offers a way.
@@ -49,8 +46,8 @@ func syncFolder(folder string) error {
 		defer f.Close()
 		err = f.Sync()
 	}
-	if err == nil || errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) || errors.Is(err, fs.ErrPermission) {
+	if err == nil || errors.Is(err, errors.ErrUnsupported) || errors.Is(err, unix.EINVAL) || errors.Is(err, fs.ErrPermission) {
 		return nil
 	}
-	return fmt.Errorf("the new file is in place, but may not survive a power cut: %w", cause(err))
+	return fmt.Errorf("the new file is in place, but may not survive a power cut: %w", errors.Unwrap(err))
 }

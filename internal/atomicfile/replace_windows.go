@@ -7,12 +7,14 @@ import (
 	"github.com/natefinch/atomic"
 )
 
+func checkAccess(string) error { return nil }
+
 // replace cannot use renameio, which does not build for Windows. There a file takes its
 // permissions from its folder, and the library's move is written through to the disk.
-func (t target) replace(write func(io.Writer) error) error {
+func replace(path string, _ bool, write func(io.Writer) error) error {
 	var content bytes.Buffer
 	if err := write(&content); err != nil {
 		return err
 	}
-	return atomic.WriteFile(t.path(), &content)
+	return atomic.WriteFile(path, &content)
 }

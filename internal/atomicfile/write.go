@@ -3,10 +3,13 @@
 package atomicfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 )
 
 // Write replaces the file at path with what write produces; the writer is
@@ -17,56 +20,59 @@ import (
 // left. The one exception says so: the new file is in place, but its folder
 // could not be synced.
 func Write(path string, write func(io.Writer) error) error {
-	t, err := resolveWritable(path)
-	if err == nil {
-		err = t.replace(write)
-	}
-	return failure("write", path, err)
+	return atTarget(path, func(target string) error { return replace(target, false, write) })
 }
 
 // WriteSecret is [Write] for a file that only its owner may read, whatever its permissions were.
-func WriteSecret(path, text string) error {
-	t, err := resolveWritable(path)
+func WriteSecret(path string, write func(io.Writer) error) error {
+	return atTarget(path, func(target string) error { return replace(target, true, write) })
+}
+
+// atTarget acts on the file that path leads to, if that may be replaced.
+func atTarget(path string, act func(target string) error) error {
+	err := checkReplaceable(path)
 	if err == nil {
-		t.secret = true
-		err = t.replace(func(w io.Writer) error {
-			_, err := io.WriteString(w, text)
-			return err
-		})
+		err = act(followLinks(path))
 	}
-	return failure("write", path, err)
-}
-
-// CheckWritable returns the error with which [Write] would refuse path, so that
-// a long run can fail before it starts. It leaves nothing behind.
-func CheckWritable(path string) error {
-	t, err := resolveWritable(path)
+	if system, ok := errors.AsType[*fs.PathError](err); ok {
+		err = system.Err // the name of a draft or a lock means nothing to the user
+	}
 	if err != nil {
-		return failure("write", path, err)
+		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	probe, err := os.CreateTemp(t.folder, "."+t.name)
-	if err != nil {
-		return failure("write", path, t.cannotCreate(err))
-	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	return nil
 }
 
-func (t target) cannotCreate(err error) error {
-	return fmt.Errorf("cannot create a file in %s: %w", t.folder, cause(err))
-}
-
-// failure returns nil if err is nil.
-func failure(verb, path string, err error) error {
-	if err == nil {
+// checkReplaceable honours the file's own protection, which a rename would ignore.
+func checkReplaceable(path string) error {
+	switch info, err := os.Stat(path); {
+	case path == "":
+		return errors.New("the file name is empty")
+	case errors.Is(err, fs.ErrNotExist):
 		return nil
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return errors.New("it is a folder, pipe, socket or device, not a regular file")
+	case info.Mode().Perm()&0o222 == 0:
+		return fmt.Errorf("it is read-only: %w", fs.ErrPermission)
 	}
-	return fmt.Errorf("cannot %s %s: %w", verb, path, err)
+	return checkAccess(path)
 }
 
-// cause strips the operation and the file names from an error of package os.
-func cause(err error) error {
-	if inner := errors.Unwrap(err); inner != nil {
-		return inner
+// followLinks also follows a link whose target does not exist yet. The links must form no loop.
+func followLinks(path string) string {
+	dir, name := filepath.Split(path)
+	folder, err := filepath.EvalSymlinks(cmp.Or(dir, "."))
+	if err != nil {
+		return path
 	}
-	return err
+	link, err := os.Readlink(path)
+	if err != nil {
+		return filepath.Join(folder, name)
+	}
+	if !filepath.IsAbs(link) {
+		link = folder + string(filepath.Separator) + link // filepath.Join would drop a ".." that follows another link
+	}
+	return followLinks(link)
 }

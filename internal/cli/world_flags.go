@@ -96,9 +96,6 @@ func (a *app) forReading(f *worldFlags, args []string) (launch.Options, error) {
 func (a *app) openForWriting(f *worldFlags, force bool) (s *launch.Game, release func(), err error) {
 	release = func() {}
 	if f.save != "" {
-		if err := atomicfile.CheckWritable(f.save); err != nil {
-			return nil, nil, err
-		}
 		release, err = atomicfile.Lock(f.save)
 		if err != nil {
 			return nil, nil, err

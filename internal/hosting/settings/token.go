@@ -2,6 +2,7 @@ package settings
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -39,5 +40,8 @@ func EnsureOperatorToken(file string) (string, error) {
 		return "", err
 	}
 	token = host.NewToken()
-	return token, atomicfile.WriteSecret(file, token+"\n")
+	return token, atomicfile.WriteSecret(file, func(w io.Writer) error {
+		_, err := io.WriteString(w, token+"\n")
+		return err
+	})
 }
