@@ -146,8 +146,8 @@ func (d *Decoder) explainLayout(syntax *rawjson.SyntaxError) error {
 func (d *Decoder) explainRequest(parse *engine.ParseError) error {
 	placed := d.Blame(parse)
 	innermost, _ := d.json.StackIndex(d.json.StackDepth())
-	next := d.source.from(parse.Offset)
 	before := d.source.sinceMark(parse.Offset)
+	next := d.source.text.Bytes()[len(before):]
 	startsLine := bytes.HasSuffix(bytes.TrimRight(before, " \t"), []byte{'\n'})
 	switch {
 	case len(bytes.TrimSpace(next)) == 0 && errors.Is(d.source.err, io.EOF):

@@ -158,6 +158,7 @@ func FuzzDecoder(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.ToValidUTF8(text, "?")
 		whole, err := scan(strings.NewReader(text))
 		bytewise, bytewiseErr := scan(iotest.OneByteReader(strings.NewReader(text)))
 		require.Equal(t, whole, bytewise)

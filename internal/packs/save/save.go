@@ -125,15 +125,14 @@ func shapeError(within jsontext.Pointer, err error) error {
 
 // formatOf returns the format of any JSON, or 0 if it has none.
 func formatOf(data []byte) (float64, error) {
-	err := rawjson.Check(data)
+	var header struct {
+		Format float64 `json:"format"`
+	}
+	err := rawjson.Explain(json.Unmarshal(data, &header, rawjson.AllowRepeats)) // any other shape has no format
 	if syntax, ok := errors.AsType[*rawjson.SyntaxError](err); ok {
 		line := 1 + bytes.Count(data[:min(syntax.Offset, len(data))], []byte{'\n'})
 		return 0, fmt.Errorf("the save is damaged on line %d, at byte %d of %d: %w", line, syntax.Offset, len(data), err)
 	}
-	var header struct {
-		Format float64 `json:"format"`
-	}
-	_ = json.Unmarshal(data, &header, jsontext.AllowDuplicateNames(true)) // any other shape has no format
 	return header.Format, nil
 }
 

@@ -4,21 +4,11 @@ import "github.com/go-json-experiment/json/jsontext"
 
 // AppendJSON appends the value as it was written, without the space between its parts.
 func (v Value) AppendJSON(b []byte) []byte {
-	switch v.Kind() {
-	case List:
-		b = append(b, '[')
-		for item := range v.Elements() {
-			b = append(item.AppendJSON(b), ',')
-		}
-		return Close(b, ']')
-	case Object:
-		b = append(b, '{')
-		for name, value := range v.Members() {
-			b = AppendMember(b, name, value)
-		}
-		return Close(b, '}')
+	if v.Kind() != List && v.Kind() != Object {
+		return append(b, v.Literal()...)
 	}
-	return append(b, v.Literal()...)
+	b, _ = jsontext.AppendFormat(b, v.Literal(), AllowRepeats, jsontext.PreserveRawStrings(true)) // cannot fail: the decoder has accepted it
+	return b
 }
 
 // AppendMember appends a member of an object, and a comma.

@@ -3,6 +3,7 @@ package rawjson
 import (
 	"bytes"
 	"errors"
+	"math"
 	"strconv"
 	"strings"
 )
@@ -37,32 +38,19 @@ func (v Value) Whole() (int64, error) {
 	if n, ok := v.digits(); ok {
 		return n, nil
 	}
-	text, negative := strings.CutPrefix(strings.ToLower(string(v.Literal())), "-")
-	mantissa, power, _ := strings.Cut(text, "e")
-	exponent, _ := strconv.ParseInt(power, 10, 32) // 0 if absent, and saturated if huge
-	whole, fraction, _ := strings.Cut(mantissa, ".")
-	padded := strings.TrimLeft(whole+fraction, "0")
-	digits := strings.TrimRight(padded, "0")
-	exponent += int64(len(padded) - len(digits) - len(fraction))
-	switch {
-	case digits == "":
-		return 0, nil
-	case exponent < 0:
-		return 0, ErrFraction
-	case int64(len(digits))+exponent > 16:
+	f, err := v.Float()
+	if err != nil || math.Abs(f) > MaxWhole {
 		return 0, ErrRange
 	}
-	n, _ := strconv.ParseInt(digits, 10, 64) // cannot fail: at most 16 digits
-	for range exponent {
-		n *= 10
-	}
-	if n > MaxWhole {
+	// The float is the number itself if they have the same digits, zeros at the ends aside.
+	mantissa, _, _ := strings.Cut(strings.ToLower(string(v.Literal())), "e")
+	switch written := strings.Replace(mantissa, ".", "", 1); {
+	case strings.Trim(written, "-0") == strings.Trim(strconv.FormatInt(int64(f), 10), "-0"):
+		return int64(f), nil
+	case math.Abs(f) == MaxWhole:
 		return 0, ErrRange
 	}
-	if negative {
-		n = -n
-	}
-	return n, nil
+	return 0, ErrFraction
 }
 
 // IsWrittenWhole reports whether a number has neither a point nor an exponent.

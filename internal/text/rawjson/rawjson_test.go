@@ -31,9 +31,9 @@ func TestWholeNeverRounds(t *testing.T) {
 	}
 }
 
-func TestCheckPointsAtTheFault(t *testing.T) {
+func TestParsePointsAtTheFault(t *testing.T) {
 	for text, offset := range map[string]int{`{"a": 1,, "b": 2}`: 8, `{"a": tru}`: 9, `{"a": 1} x`: 8, `{"a"`: 4, ``: 0} {
-		err := rawjson.Check([]byte(text))
+		_, err := new(rawjson.Tree).Parse([]byte(text), 1)
 		var syntax *rawjson.SyntaxError
 		require.ErrorAs(t, err, &syntax, text)
 		assert.Equal(t, offset, syntax.Offset, text)
@@ -76,7 +76,6 @@ func FuzzWalk(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		value, err := new(rawjson.Tree).Parse(text, 10_000)
-		require.Equal(t, err == nil, rawjson.Check(text) == nil)
 		require.Equal(t, jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)), err == nil)
 		if err != nil {
 			return

@@ -110,18 +110,6 @@ func (t *Tree) NewString(text string) Value {
 	return Value{t, len(t.nodes) - 1}
 }
 
-// Parse is Read for text that must hold one value and nothing else. The error is a [*SyntaxError].
-func (t *Tree) Parse(text []byte, maxDepth int) (value Value, err error) {
-	err = decodeAll(text, func(decoder *jsontext.Decoder) error {
-		value, err = t.Read(decoder, func(end int) []byte { return text[:end] }, maxDepth)
-		return err
-	})
-	return value, err
-}
-
-// Check returns the [*SyntaxError] that Parse would at any depth, and keeps nothing.
-func Check(text []byte) error { return decodeAll(text, (*jsontext.Decoder).SkipValue) }
-
 type textDecoder struct {
 	jsontext.Decoder
 	text bytes.Buffer
@@ -129,19 +117,18 @@ type textDecoder struct {
 
 var textDecoders = sync.Pool{New: func() any { return new(textDecoder) }}
 
-func decodeAll(text []byte, read func(*jsontext.Decoder) error) error {
+// Parse is Read for text that must hold one value and nothing else. The error is a [*SyntaxError].
+func (t *Tree) Parse(text []byte, maxDepth int) (Value, error) {
 	d := textDecoders.Get().(*textDecoder)
 	defer textDecoders.Put(d)
 	d.text = *bytes.NewBuffer(text) // which the decoder reads in place
 	d.Reset(&d.text, AllowRepeats)
-	err := read(&d.Decoder)
+	value, err := t.Read(&d.Decoder, func(end int) []byte { return text[:end] }, maxDepth)
 	switch end := int(d.InputOffset()); {
 	case errors.Is(err, io.EOF):
-		return Explain(&jsontext.SyntacticError{ByteOffset: int64(len(text)), Err: io.ErrUnexpectedEOF})
-	case err != nil:
-		return Explain(err)
-	case len(bytes.TrimLeft(text[end:], " \t\r\n")) > 0:
-		return &SyntaxError{Offset: end, Message: "broken JSON: text follows the value"}
+		err = Explain(&jsontext.SyntacticError{ByteOffset: int64(len(text)), Err: io.ErrUnexpectedEOF})
+	case err == nil && len(bytes.TrimLeft(text[end:], " \t\r\n")) > 0:
+		return Value{}, &SyntaxError{Offset: end, Message: "broken JSON: text follows the value"}
 	}
-	return nil
+	return value, err
 }

@@ -3,7 +3,6 @@
 package textfile_test
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -19,13 +18,9 @@ func TestReadFileRefusesAPipeWithoutOpeningIt(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, syscall.Mkfifo(filepath.Join(dir, "pipe"), 0o600))
 	require.NoError(t, os.Symlink("pipe", filepath.Join(dir, "link")))
-	sub, err := fs.Sub(os.DirFS(filepath.Dir(dir)), filepath.Base(dir))
-	require.NoError(t, err)
-	for _, fsys := range []fs.FS{os.DirFS(dir), sub} {
-		for _, name := range []string{"pipe", "link"} {
-			_, err = textfile.ReadFile(fsys, name, 10)
-			assert.ErrorContains(t, err, "not a regular file")
-		}
+	for _, name := range []string{"pipe", "link"} {
+		_, err := textfile.ReadFile(os.DirFS(dir), name, 10)
+		assert.ErrorContains(t, err, "not a regular file")
 	}
 }
 

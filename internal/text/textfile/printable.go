@@ -12,29 +12,19 @@ import (
 // become escapes such as \n, \x1b and \u202e. A clean s is returned as it is,
 // without allocating.
 func Printable(s string) string {
-	var out strings.Builder
-	copied := 0
-	for i := 0; i < len(s); {
-		if s[i] >= ' ' && s[i] <= '~' {
-			i++
-			continue
-		}
-		c, size := utf8.DecodeRuneInString(s[i:])
-		if c == utf8.RuneError && size == 1 || steersTerminal(c) {
-			quoted := strconv.QuoteToASCII(s[i : i+size])
-			out.WriteString(s[copied:i])
-			out.WriteString(quoted[1 : len(quoted)-1])
-			copied = i + size
-		}
-		i += size
-	}
-	if copied == 0 {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, steersTerminal) {
 		return s
 	}
-	out.WriteString(s[copied:])
+	var out strings.Builder
+	for character := range strings.SplitSeq(s, "") {
+		if !utf8.ValidString(character) || strings.ContainsFunc(character, steersTerminal) {
+			character = strings.Trim(strconv.QuoteToASCII(character), `"`)
+		}
+		out.WriteString(character)
+	}
 	return out.String()
 }
 
 func steersTerminal(c rune) bool {
-	return unicode.IsControl(c) || unicode.In(c, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	return unicode.IsControl(c) || c > unicode.MaxLatin1 && unicode.In(c, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }

@@ -11,6 +11,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"strings"
 
 	"golang.org/x/text/transform"
 )
@@ -31,23 +32,13 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("line %d: %s", e.Line, e.Message)
 }
 
-// Decode returns data as UTF-8 with LF line ends, or an [*Error].
+// Decode returns data as UTF-8 with LF line ends, or the text before a fault and its [*Error].
 func Decode(data []byte) (string, error) {
-	text, err := decode(data)
-	if err != nil {
-		return "", err
-	}
-	return string(text), nil
-}
-
-// decode returns the text before the first fault, and that fault.
-func decode(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(newDecoder(), data)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		text, _, err = transform.Bytes(new(lineChecker), text)
 	}
-	text, _, err = transform.Bytes(new(lineChecker), text)
-	return text, err
+	return string(text), err
 }
 
 // NewReader is [Decode] for a stream, in constant memory. It delivers all the
@@ -59,15 +50,10 @@ func NewReader(r io.Reader) io.Reader {
 	return transform.NewReader(decoded, new(lineChecker))
 }
 
-// NewBytesReader is [NewReader] for bytes in memory, without a stream's buffers.
+// NewBytesReader is [NewReader] for bytes in memory. Sound text needs none of a stream's buffers.
 func NewBytesReader(data []byte) io.Reader {
-	text, err := decode(data)
-	if err != nil {
-		return io.MultiReader(bytes.NewReader(text), failingReader{err})
+	if text, err := Decode(data); err == nil {
+		return strings.NewReader(text)
 	}
-	return bytes.NewReader(text)
+	return NewReader(bytes.NewReader(data))
 }
-
-type failingReader struct{ err error }
-
-func (r failingReader) Read([]byte) (int, error) { return 0, r.err }

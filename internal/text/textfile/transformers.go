@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -19,9 +20,8 @@ const (
 	ctrlZ = "\x1a"
 )
 
-// decoder is x/text's choice of encoding by byte order mark, kept from stalling
-// a pipe and from hiding damage. It leaves validation to [lineChecker], because
-// the library would skip its fallback after a UTF-8 mark.
+// decoder is x/text's decoder, kept from stalling a pipe and from hiding damage. It leaves
+// validation to [lineChecker], because the library would skip its fallback after a UTF-8 mark.
 type decoder struct {
 	transform.Transformer
 	started bool
@@ -30,17 +30,13 @@ type decoder struct {
 func newDecoder() *decoder { return &decoder{Transformer: unicode.BOMOverride(transform.Nop)} }
 
 func (d *decoder) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
-	nDst, nSrc, err = d.Transformer.Transform(dst, src, atEOF)
-	if !d.started && nSrc == 0 && bytes.Contains(src, []byte("\n")) {
-		// The library waits for three bytes, and a first line may have fewer.
-		nDst, nSrc, err = d.Transformer.Transform(dst, src, true)
-	}
+	// The library waits for three bytes, and a first line may have fewer.
+	shortLine := !d.started && len(src) < 3 && bytes.Contains(src, []byte("\n"))
+	nDst, nSrc, err = d.Transformer.Transform(dst, src, atEOF || shortLine)
 	d.started = d.started || nSrc > 0
-
-	// Where the library converts, it writes U+FFFD for what it cannot read. A NUL there gets the text refused.
-	converted := !bytes.HasSuffix(src[:nSrc], dst[:nDst])
-	if converted && bytes.Contains(dst[:nDst], []byte("\ufffd")) {
-		dst[bytes.Index(dst, []byte("\ufffd"))] = 0
+	// It writes U+FFFD for what it cannot read. A NUL there gets the text refused.
+	if i := bytes.Index(dst[:nDst], []byte("\ufffd")); i >= 0 && !bytes.HasSuffix(src[:nSrc], dst[:nDst]) {
+		dst[i] = 0
 	}
 	return nDst, nSrc, err
 }
@@ -55,7 +51,10 @@ type lineChecker struct {
 }
 
 func (c *lineChecker) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
-	_, nSrc, err = encoding.UTF8Validator.Transform(dst, src, atEOF)
+	nSrc = copy(dst, src)
+	if nSrc < len(src) || !utf8.Valid(src) { // the validator is slower, but tells how far the text is good
+		_, nSrc, err = encoding.UTF8Validator.Transform(dst, src, atEOF)
+	}
 	text := dst[:nSrc]
 	fault := ""
 	switch nul := bytes.IndexByte(text, 0); {
@@ -67,7 +66,8 @@ func (c *lineChecker) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, er
 	case atEOF && err == nil:
 		text = bytes.TrimSuffix(text, []byte(ctrlZ))
 	default:
-		text = settled(text)
+		// What these endings mean depends on what follows them.
+		text = text[:max(len(bytes.TrimRight(text, "\r"+ctrlZ)), len(text)-2)]
 		nSrc = len(text)
 		if err == nil && nSrc < len(src) {
 			err = transform.ErrShortSrc
@@ -81,14 +81,4 @@ func (c *lineChecker) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, er
 		err = &Error{Line: c.linesDone + 1, Message: fault}
 	}
 	return len(text), nSrc, err
-}
-
-// settled returns text without an ending whose meaning depends on what follows.
-func settled(text []byte) []byte {
-	for _, ending := range []string{"\r\r", "\r", ctrlZ} {
-		if bytes.HasSuffix(text, []byte(ending)) {
-			return text[:len(text)-len(ending)]
-		}
-	}
-	return text
 }
