@@ -49,14 +49,14 @@ func (w *World) wind() {
 
 func (w *World) tick() {
 	_, _ = w.take(func(d *delta) error { // the error is that the world has closed, which stops the clock
-		c, before := &w.clock, d.end.World
+		c := &w.clock
 		c.running = false
 		w.apply(d, tickInput, "")
 		patience := quietAlone
 		if w.feed.Listeners() > 0 {
 			patience = quietWithListeners
 		}
-		d.quiet = len(d.events) == 0 && time.Since(c.heard) < patience && d.end.World.ChangesSince(before).IsEmpty()
+		d.quiet = d.journal.isEmpty() && time.Since(c.heard) < patience
 		if !d.quiet {
 			c.heard = time.Now()
 		}

@@ -14,7 +14,12 @@ import (
 
 // A commit is the turns that go to the store in one transaction.
 type commit struct {
-	delta
+	end      history.State
+	steps    []step
+	journal  paidJournal
+	receipts []store.Receipt
+	quiet    bool // nobody is waiting to hear of it
+
 	done chan struct{}
 	err  error
 }
@@ -52,14 +57,16 @@ func (w *World) add(d *delta) *commit {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.open == nil {
-		m.open = &commit{delta: delta{quiet: true}, done: make(chan struct{})}
+		m.open = &commit{journal: paidJournal{hold: w.Work.NewHold()}, quiet: true, done: make(chan struct{})}
 	}
 	c := m.open
 	for _, s := range d.steps {
 		c.steps = appendStep(c.steps, s)
 	}
 	c.end = d.end
-	c.events = append(c.events, d.events...)
+	c.journal.extend(&d.journal)
+	c.journal.compactIfDue()
+	c.journal.pay(quietJournal)
 	c.receipts = append(c.receipts, d.receipts...)
 	if !d.quiet {
 		w.start()
@@ -105,9 +112,10 @@ func (w *World) writeAll() {
 	for c := w.nextCommit(); c != nil; c = w.nextCommit() {
 		c.err = unavailable(w.write(c))
 		if c.err == nil {
-			w.feed.publish(c.end, c.events)
+			w.feed.publish(c.end, &c.journal)
 			w.snapshotLater(c.steps)
 		}
+		c.journal.release()
 		close(c.done)
 	}
 }

@@ -2,8 +2,15 @@ package host
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+)
+
+// What a feed keeps of failures, in bytes.
+const (
+	maxFailures    = 64 << 10
+	maxFailureText = 4 << 10 // a message, a file's name or a traceback
 )
 
 // A Failure is a script's error or limit, however often it has happened since the world opened.
@@ -40,12 +47,33 @@ func (w *World) noteFailure(seq uint64, r *engine.Rejection) {
 	f := w.feed
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	failure := Failure{seq, 1, r.Code, r.Message, r.File, r.Line, r.Traceback}
-	if i := slices.IndexFunc(f.failures, func(old Failure) bool { return old.File == r.File && old.Line == r.Line }); i >= 0 {
+	failure := Failure{seq, 1, r.Code, clip(r.Message), clip(r.File), r.Line, clip(r.Traceback)}
+	if i := slices.IndexFunc(f.failures, func(old Failure) bool { return old.File == failure.File && old.Line == r.Line }); i >= 0 {
 		failure.Count += f.failures[i].Count
 		f.failures = slices.Delete(f.failures, i, i+1)
 	} else {
-		w.log.Warn("a script failed", "seq", seq, "code", r.Code, "error", r.Message)
+		w.log.Warn("a script failed", "seq", seq, "code", r.Code, "error", failure.Error)
 	}
-	f.failures = appendRecent(f.failures, maxFailures, failure)
+	f.failures = append(f.failures, failure)
+	bytes := 0
+	for i, kept := range slices.Backward(f.failures) {
+		bytes += kept.bytes()
+		if bytes > maxFailures {
+			f.failures = slices.Delete(f.failures, 0, i+1)
+			break
+		}
+	}
+}
+
+func (f *Failure) bytes() int {
+	const failureBytes = 128
+	return failureBytes + len(f.Error) + len(f.File) + len(f.Traceback)
+}
+
+// clip returns a copy of the start of a text, which keeps none of the rest alive.
+func clip(text string) string {
+	if len(text) <= maxFailureText {
+		return strings.Clone(text)
+	}
+	return strings.ToValidUTF8(text[:maxFailureText], "") + "…"
 }

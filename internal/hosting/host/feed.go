@@ -1,13 +1,14 @@
 package host
 
 import (
+	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 )
 
 const (
@@ -15,60 +16,49 @@ const (
 	pausePerListener = 50 * time.Microsecond
 	maxPause         = 500 * time.Millisecond
 
-	maxRecentEvents = 256
-	maxFailures     = 50
+	maxRecentEvents = 512
+
+	// freeJournal is the bytes that a feed has without asking, so that ordinary updates go on when memory is short.
+	freeJournal = 8 << 10
 )
 
-// An Event is one of the engine's, with the seq of the input that caused it.
-type Event struct {
-	Seq uint64
-	engine.Event
-}
+// The older an input is, the smaller the journal must be to keep it. Only a burst for listeners fills maxJournal.
+const (
+	sweepInterval = 15 * time.Second
+	busyJournal   = 4 << 20 // bytes, for inputs from before the last sweep
+	busySweeps    = 20
+	quietJournal  = 64 << 10 // bytes, for inputs from before the last busySweeps
+)
 
-// An Update is what some inputs in a row did. Updates form a chain, which each listener follows at its
-// own pace, so publishing one waits for nobody and costs the same for any number of them.
-type Update struct {
-	Before, After history.State
-	Events        []Event
-	Made          time.Time
-
-	shared struct {
-		once  sync.Once
-		value any
-	}
-}
-
-// Shared returns what build returned for the first listener who asked.
-func (u *Update) Shared(build func() any) any {
-	u.shared.once.Do(func() { u.shared.value = build() })
-	return u.shared.value
-}
-
-// A Link is a place in the chain.
-type Link struct {
-	Ready chan struct{} // once it is closed, the rest is set
-	*Update
-	Next *Link
-}
-
-// A Feed is a world's durable states and events.
+// A Feed is a world's latest durable state, and a journal of how it got there. Publishing waits for no listener, and
+// costs the same for any number of them. It keeps nothing for one who falls behind.
 type Feed struct {
+	ctx       context.Context // the world's
+	work      *memory.Account
 	latest    atomic.Pointer[history.State]
 	listeners atomic.Int32
+	pasts     pasts
 
 	mu       sync.Mutex
-	tail     *Link
-	sent     history.State // where the chain has got to
-	unsent   []Event
-	sentAt   time.Time
-	waiting  bool // for a timer to send
-	recent   []Event
+	journal  paidJournal
+	sweeps   []uint64 // the latest seq at each, while the journal is large
+	sweeper  *time.Timer
 	failures []Failure
+
+	announced   history.State // where updates end; at most maxPause behind the latest
+	announcedAt time.Time
+	previous    uint64              // the seq announced before, at which listeners are level
+	waiting     bool                // for a timer to announce
+	news        chan struct{}       // closed by the next announcement
+	summaries   map[uint64]*summary // that end at the announced state, by where they start
 }
 
-func newFeed(state history.State) *Feed {
-	f := &Feed{tail: &Link{Ready: make(chan struct{})}, sent: state}
+func newFeed(ctx context.Context, state history.State, work *memory.Account) *Feed {
+	f := &Feed{ctx: ctx, work: work, announced: state, news: make(chan struct{}), summaries: map[uint64]*summary{}}
+	f.pasts.turn = make(chan struct{}, 1)
+	f.journal = paidJournal{journal: journal{dropped: state.Seq}, hold: work.NewHold()}
 	f.latest.Store(&state)
+	context.AfterFunc(ctx, f.close)
 	return f
 }
 
@@ -78,66 +68,103 @@ func (f *Feed) Latest() history.State { return *f.latest.Load() }
 // Listeners returns how many are listening.
 func (f *Feed) Listeners() int { return int(f.listeners.Load()) }
 
-// Listen returns a state and the link of the update that will follow it. The caller must call leave.
-func (f *Feed) Listen() (state history.State, next *Link, leave func()) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.listeners.Add(1)
-	return f.sent, f.tail, func() { f.listeners.Add(-1) }
-}
-
 // Recent returns the latest state, and the last few hundred events up to it that came after a seq.
 func (f *Feed) Recent(after uint64) (history.State, []Event) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.Latest(), slices.DeleteFunc(slices.Clone(f.recent), func(e Event) bool { return e.Seq <= after })
+	state := f.Latest()
+	events := f.journal.eventsIn(min(after, state.Seq), state.Seq)
+	return state, slices.Clone(events[max(len(events)-maxRecentEvents, 0):])
 }
 
-func (f *Feed) publish(state history.State, events []Event) {
+// publish takes the journal of the inputs up to a state, and releases it.
+func (f *Feed) publish(state history.State, commit *paidJournal) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.latest.Store(&state)
-	f.recent = appendRecent(f.recent, maxRecentEvents, events...)
-	if f.Listeners() == 0 {
-		f.sent, f.unsent = state, nil
-		return
-	}
-	f.unsent = append(f.unsent, events...)
-	switch pause := min(time.Duration(f.Listeners())*pausePerListener, maxPause) - time.Since(f.sentAt); {
+	f.journal.extend(&commit.journal)
+	commit.release()
+	commit.journal = journal{}
+	switch pause := min(time.Duration(f.Listeners())*pausePerListener, maxPause) - time.Since(f.announcedAt); {
 	case f.waiting:
 	case pause <= 0:
-		f.send()
+		f.announce()
 	default:
 		f.waiting = true
 		time.AfterFunc(pause, func() {
 			f.mu.Lock()
 			defer f.mu.Unlock()
 			f.waiting = false
-			f.send()
+			f.announce()
 		})
 	}
+	f.settle()
 }
 
-func (f *Feed) send() {
-	link := f.tail
+// announce wakes the listeners. It needs the lock, as do the next two.
+func (f *Feed) announce() {
 	state := f.Latest()
-	if state.Seq == f.sent.Seq {
+	if state.Seq == f.announced.Seq {
 		return
 	}
-	f.sentAt = time.Now()
-	link.Update = &Update{Before: f.sent, After: state, Events: f.unsent, Made: f.sentAt}
-	link.Next = &Link{Ready: make(chan struct{})}
-	f.tail = link.Next
-	f.sent = state
-	f.unsent = nil
-	close(link.Ready)
+	f.forgetSummaries()
+	f.previous = f.announced.Seq
+	f.announced = state
+	f.announcedAt = time.Now()
+	f.journal.compactIfDue() // at any other time, a later mark might replace one that an update needs
+	if f.Listeners() > 0 {
+		close(f.news)
+		f.news = make(chan struct{})
+	}
 }
 
-// appendRecent keeps at least the last so many items, and at most twice that.
-func appendRecent[T any](recent []T, keep int, items ...T) []T {
-	recent = append(recent, items[max(len(items)-keep, 0):]...)
-	if len(recent) > 2*keep {
-		recent = slices.Clone(recent[len(recent)-keep:])
+// settle pays for the journal, and has it swept while it is large.
+func (f *Feed) settle() {
+	if f.ctx.Err() != nil {
+		return
 	}
-	return recent
+	if f.Listeners() == 0 {
+		f.journal.shrink(busyJournal)
+	}
+	f.journal.pay(freeJournal)
+	if f.sweeper == nil && f.journal.bytes > quietJournal {
+		f.sweeper = time.AfterFunc(sweepInterval, f.sweep)
+	}
+}
+
+func (f *Feed) forgetSummaries() {
+	for _, s := range f.summaries {
+		s.leave()
+	}
+	clear(f.summaries)
+}
+
+func (f *Feed) sweep() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.forgetSummaries()
+	if n := len(f.sweeps); n > 0 {
+		f.journal.shrinkUpTo(f.sweeps[n-1], busyJournal)
+	}
+	if len(f.sweeps) == busySweeps {
+		f.journal.shrinkUpTo(f.sweeps[0], quietJournal)
+		f.sweeps = f.sweeps[1:]
+	}
+	f.sweeps = append(f.sweeps, f.Latest().Seq)
+	if f.journal.bytes <= quietJournal {
+		f.sweeps = nil
+	}
+	f.sweeper = nil
+	f.settle()
+}
+
+// close gives the memory back. The journal stays for the listeners' last updates, and goes with the world.
+func (f *Feed) close() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.sweeper != nil {
+		f.sweeper.Stop()
+	}
+	f.forgetSummaries()
+	f.journal.release()
 }

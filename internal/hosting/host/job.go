@@ -72,7 +72,7 @@ func (w *World) Submit(ctx context.Context, job Job) (reply Reply, err error) {
 type delta struct {
 	end      history.State
 	steps    []step
-	events   []Event
+	journal  journal
 	receipts []store.Receipt
 	quiet    bool // nobody is waiting to hear of it
 }
@@ -171,18 +171,16 @@ func (p *progress) mustStop(ctx context.Context) error {
 // key even those do, so that the receipt has an entry to go with.
 func (w *World) apply(d *delta, input Input, by string) (results []engine.Result) {
 	started := time.Now()
-	before := d.end.World
-	d.end.World = before.SubmitNow(engine.Origin{Line: input.Line}, input.Request, func(result engine.Result) { results = append(results, result) })
+	before := d.end
+	d.end.World = before.World.SubmitNow(engine.Origin{Line: input.Line}, input.Request, func(result engine.Result) { results = append(results, result) })
 	_, reads := input.Request.(engine.Inspect)
-	if input.Key == "" && (reads || results[0].Code() == engine.Paused) && d.end.World.Same(before) {
+	if input.Key == "" && (reads || results[0].Code() == engine.Paused) && d.end.World.Same(before.World) {
 		return results
 	}
 	_, tick := input.Request.(engine.Tick)
 	w.record(d, step{Entry: history.Entry{By: by, Request: input.Text}, tick: tick}, started)
+	d.journal.note(before, d.end, results)
 	for i := range results {
-		for _, event := range results[i].Events {
-			d.events = append(d.events, Event{d.end.Seq, event})
-		}
 		w.noteFailures(d.end.Seq, &results[i])
 	}
 	return results
@@ -216,12 +214,14 @@ func (w *World) Reload(packs *history.Packs) (state history.State, err error) {
 	c, err := w.take(func(d *delta) (err error) {
 		started := time.Now()
 		if packs.Digest != d.end.Packs.Digest {
+			before := d.end
 			d.end, err = d.end.Under(packs)
 			if err != nil {
 				return err
 			}
 			w.cadence.force = true
 			w.record(d, step{Entry: history.Entry{Packs: packs.JSON}}, started)
+			d.journal.note(before, d.end, nil)
 		}
 		state = d.end
 		return nil

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"sync"
-	"sync/atomic"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
@@ -29,9 +28,8 @@ func IssueToken(ctx context.Context, s store.Store, world int64, player string) 
 
 // A Pass is a player's admission, which all their tokens share.
 type Pass struct {
-	Player  string
-	Valid   context.Context // ends when it is revoked, or the world closes
-	Streams atomic.Int32
+	Player string
+	Valid  context.Context // ends when it is revoked, or the world closes
 
 	revoke context.CancelFunc
 }

@@ -57,7 +57,7 @@ func (h *Host) open(name string, lease store.Lease, m *member) (*World, error) {
 		return nil, fmt.Errorf("%w: %s", ErrUnavailable, err.Error())
 	}
 	w.committer.head = lease.Head
-	w.feed = newFeed(w.draft)
+	w.feed = newFeed(w.ctx, w.draft, w.Work)
 	h.mu.Lock()
 	h.worlds[name] = w
 	delete(h.routes, name)

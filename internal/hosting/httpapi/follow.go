@@ -1,102 +1,91 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
-	"net/http"
-	"slices"
 	"time"
 
-	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/view"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
 )
 
-// catchUpInputs is how many inputs make one update for a listener who resumes.
-const catchUpInputs = 1000
+// pingInterval is for the message "ping", which a page can see, unlike the WebSocket's own.
+const pingInterval = 30 * time.Second
 
-var errSlow = refuse(http.StatusTooManyRequests, "the listener is more than %v behind; connect again, from the last seq", maxLag)
+// A follower sends a stream's updates.
+type follower struct {
+	*stream
+	source *host.Listener
+	words  view.Listener
+	unsent *host.Tab       // holds the listener's own part of an update
+	share  *host.Allowance // of the player's allowance; nil for the operator
+}
 
-// follow sends all that happens after a state, until the context ends. Each update starts where the last ended.
-func (s *stream) follow(ctx context.Context, at history.State) (err error) {
-	feed := s.world.Feed()
-	// Most of a long way back is made up before listening, which holds updates in memory.
-	at, err = s.catchUp(ctx, at, feed.Latest().Seq)
-	if err != nil {
-		return err
-	}
-	start, link, leave := feed.Listen()
-	defer leave()
-	at, err = s.catchUp(ctx, at, start.Seq)
-	if err != nil {
-		return err
-	}
+// follow sends all that happens, until the context ends. Each update starts where the last ended. While the player
+// cannot pay for one it waits, and the next covers more.
+func (f *follower) follow(ctx context.Context) (err error) {
 	pings := time.NewTicker(pingInterval)
 	defer pings.Stop()
 	var told *refusal
 	var changed <-chan struct{}
-	if s.caller.Operator {
-		told, changed, err = s.tellRefusal(nil)
+	if f.caller.Operator {
+		told, changed, err = f.tellRefusal(nil)
 	}
-	for err == nil {
+	var rested <-chan time.Time
+	for err == nil && ctx.Err() == nil {
+		var ready <-chan struct{}
+		if rested == nil {
+			ready = f.source.Ready()
+		}
 		select {
-		case <-link.Ready:
-			if time.Since(link.Made) > maxLag {
-				return errSlow
+		case <-ready:
+			if debt := max(f.share.Debt(), f.allowance.Debt()); debt > 0 {
+				rested = time.After(debt)
+			} else {
+				err = f.sendUpdate(ctx)
 			}
-			at, err = s.sendFrom(at, link.Update)
-			link = link.Next
+		case <-rested:
+			rested = nil
 		case <-changed:
-			told, changed, err = s.tellRefusal(told)
+			told, changed, err = f.tellRefusal(told)
 		case <-pings.C:
-			err = s.send([]byte(`{"type":"ping"}`))
+			err = f.send([]byte(`{"type":"ping"}`))
 		case <-ctx.Done():
-			err = context.Cause(ctx)
 		}
 	}
+	if err == nil && f.world.Context().Err() != nil {
+		err = f.sendUpdate(ctx) // whoever is level can resume at the world's next server without a replay
+	}
+	return cmp.Or(err, context.Cause(ctx))
+}
+
+func (f *follower) sendUpdate(ctx context.Context) error {
+	defer f.source.Sent()
+	defer f.unsent.Release()
+	started := time.Now()
+	m, err := f.nextMessage(ctx)
+	f.share.OweTime(time.Duration(float64(time.Since(started)) / streamShare))
+	f.allowance.OweTime(m.Scripted)
+	if err != nil || m.Parts == nil {
+		return err
+	}
+	if err := f.unsent.Add(m.Own); err != nil {
+		return err
+	}
+	length, err := f.socket.send(m.Parts...)
+	f.share.OweSent(length)
+	f.allowance.OweSent(length)
 	return err
 }
 
-// sendFrom sends the part of an update that comes after a state, and returns the state that the listener then has.
-func (s *stream) sendFrom(at history.State, u *host.Update) (history.State, error) {
-	if u.After.Seq <= at.Seq {
-		return at, nil
+// nextMessage lets go of the update's state before anybody waits for the client.
+func (f *follower) nextMessage(ctx context.Context) (view.Message, error) {
+	u, found, err := f.source.Next(ctx)
+	if !found {
+		return view.Message{}, err
 	}
-	if u.Before.Seq < at.Seq {
-		events := slices.DeleteFunc(slices.Clone(u.Events), func(e host.Event) bool { return e.Seq <= at.Seq })
-		u = &host.Update{Before: at, After: u.After, Events: events}
-	}
-	s.buffer = s.listener.Append(s.buffer[:0], u)
-	return u.After, s.send(s.buffer)
-}
-
-// catchUp replays the log. It takes a reader's place for each piece alone, never while it waits for the listener.
-func (s *stream) catchUp(ctx context.Context, at history.State, to uint64) (_ history.State, err error) {
-	for err == nil && at.Seq < to {
-		replay := history.Replay{State: at, Library: s.world.Archive.Library}
-		u := &host.Update{Before: at}
-		collect := func(result engine.Result) {
-			for _, event := range result.Events {
-				u.Events = append(u.Events, host.Event{Seq: replay.Seq, Event: event})
-			}
-		}
-		err = s.world.Read(ctx, func() error {
-			for entry, err := range s.world.Archive.Entries(ctx, at.Seq, min(to, at.Seq+catchUpInputs)) {
-				if err == nil {
-					err = replay.Apply(entry, collect)
-				}
-				if err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		u.After = replay.State
-		if err == nil {
-			at, err = s.sendFrom(at, u)
-		}
-	}
-	return at, err
+	return f.words.Word(u)
 }
 
 // tellRefusal tells the operator why the world's last reload was refused, or that it no longer is, if that is news.

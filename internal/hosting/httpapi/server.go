@@ -44,6 +44,7 @@ type Server struct {
 	peers    *peers
 	metrics  *metrics
 	refusals refusals
+	lines    lines
 
 	allowances allowances
 	work       *memory.Account // pays for calls whose world is not open here

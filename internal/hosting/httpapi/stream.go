@@ -1,40 +1,28 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/coder/websocket"
 	"github.com/go-json-experiment/json"
 
-	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/view"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
 )
 
-const (
-	maxStreams   = 8 // of one player
-	tokenTimeout = 10 * time.Second
-	// maxLag is how long a message may wait for a listener, who is then disconnected.
-	maxLag       = 10 * time.Second
-	pingInterval = 30 * time.Second
-)
+const tokenTimeout = 10 * time.Second
 
-// A stream is a WebSocket. One goroutine sends updates, and another answers batches.
+// A stream is a call that has become a WebSocket. One goroutine sends updates, and another answers batches.
 type stream struct {
 	*call
-	conn     *websocket.Conn
-	listener view.Listener
-	buffer   []byte
-
-	sending  sync.Mutex
-	watchdog *time.Timer // ends a write that takes too long; a context for each would cost as much as the write
+	socket *socket
 }
 
 func isUpgrade(r *http.Request) bool { return strings.EqualFold(r.Header.Get("Upgrade"), "websocket") }
@@ -46,7 +34,7 @@ func (c *call) events() error {
 	}
 	admitted := c.caller.Operator || c.pass != nil
 	if admitted {
-		if _, _, err := c.startOfStream(); err != nil {
+		if _, err := c.startOfStream(); err != nil {
 			return err
 		}
 	}
@@ -54,16 +42,13 @@ func (c *call) events() error {
 		return errStopped
 	}
 	defer c.server.background.Done()
-	conn, err := websocket.Accept(c.w, c.r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // admitOrigin has checked
-	c.status = http.StatusSwitchingProtocols
+	socket, err := accept(c.w, c.r)
 	if err != nil {
-		c.status = http.StatusBadRequest // Accept has answered
-		return nil
+		return err
 	}
-	defer conn.CloseNow()
-	s := &stream{call: c, conn: conn}
-	s.watchdog = time.AfterFunc(maxLag, func() { _ = conn.CloseNow() }) // the write reports it
-	s.watchdog.Stop()
+	c.status = http.StatusSwitchingProtocols
+	defer socket.drop()
+	s := &stream{call: c, socket: socket}
 	if !admitted {
 		err = s.readToken()
 	}
@@ -74,29 +59,24 @@ func (c *call) events() error {
 	return nil
 }
 
-// startOfStream returns the seq that the caller has seen, if they name one.
-func (c *call) startOfStream() (from uint64, given bool, err error) {
+// startOfStream returns the seq that the caller has seen, or else the latest.
+func (c *call) startOfStream() (from uint64, err error) {
 	if err := c.playAs(c.r.URL.Query().Get("player")); err != nil {
-		return 0, false, err
+		return 0, err
 	}
-	if c.pass != nil && c.pass.Streams.Load() >= maxStreams {
-		return 0, false, errStreams
+	if err := c.server.lines.makeRoom(c.pass); err != nil {
+		return 0, err
 	}
-	given = c.r.URL.Query().Get("from") != ""
-	if given {
-		var latest history.State
-		from, err = c.number("from", 0)
-		if err == nil {
-			latest, err = c.world.State(c.ctx) // a deposed owner must not say that the seq is yet to come
-		}
-		if err == nil {
-			err = c.checkSeq(from, latest.Seq)
-		}
+	latest, err := c.world.State(c.ctx) // a deposed owner must not say that the seq is yet to come
+	if err != nil {
+		return 0, err
 	}
-	return from, given, err
+	from, err = c.number("from", latest.Seq)
+	if err != nil {
+		return 0, err
+	}
+	return from, c.checkSeq(from, latest.Seq)
 }
-
-var errStreams = refuse(http.StatusTooManyRequests, "a player may have %d streams open", maxStreams)
 
 // readToken takes the token bare, or as {"token": TOKEN}.
 func (s *stream) readToken() error {
@@ -105,8 +85,8 @@ func (s *stream) readToken() error {
 	if s.world != nil {
 		defer context.AfterFunc(s.world.Context(), cancel)()
 	}
-	s.conn.SetReadLimit(4 << 10)
-	_, message, err := s.conn.Read(ctx)
+	s.socket.conn.SetReadLimit(4 << 10)
+	_, message, err := s.socket.conn.Read(ctx)
 	if err != nil {
 		return errNoToken
 	}
@@ -123,40 +103,48 @@ func (s *stream) readToken() error {
 }
 
 func (s *stream) run() error {
-	from, resumes, err := s.startOfStream()
+	from, err := s.startOfStream()
 	if err != nil {
 		return err
 	}
+	f := &follower{stream: s, words: view.Listener{Caller: s.caller}, unsent: host.NewTab(s.world.Work, s.allowance)}
 	valid := s.world.Context()
 	if s.pass != nil {
-		defer s.pass.Streams.Add(-1)
 		valid = s.pass.Valid
-		if s.pass.Streams.Add(1) > maxStreams {
-			return errStreams
+		f.share, err = s.server.lines.join(s.pass, s.socket, s.server.options.PlayerRate)
+		if err != nil {
+			return err
 		}
+		defer s.server.lines.leave(s.pass, s.socket)
 	}
-	at, err := s.world.State(s.ctx)
-	if err == nil && resumes {
-		at, err = s.world.At(s.ctx, from)
-	}
-	if err != nil {
-		return err
-	}
-	s.listener.Caller = s.caller
-	s.conn.SetReadLimit(s.bodyLimit())
-	if err := s.send(encode(hello{"hello", at.Seq, wire.Me{Operator: s.caller.Operator, Player: s.caller.Player, World: s.world.Name}})); err != nil {
-		return err
-	}
-	ctx, stop := context.WithCancelCause(s.allowance.Paying(valid))
-	defer stop(nil)
-	answering := make(chan struct{}, 1)
-	go func() { stop(s.answer(ctx, answering)) }()
-	err = s.follow(ctx, at)
-	stop(err)
-	answering <- struct{}{} // a batch that is being committed gets its reply, and no other starts
+	err = f.serve(s.allowance.Paying(valid), from)
 	if s.world.Context().Err() == nil && valid.Err() != nil {
 		return errUnknownToken
 	}
+	return err
+}
+
+// serve says hello, and then sends updates and answers batches until one of them fails or the context ends.
+func (f *follower) serve(ctx context.Context, from uint64) (err error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	loaded := f.socket.pulse.excuse()
+	f.source, err = f.world.Listen(ctx, from)
+	defer f.source.Close()
+	loaded()
+	if err != nil {
+		return err
+	}
+	f.socket.conn.SetReadLimit(f.bodyLimit())
+	if err := f.send(encode(hello{"hello", from, wire.Me{Operator: f.caller.Operator, Player: f.caller.Player, World: f.world.Name}})); err != nil {
+		return err
+	}
+	f.socket.dropIfFrozen(ctx)
+	answering := make(chan struct{}, 1)
+	go func() { stop(f.answer(ctx, answering)) }()
+	err = f.follow(ctx)
+	stop(err)
+	answering <- struct{}{} // a batch that is being committed gets its reply, and no other starts
 	return err
 }
 
@@ -174,8 +162,10 @@ type failure struct {
 
 // answer takes each message as a batch, and replies in order. It holds busy while it has one in hand.
 func (s *stream) answer(ctx context.Context, busy chan struct{}) error {
+	arriving := host.NewTab(s.world.Work, s.allowance) // the call's own may be released while this is still reading
+	defer arriving.Release()
 	for number := 1; ; number++ {
-		_, body, err := s.conn.Read(context.Background()) // closing the connection ends it
+		body, refused, err := s.socket.receive(arriving)
 		if err != nil {
 			return err
 		}
@@ -185,9 +175,12 @@ func (s *stream) answer(ctx context.Context, busy chan struct{}) error {
 			return nil
 		}
 		if ctx.Err() == nil {
-			err = s.send(s.replyTo(number, body))
+			answered := s.socket.pulse.excuse()
+			err = s.send(s.replyTo(number, body, refused))
+			answered()
 			s.tab().Release()
 		}
+		arriving.Release()
 		<-busy
 		if err != nil {
 			return err
@@ -195,9 +188,9 @@ func (s *stream) answer(ctx context.Context, busy chan struct{}) error {
 	}
 }
 
-func (s *stream) replyTo(number int, body []byte) []byte {
+func (s *stream) replyTo(number int, body []byte, refused error) []byte {
 	var reply host.Reply
-	err := s.spend(1)
+	err := cmp.Or(s.spend(1), refused)
 	if err == nil {
 		reply, err = s.submit(body)
 	}
@@ -211,11 +204,9 @@ func (s *stream) replyTo(number int, body []byte) []byte {
 }
 
 func (s *stream) send(message []byte) error {
-	s.sending.Lock()
-	defer s.sending.Unlock()
-	s.watchdog.Reset(maxLag)
-	defer s.watchdog.Stop()
-	return s.conn.Write(context.Background(), websocket.MessageText, message)
+	length, err := s.socket.send(message)
+	s.allowance.OweSent(length)
+	return err
 }
 
 // end says why the stream ends, in a message and as the close code 4000 + status.
@@ -225,6 +216,6 @@ func (s *stream) end(cause error) {
 		refusal = refuse(refusal.Status, "the stream has ended; connect again, from the last seq")
 	}
 	if s.send(encode(failure{Type: "error", Error: refusal})) == nil {
-		_ = s.conn.Close(websocket.StatusCode(4000+refusal.Status), refusal.Code) // the listener may have gone
+		_ = s.socket.conn.Close(websocket.StatusCode(4000+refusal.Status), refusal.Code) // the listener may have gone
 	}
 }

@@ -58,8 +58,9 @@ func TestAStreamTakesBatches(t *testing.T) {
 		}
 		matches(t, want, m.Text)
 	}
+	ws.keepReading()
 	for range 7 {
-		listen(t, s, ada, "")
+		listen(t, s, ada, "").keepReading()
 	}
 	matches(t, `{"type": "error", "status": 429}`, dial(t, s, ada, world+"/events").next().Text)
 }
@@ -75,7 +76,7 @@ func TestAListenerWhoStopsReadingIsDroppedAndResumes(t *testing.T) {
 	for range 24 { // more than the sockets hold
 		last = seqOf(t, s.OK(post, fmt.Sprintf(`{"type": "shout", "text": %q}`, strings.Repeat("x", 1<<19))))
 	}
-	require.Eventually(t, func() bool { return strings.Contains(s.OK("GET /metrics", "").Body, "sandboxctl_listeners 0") }, patience, 200*time.Millisecond)
+	require.Eventually(t, hasListeners(s, 0), patience, 200*time.Millisecond)
 	seen := uint64(1)
 	for {
 		_, text, err := slow.Read(t.Context())
@@ -180,6 +181,19 @@ func TestAViewPlusUpdatesIsTheNextViewInRandomPlay(t *testing.T) {
 		require.Equal(t, look(), kept, "at seq %d", seq)
 	}
 	assert.NotEqual(t, start, kept)
+	resumesFromAnywhere := func() {
+		for from := uint64(1); from < seq; from += 97 {
+			past := picture{}.apply(servertest.Decode[viewOrUpdate](t, s.OK(fmt.Sprint("GET "+world+"/view?at=", from), "").Body))
+			for _, update := range listen(t, s, operator, fmt.Sprint("?from=", from)).updates(from, seq) {
+				past.apply(servertest.Decode[viewOrUpdate](t, update.Text))
+			}
+			require.Equal(t, kept, past, "from seq %d", from)
+		}
+	}
+	resumesFromAnywhere()
+	s.Kill()
+	s.Start() // with an empty journal
+	resumesFromAnywhere()
 	assert.Contains(t, s.OK(post, `{"type": "inspect"}`).Body, local.Hash())
 	replaysExactly(t, s)
 }

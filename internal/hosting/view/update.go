@@ -2,9 +2,12 @@ package view
 
 import (
 	"fmt"
+	"hash/maphash"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
@@ -12,17 +15,14 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 )
 
-// maxChanges is the most cells and entities that an update lists. Past that it says to fetch the view again.
-const maxChanges = 20_000
-
 // A digest is the part of an update that is worked out once for all its listeners.
 type digest struct {
-	engine.Changes
-	public []byte // members of the message, with no comma at the end
+	host.Changes
+	public []byte // the start of the message, up to the first event
 	events []heard
-	stale  bool
 }
 
+// heard is events in a row that have the same audience. Each has a comma after it.
 type heard struct {
 	json      []byte
 	everybody bool
@@ -30,43 +30,64 @@ type heard struct {
 	overheard []byte // for the rest; often nil
 }
 
+// A Message is a JSON object in parts. Most are shared with other listeners, so none may be changed.
+type Message struct {
+	Parts    [][]byte
+	Own      int           // bytes that are not shared
+	Scripted time.Duration // in the packs' view hooks
+}
+
 // A Listener words updates for one caller.
 type Listener struct {
 	Caller access.Caller
-	view   string // as last sent
+	view   uint64 // the hash of the last that was sent
 }
 
-// Append appends an update as a JSON object.
-func (l *Listener) Append(b []byte, u *host.Update) []byte {
-	d := u.Shared(func() any { return newDigest(u) }).(*digest)
-	b = append(append(b, d.public...), `,"events":[`...)
+var viewSeed = maphash.MakeSeed()
+
+// Word returns an update as a message, which keeps no state alive.
+func (l *Listener) Word(u host.Update) (Message, error) {
+	shared, err := u.Shared(func(changes host.Changes, events []host.Event) (any, int64) {
+		d := newDigest(u, changes, events)
+		return d, d.bytes()
+	})
+	if err != nil {
+		return Message{}, err
+	}
+	d := shared.(*digest)
+	m := Message{Parts: append(make([][]byte, 0, 4), d.public)}
 	for _, e := range d.events {
 		if l.Caller.Operator || e.everybody || (e.player != "" && e.player == l.Caller.Player) {
-			b = append(append(b, e.json...), ',')
+			m.Parts = append(m.Parts, e.json)
 		} else if e.overheard != nil {
-			b = append(append(b, e.overheard...), ',')
+			m.Parts = append(m.Parts, e.overheard)
 		}
 	}
-	b = closeList(b, ']')
-	if l.Caller.Player != "" {
-		b = l.appendOwn(b, u, d)
+	if last := len(m.Parts) - 1; last > 0 {
+		m.Parts[last] = m.Parts[last][:len(m.Parts[last])-1] // without its comma
 	}
-	return append(b, '}')
+	end := []byte{']'}
+	if l.Caller.Player != "" {
+		end, m.Scripted = l.appendOwn(end, u.After.World, d)
+	}
+	m.Parts = append(m.Parts, append(end, '}'))
+	m.Own = len(end) + sliceBytes*cap(m.Parts)
+	return m, nil
 }
 
-func (l *Listener) appendOwn(b []byte, u *host.Update, d *digest) []byte {
-	_, changed := slices.BinarySearch(d.Entities, l.Caller.Player)
-	if !changed && !d.stale && len(d.Chests)+len(d.Packs) == 0 {
-		return b
+func (l *Listener) appendOwn(b []byte, w engine.WorldState, d *digest) (_ []byte, scripted time.Duration) {
+	_, changed := slices.BinarySearchFunc(d.Entities, l.Caller.Player, func(e host.EntityChange, id string) int { return strings.Compare(e.ID, id) })
+	changed = changed || d.Stale
+	if !changed && !d.Chests && !d.Data {
+		return b, 0
 	}
-	w := u.After.World
 	player, in := w.Player(l.Caller.Player)
 	if changed && in {
 		b = engine.AppendJSON(append(b, `,"you":`...), player.Describe())
 	} else if changed {
 		b = append(b, `,"you":null`...)
 	}
-	if in && (changed || len(d.Chests) > 0) {
+	if in && (changed || d.Chests) {
 		b = append(b, `,"chests":[`...)
 		at := player.Position().Cell()
 		side := int(math.Ceil(min(player.Stats().Reach, engine.MaxMapSide))) + 1
@@ -77,43 +98,65 @@ func (l *Listener) appendOwn(b []byte, u *host.Update, d *digest) []byte {
 		}
 		b = closeList(b, ']')
 	}
-	if views, err := w.View(l.Caller.Player); err == nil && views.Size() > 0 {
-		if text := views.String(); text != l.view {
-			l.view = text
-			b = append(append(b, `,"view":`...), text...)
-		}
-	}
-	return b
+	started := time.Now()
+	return l.appendView(b, w), time.Since(started)
 }
 
-func newDigest(u *host.Update) *digest {
-	before, after := u.Before.World, u.After.World
-	d := &digest{Changes: after.ChangesSince(before)}
-	b := fmt.Appendf(nil, `{"type":"update","from":%d,"seq":%d,"tick":%d,"paused":%t`, u.Before.Seq, u.After.Seq, after.Ticks(), after.Paused())
-	d.stale = u.Before.Packs.Digest != u.After.Packs.Digest
-	if d.stale {
+func (l *Listener) appendView(b []byte, w engine.WorldState) []byte {
+	views, err := w.View(l.Caller.Player)
+	if err != nil || views.Size() == 0 {
+		return b
+	}
+	text := views.String()
+	hash := maphash.String(viewSeed, text)
+	if hash == l.view {
+		return b
+	}
+	l.view = hash
+	return append(append(b, `,"view":`...), text...)
+}
+
+func newDigest(u host.Update, changes host.Changes, events []host.Event) *digest {
+	w := u.After.World
+	d := &digest{Changes: changes}
+	b := fmt.Appendf(nil, `{"type":"update","from":%d,"seq":%d,"tick":%d,"paused":%t`, u.From, u.After.Seq, w.Ticks(), w.Paused())
+	if d.Reloaded {
 		b = fmt.Appendf(b, `,"packs":%q`, u.After.Packs.Digest)
 	}
-	d.stale = d.stale || len(d.Blocks)+len(d.Entities)+len(d.Ground) > maxChanges
-	if d.stale {
+	if d.Stale {
 		b = append(b, `,"stale":true`...)
-	} else {
-		b = d.appendEntities(d.appendCells(b, after), before, after)
 	}
-	d.public = b
-	for _, e := range u.Events {
-		h := heard{json: AppendEvent(nil, e)}
-		h.everybody, h.player = access.Audience(e.Event)
-		if overheard, ok := access.Overheard(e.Event); ok {
-			h.overheard = AppendEvent(nil, host.Event{Seq: e.Seq, Event: overheard})
-		}
-		d.events = append(d.events, h)
+	d.public = append(d.appendEntities(d.appendCells(b, w), w), `,"events":[`...)
+	for _, e := range events {
+		d.addEvent(e)
 	}
 	return d
 }
 
-// AppendEvent appends an event as a result shows it, with its seq.
-func AppendEvent(b []byte, e host.Event) []byte {
+func (d *digest) addEvent(e host.Event) {
+	everybody, player := access.Audience(e.Event)
+	if n := len(d.events); n == 0 || d.events[n-1].everybody != everybody || (!everybody && d.events[n-1].player != player) {
+		d.events = append(d.events, heard{everybody: everybody, player: player})
+	}
+	h := &d.events[len(d.events)-1]
+	h.json = append(appendEvent(h.json, e), ',')
+	if overheard, ok := access.Overheard(e.Event); ok {
+		h.overheard = append(appendEvent(h.overheard, host.Event{Seq: e.Seq, Event: overheard}), ',')
+	}
+}
+
+const sliceBytes = 24
+
+func (d *digest) bytes() int64 {
+	bytes := cap(d.public) + sliceBytes*(len(d.Blocks)+len(d.Ground)+len(d.Entities))
+	for _, h := range d.events {
+		bytes += 3*sliceBytes + cap(h.json) + cap(h.overheard)
+	}
+	return int64(bytes)
+}
+
+// appendEvent appends an event as a result shows it, with its seq.
+func appendEvent(b []byte, e host.Event) []byte {
 	e.Data = e.Data.With("seq", engine.Number(e.Seq))
 	return e.AppendJSON(b)
 }
@@ -132,18 +175,20 @@ func (d *digest) appendCells(b []byte, w engine.WorldState) []byte {
 }
 
 // appendEntities leaves out one whose only change is secret, and is brief about one that has only moved.
-func (d *digest) appendEntities(b []byte, before, after engine.WorldState) []byte {
+func (d *digest) appendEntities(b []byte, w engine.WorldState) []byte {
 	var changed, moved []engine.Entity
 	var gone []string
-	for _, id := range d.Entities {
-		old, was := before.Entity(id)
-		switch e, is := after.Entity(id); {
-		case !is && was:
-			gone = append(gone, id)
-		case !is:
-		case !was || old.Name() != e.Name() || old.HP() != e.HP() || old.Stats() != e.Stats() || !slices.Equal(old.Effects(), e.Effects()):
+	for _, change := range d.Entities {
+		if !change.Altered && !change.Moved {
+			continue
+		}
+		e, present := w.Entity(change.ID)
+		switch {
+		case !present:
+			gone = append(gone, change.ID)
+		case change.Altered:
 			changed = append(changed, e)
-		case old.Position() != e.Position():
+		default:
 			moved = append(moved, e)
 		}
 	}
