@@ -36,11 +36,11 @@ func replace(path string, secret bool, write func(io.Writer) error) error {
 	if err := draft.CloseAtomicallyReplace(); err != nil {
 		return err
 	}
-	return syncFolder(filepath.Dir(path))
+	return SyncFolder(filepath.Dir(path))
 }
 
-// syncFolder makes a rename durable, where the system offers a way.
-func syncFolder(folder string) error {
+// SyncFolder makes a rename durable, where the system offers a way.
+func SyncFolder(folder string) error {
 	f, err := os.Open(folder)
 	if err == nil {
 		defer f.Close()

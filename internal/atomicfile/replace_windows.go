@@ -18,3 +18,6 @@ func replace(path string, _ bool, write func(io.Writer) error) error {
 	}
 	return atomic.WriteFile(path, &content)
 }
+
+// SyncFolder does nothing, since Windows offers no way to sync a folder.
+func SyncFolder(string) error { return nil }

@@ -26,7 +26,7 @@ func (a *app) moveCommand() *cobra.Command {
 		Short: "Move a served world to another store, with its history and tokens",
 		Long: `Move a world between stores. A store is a data folder or a postgres:// URL.
 
-The world stops taking requests, is copied in one transaction, is checked, and only then is removed from
+The world stops taking requests, is copied whole or not at all, is checked, and only then is removed from
 where it was. Servers on PostgreSQL may keep running; one on the folder that it leaves must be stopped.`,
 		Example: `  sandboxctl move main --to postgres://db/sandbox
   sandboxctl move main --from postgres://db/sandbox --to ./sandbox-data`,
@@ -86,6 +86,7 @@ func (a *app) move(ctx context.Context, f *moveFlags, name string) error {
 		}
 	}
 	a.printf("%s %s to %s as %s, at seq %d", verb, name, store.Redacted(f.to), newName, lease.Head)
+	_ = errors.Join(source.Sweep(ctx), target.Sweep(ctx)) // or else the next server there does
 	return nil
 }
 

@@ -34,7 +34,9 @@ var ledger = []string{"--pack=testdata/ledger", "--world=testdata/ledger/world.t
 // A node is a server, with a link of its own to the database.
 type node struct {
 	*servertest.Server
-	database *link
+	database *pgtest.Link
+	// If the database has two addresses, both lead on to that link.
+	first, second *pgtest.Link
 }
 
 // A cluster serves worlds of the ledger pack, each with one player.
@@ -46,6 +48,8 @@ type cluster struct {
 	nodes  []*node
 	worlds []string
 	tokens map[string]string // by world
+
+	twoAddresses bool
 }
 
 // newCluster makes the test a parallel one.
@@ -58,8 +62,12 @@ func newCluster(t *testing.T, args ...string) *cluster {
 func (c *cluster) add(args ...string) *node {
 	store, err := url.Parse(c.store)
 	require.NoError(c.t, err)
-	n := &node{database: newLink(c.t, store.Host)}
-	store.Host = n.database.address
+	n := &node{database: pgtest.NewLink(c.t, store.Host)}
+	store.Host = n.database.Address
+	if c.twoAddresses {
+		n.first, n.second = pgtest.NewLink(c.t, store.Host), pgtest.NewLink(c.t, store.Host)
+		store.Host = n.first.Address + "," + n.second.Address
+	}
 	n.Server = servertest.New(c.t, slices.Concat(ledger, []string{"--store", store.String()}, c.args, args)...)
 	n.Binary = c.binary
 	n.Start()

@@ -54,25 +54,44 @@ type fault struct {
 var faults = []fault{
 	{"freeze", func(_ *trial, n *node) { n.Signal(syscall.SIGSTOP) }, (*trial).wake},
 	{"kill", func(_ *trial, n *node) { n.Kill() }, func(_ *trial, n *node) { n.Start() }},
-	{"cut", func(_ *trial, n *node) { n.database.cut() }, (*trial).reconnect},
-	{"stall", func(_ *trial, n *node) { n.database.stall() }, (*trial).reconnect},
+	{"cut", func(_ *trial, n *node) { n.database.Cut() }, (*trial).reconnect},
+	{"stall", func(_ *trial, n *node) { n.database.Stall() }, (*trial).reconnect},
 	{"restart PostgreSQL", (*trial).restartPostgres, func(*trial, *node) {}},
+	{"freeze the first address", (*trial).freezeFirstAddress, (*trial).thawFirstAddress},
+}
+
+// freezeFirstAddress befalls every server, once all are using that address.
+func (t *trial) freezeFirstAddress(*node) {
+	for _, n := range t.nodes {
+		n.second.Cut()
+	}
+	require.Less(t.t, t.untilServed(t.nodes, patience), patience)
+	for _, n := range t.nodes {
+		n.second.Mend()
+		n.first.Stall()
+	}
+}
+
+func (t *trial) thawFirstAddress(*node) {
+	for _, n := range t.nodes {
+		n.first.Mend()
+	}
 }
 
 // wake has calls waiting for the server, which it meets before it can hear from the database that it was deposed.
 func (t *trial) wake(n *node) {
-	n.database.stall()
+	n.database.Stall()
 	answered := t.callEveryWorld(n)
 	n.Signal(syscall.SIGCONT)
 	n.As("", "GET /healthz", "") // it is running again
 	time.Sleep(300 * time.Millisecond)
-	n.database.mend()
+	n.database.Mend()
 	answered()
 }
 
 func (t *trial) reconnect(n *node) {
 	answered := t.callEveryWorld(n)
-	n.database.mend()
+	n.database.Mend()
 	answered()
 }
 
@@ -127,7 +146,7 @@ func runFaults(t *testing.T, binary string, rounds int) []anomaly {
 		lease, worlds, clients, settings, rounds = 5*time.Second, 60, 90, []string{"fsync=on"}, 6
 	}
 	postgres := pgtest.Start(t, settings...)
-	c := &cluster{t: t, store: postgres.Database(t), binary: binary, args: []string{"--lease", lease.String()}}
+	c := &cluster{t: t, store: postgres.Database(t), binary: binary, args: []string{"--lease", lease.String()}, twoAddresses: true}
 	r := &trial{c.start(3, worlds).newLoad(), postgres, lease, rand.New(rand.NewPCG(*seed, 0))}
 	r.run(clients, *seed)
 	schedule := faults[:1:1] // first the one that most needs fencing

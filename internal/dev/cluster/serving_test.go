@@ -97,17 +97,17 @@ func TestAServerThatIsStoppingStillAnswersForEveryWorld(t *testing.T) {
 
 func TestAForwarderThatCannotReachTheOwnerSaysSo(t *testing.T) {
 	c := newCluster(t, "--lease=5m") // the owner stays the owner
-	between := newLink(t, "")
-	owner := c.add("--advertise=http://" + between.address)
-	between.locked(func() { between.target = owner.address() })
+	between := pgtest.NewLink(t, "")
+	owner := c.add("--advertise=http://" + between.Address)
+	between.Point(owner.address())
 	owner.OK("GET /v1/worlds/main", "")
 	forwarder := c.add()
 	for _, fault := range []struct {
 		name       string
 		begin, end func()
 	}{
-		{"silent network", between.stall, between.mend},
-		{"cut network", between.cut, between.mend},
+		{"silent network", between.Stall, between.Mend},
+		{"cut network", between.Cut, between.Mend},
 		{"frozen owner", func() { owner.Signal(syscall.SIGSTOP) }, func() { owner.Signal(syscall.SIGCONT) }},
 		{"dead owner", owner.Kill, func() {}},
 	} {

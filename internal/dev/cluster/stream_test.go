@@ -168,11 +168,11 @@ func TestAnOwnerThatIsCutOffSendsItsListenersAway(t *testing.T) {
 	conn, status := c.dial(ctx, owner, "")
 	require.Equal(t, 101, status)
 	assert.Equal(t, "hello", next(ctx, t, conn).Type)
-	owner.database.cut()
+	owner.database.Cut()
 	assert.Equal(t, message{Type: "error", Code: "unavailable"}, next(ctx, t, conn))
 	assert.Equal(t, 503, owner.As("", "GET /healthz", "").Status)
 	c.insist(others[0], "POST /v1/worlds/main/requests", note("a"))
-	owner.database.mend()
+	owner.database.Mend()
 	c.await("health", func() bool { return owner.As("", "GET /healthz", "").Status == 200 })
 }
 
@@ -183,7 +183,7 @@ func TestADeposedOwnerAsksAListenerWhoIsAheadToTryAgain(t *testing.T) {
 	owner.Signal(syscall.SIGSTOP)
 	c.insist(others[0], "POST /v1/worlds/main/requests", note("a"))
 	from := c.seqOf(others[0], "main")
-	owner.database.stall()
+	owner.database.Stall()
 	owner.Signal(syscall.SIGCONT)
 	_, response, err := websocket.Dial(t.Context(), fmt.Sprintf("%s/v1/worlds/main/events?from=%d", owner.URL, from), //nolint:bodyclose // Dial closes it
 		&websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + servertest.Operator}}})

@@ -93,6 +93,7 @@ func Start(ctx context.Context, options Options) (*Host, error) {
 		h.working.Go(h.keepAlive)
 	}
 	h.working.Go(h.keepBalance)
+	h.working.Go(h.keepTidy)
 	return h, nil
 }
 

@@ -95,6 +95,14 @@ func (h *Host) keepAlive() {
 	})
 }
 
+// keepTidy frees the rows of worlds that were deleted, or never finished, here or by any other process.
+func (h *Host) keepTidy() {
+	const interval = 10 * time.Second
+	h.every(interval, func() {
+		_ = h.Store.Sweep(h.ctx) // commits and the lease report a store that fails
+	})
+}
+
 func (h *Host) renew() error {
 	h.renewing.Lock()
 	defer h.renewing.Unlock()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
 )
 
@@ -16,7 +17,7 @@ import (
 const TokenVariable = "SANDBOXCTL_TOKEN"
 
 // TokenFile returns where a data folder keeps the operator's token.
-func TokenFile(folder string) string { return filepath.Join(folder, "operator.token") }
+func TokenFile(folder string) string { return filepath.Join(folder, store.TokenFile) }
 
 // ReadOperatorToken returns "" if there is none yet.
 func ReadOperatorToken(file string) (string, error) {

@@ -46,7 +46,7 @@ func TestWorldsAreCreatedListedAndDeleted(t *testing.T) {
 func TestTheLogReadsBackAnyRange(t *testing.T) {
 	onBoth(t, func(f fixture) {
 		var all []store.Batch
-		for first := uint64(1); first < 900; first += 3 { // several pages
+		for first := uint64(1); first < 900; first += 3 {
 			all = append(all, batch(first, first+2))
 		}
 		f.append(0, all[:200]...)

@@ -14,7 +14,10 @@ type DB struct {
 	keeper         *pool             // for renewals, which must not wait behind commits
 	dialect        *strings.Replacer // fills in the {placeholders} of statements
 	shared         bool
+	location       string
+	warnings       []string // from opening it
 	release        func()
+	uploads        sync.Map    // the names of the wholes whose pieces are being written
 	appends        appendQueue // of SQLite
 	groups         groupQueue  // of PostgreSQL
 }
@@ -24,34 +27,12 @@ var _ Store = (*DB)(nil)
 // A pool prepares each statement once.
 type pool struct {
 	*sql.DB
-	prepared sync.Map // *sql.Stmt by text
+	prepared sync.Map // statements by text
 }
 
-// Options say how to open a store.
-type Options struct {
-	// Exclusive keeps other processes that ask for the same off an SQLite store. A server needs it.
-	Exclusive bool
-	// Create makes an SQLite store's folder and file if they are missing.
-	Create bool
-}
-
-// Open opens a "postgres://" URL, or else the SQLite store in a folder, and brings its schema up to date.
-func Open(ctx context.Context, location string, options Options) (db *DB, err error) {
-	switch {
-	case IsPostgres(location):
-		db, err = openPostgres(location)
-	case meantForPostgres.MatchString(location):
-		err = errors.New("a PostgreSQL store is a URL such as postgres://user@host/database")
-	default:
-		db, err = openSQLite(location, options)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := db.migrate(ctx); err != nil {
-		return nil, errors.Join(describeOpenError(location, err), db.Close())
-	}
-	return db, nil
+type statement interface {
+	ExecContext(ctx context.Context, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, args ...any) (*sql.Rows, error)
 }
 
 // Shared implements Store.
@@ -63,19 +44,24 @@ func (db *DB) Close() error {
 	return errors.Join(db.reader.Close(), db.writer.Close(), db.keeper.Close())
 }
 
-func (db *DB) statement(ctx context.Context, p *pool, text string) (*sql.Stmt, error) {
+func (db *DB) statement(ctx context.Context, p *pool, text string) (statement, error) {
 	if known, ok := p.prepared.Load(text); ok {
-		return known.(*sql.Stmt), nil
+		return known.(statement), nil
 	}
-	statement, err := p.PrepareContext(ctx, db.dialect.Replace(text))
+	if db.shared {
+		cached := &pgxStatement{p.DB, db.dialect.Replace(text)}
+		p.prepared.Store(text, cached)
+		return cached, nil
+	}
+	prepared, err := p.PrepareContext(ctx, db.dialect.Replace(text))
 	if err != nil {
 		return nil, err
 	}
-	known, raced := p.prepared.LoadOrStore(text, statement)
+	known, raced := p.prepared.LoadOrStore(text, prepared)
 	if raced {
-		_ = statement.Close() // it was never used
+		_ = prepared.Close() // it was never used
 	}
-	return known.(*sql.Stmt), nil
+	return known.(statement), nil
 }
 
 // exec runs one statement that writes, and returns the number of rows that it changed.
@@ -165,12 +151,14 @@ func (db *DB) write(ctx context.Context, body func(*tx)) error {
 	return begun.Commit()
 }
 
-// writeFenced is write for the holder of a lease, which nobody can take until the transaction ends.
-func (db *DB) writeFenced(ctx context.Context, lease Lease, body func(*tx)) error {
-	return db.write(ctx, func(t *tx) {
-		t.fence(`UPDATE worlds SET epoch = epoch WHERE `+leaseHolds, lease.World, lease.Server, lease.Epoch)
-		body(t)
-	})
+// fencedBy is write for the holder of a lease, which nobody can take until the transaction ends.
+func (db *DB) fencedBy(lease Lease) guard {
+	return func(ctx context.Context, body func(*tx)) error {
+		return db.write(ctx, func(t *tx) {
+			t.fence(`UPDATE worlds SET epoch = epoch WHERE `+leaseHolds, lease.World, lease.Server, lease.Epoch)
+			body(t)
+		})
+	}
 }
 
 // leaseHolds is the condition on worlds that every write of an owner has. Its arguments come first.

@@ -5,17 +5,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 )
 
 const (
 	moverTTL      = 10 * time.Second
 	moverPatience = time.Minute
-
-	// One statement of a copy ends at either limit.
-	rowsPerInsert  = 100
-	bytesPerInsert = 1 << 20
 )
 
 // Hold gets a world's lease, so that nobody writes it until release is called. It asks the owner for it, or
@@ -69,14 +64,33 @@ func (db *DB) CopyTo(ctx context.Context, lease Lease, target *DB, name string) 
 	if err := db.checkTokensAreNew(ctx, lease.World, target); err != nil {
 		return err
 	}
-	return target.write(ctx, func(t *tx) {
-		t.exec(`{long transaction}`)
-		id := t.addWorld(name, lease.Head)
-		for table, columns := range worldTables {
-			if t.err == nil {
-				t.err = db.copyRows(t, table, columns, lease.World, id)
+	return target.stage(ctx, name, lease.Head, func(hidden Lease, reveal guard) error {
+		copyTable := func(from table, use func(page) error) error {
+			relabel := func(p page) error { return use(p.set("world", hidden.World)) }
+			return eachPage(ctx, db.reader, from.name, relabel, `SELECT * FROM `+from.name+` WHERE world = $1`, lease.World)
+		}
+		var pace pacer
+		for _, from := range bulkTables {
+			err := copyTable(from, func(p page) error {
+				return pace.step(ctx, target, func(ctx context.Context) error { return target.insert(ctx, p) })
+			})
+			if err != nil {
+				return err
 			}
 		}
+		var tokens []page
+		err := copyTable(tokenTable, func(p page) error {
+			tokens = append(tokens, p)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		return reveal(ctx, func(t *tx) {
+			for _, p := range tokens {
+				t.insert(p)
+			}
+		})
 	})
 }
 
@@ -90,43 +104,4 @@ func (db *DB) checkTokensAreNew(ctx context.Context, world int64, target *DB) er
 		}
 	}
 	return err
-}
-
-func (db *DB) copyRows(t *tx, table, columns string, from, to int64) error {
-	rows, err := db.reader.QueryContext(t.ctx, fmt.Sprintf(`SELECT %s FROM %s WHERE world = $1`, columns, table), from)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	row := make([]any, 1+strings.Count(columns, ","))
-	fields := make([]any, len(row))
-	for i := range row {
-		fields[i] = &row[i]
-	}
-	args := []any{to}
-	tuples := []string{}
-	size := 0
-	insert := func() {
-		if len(tuples) > 0 {
-			t.exec(fmt.Sprintf(`INSERT INTO %s (world, %s) VALUES %s`, table, columns, strings.Join(tuples, ", ")), args...)
-		}
-		args, tuples, size = args[:1], tuples[:0], 0
-	}
-	for t.err == nil && rows.Next() {
-		t.err = rows.Scan(fields...)
-		tuple := "($1"
-		for _, value := range row {
-			if data, isBlob := value.([]byte); isBlob {
-				size += len(data)
-			}
-			args = append(args, value)
-			tuple += fmt.Sprintf(", $%d", len(args))
-		}
-		tuples = append(tuples, tuple+")")
-		if len(tuples) == rowsPerInsert || size >= bytesPerInsert {
-			insert()
-		}
-	}
-	insert()
-	return errors.Join(t.err, rows.Err())
 }

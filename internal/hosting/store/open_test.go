@@ -48,10 +48,14 @@ func TestSeveralServersMigrateAtOnce(t *testing.T) {
 	}
 }
 
+const backToSchema1 = `ALTER TABLE servers DROP COLUMN wants; DROP TABLE pieces; ALTER TABLE worlds DROP COLUMN hidden_until;
+	ALTER TABLE snapshots DROP COLUMN bytes; ALTER TABLE snapshots DROP COLUMN whole; ALTER TABLE packs DROP COLUMN whole;
+	DELETE FROM sandboxctl_schema WHERE version > 1`
+
 func TestAnEarlierSchemaIsBroughtUpToDate(t *testing.T) {
 	onBoth(t, func(f fixture) {
 		f.append(0, batch(1, 5))
-		must(raw(f.T, f.location).Exec(`ALTER TABLE servers DROP COLUMN wants; ALTER TABLE snapshots DROP COLUMN bytes; DELETE FROM sandboxctl_schema WHERE version > 1`))
+		f.run(backToSchema1)
 		f.db = open(f.T, f.location)
 		owned, _ := f.census()
 		assert.Equal(f, map[string]int{"a": 1}, owned)

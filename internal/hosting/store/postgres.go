@@ -1,13 +1,11 @@
 package store
 
 import (
-	"cmp"
 	"context"
+	"database/sql"
 	"fmt"
 	"strings"
 	"time"
-
-	"github.com/jackc/pgx/v5/stdlib"
 )
 
 // Each server has two pools of this size, so that reading history never keeps a commit waiting, and one connection for its lease.
@@ -19,27 +17,18 @@ var postgresDialect = strings.NewReplacer(
 	"{now}", "(EXTRACT(EPOCH FROM now()) * 1000)::BIGINT",
 	"{lock schema}", "SELECT pg_advisory_xact_lock(hashtext('sandboxctl_schema'))",
 	"{long transaction}", "SET LOCAL idle_in_transaction_session_timeout = 0",
+	"{count schema tables}", "SELECT COUNT(to_regclass('sandboxctl_schema'))",
 	"{keep row}", "FOR KEY SHARE",
 	"{greatest}", "GREATEST",
 )
 
 func openPostgres(location string) (*DB, error) {
-	config, err := parsePostgres(location)
+	connector, err := newConnector(location)
 	if err != nil {
 		return nil, describeOpenError(location, err)
 	}
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 3*time.Second)
-	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "sandboxctl")
-	// A server that freezes inside a transaction must not keep its successor waiting for a lock.
-	config.RuntimeParams["idle_in_transaction_session_timeout"] = "2000"
-	// Nor must one that the network loses in the middle of a statement.
-	for name, value := range map[string]string{"tcp_keepalives_idle": "3", "tcp_keepalives_interval": "1", "tcp_keepalives_count": "3"} {
-		config.RuntimeParams[name] = cmp.Or(config.RuntimeParams[name], value)
-	}
-	// A statement that has waited for a row must check its condition again, and not fail.
-	config.RuntimeParams["default_transaction_isolation"] = "read committed"
 	newPool := func(connections int) *pool {
-		db := stdlib.OpenDB(*config)
+		db := sql.OpenDB(connector)
 		db.SetMaxOpenConns(connections)
 		db.SetMaxIdleConns(connections)
 		db.SetConnMaxIdleTime(time.Minute)
@@ -47,8 +36,23 @@ func openPostgres(location string) (*DB, error) {
 	}
 	return &DB{
 		writer: newPool(postgresConnections), reader: newPool(postgresConnections), keeper: newPool(1),
-		dialect: postgresDialect, shared: true, release: func() {},
+		dialect: postgresDialect, shared: true, location: location, release: func() {},
 	}, nil
+}
+
+// A pgxStatement leaves preparing to pgx. One that database/sql has prepared is closed with a round trip, so
+// closing a frozen connection would take seconds.
+type pgxStatement struct {
+	pool *sql.DB
+	text string
+}
+
+func (s *pgxStatement) ExecContext(ctx context.Context, args ...any) (sql.Result, error) {
+	return s.pool.ExecContext(ctx, s.text, args...)
+}
+
+func (s *pgxStatement) QueryContext(ctx context.Context, args ...any) (*sql.Rows, error) {
+	return s.pool.QueryContext(ctx, s.text, args...)
 }
 
 // dropIdle closes the connections that are not in use. Those that the network has lost in silence would each cost a call its time.
@@ -59,10 +63,10 @@ func (db *DB) dropIdle() {
 	}
 }
 
-// Warnings returns the database's settings that could lose what it has acknowledged.
+// Warnings returns the database's settings that could lose what it has acknowledged, and signs that it has lost something.
 func (db *DB) Warnings(ctx context.Context) (warnings []string, err error) {
 	if !db.shared {
-		return nil, nil
+		return db.warnings, nil
 	}
 	setting := func(name string) (value string) {
 		if err == nil {

@@ -14,6 +14,7 @@ const (
 	// An append of more bytes goes alone, so that no other world waits for it.
 	maxGroupedBytes = 16 << 10
 	maxGroupSize    = 256
+	maxGroupBytes   = 256 << 10 // so that a group crosses a slow link within its time
 	groupTimeout    = 4 * time.Second
 )
 
@@ -81,7 +82,10 @@ func (q *groupQueue) next() (group []*groupedAppend) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.waiting = slices.DeleteFunc(q.waiting, func(a *groupedAppend) bool { return a.ctx.Err() != nil })
-	size := min(len(q.waiting), maxGroupSize)
+	size := 0
+	for bytes := 0; size < min(len(q.waiting), maxGroupSize) && bytes < maxGroupBytes; size++ {
+		bytes += q.waiting[size].size()
+	}
 	group = q.waiting[:size]
 	q.waiting = slices.Clone(q.waiting[size:])
 	if size == 0 {

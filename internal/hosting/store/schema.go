@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 )
 
@@ -24,34 +26,56 @@ var migrations = [][]string{{
 	`ALTER TABLE servers ADD COLUMN wants TEXT NOT NULL DEFAULT ''`,
 }, {
 	`ALTER TABLE snapshots ADD COLUMN bytes BIGINT NOT NULL DEFAULT 0`,
+	`ALTER TABLE snapshots ADD COLUMN whole TEXT NOT NULL DEFAULT ''`,
+	`ALTER TABLE packs ADD COLUMN whole TEXT NOT NULL DEFAULT ''`,
+	`CREATE TABLE pieces (` + ofWorld + `, whole TEXT NOT NULL, n INTEGER NOT NULL, data {blob} NOT NULL, PRIMARY KEY (world, whole, n))`,
+	`ALTER TABLE worlds ADD COLUMN hidden_until BIGINT`,
 }}
 
 const ofWorld = `world BIGINT NOT NULL REFERENCES worlds (id) ON DELETE CASCADE`
 
-// worldTables are the tables that hold a world's rows, with their other columns.
-var worldTables = map[string]string{
-	"log":       "first_seq, last_seq, revision, hash, data",
-	"snapshots": "seq, made, revision, hash, packs, bytes, data",
-	"packs":     "digest, data",
-	"receipts":  "request, seq, made, results",
-	"tokens":    "hash, player",
+const currentVersion = `SELECT COALESCE(MAX(version), 0) FROM sandboxctl_schema`
+
+// errNoSchema means that a database has none of the store's tables.
+var errNoSchema = errors.New("it holds no server's data")
+
+// version returns that of a schema which this program can read.
+func (db *DB) version(ctx context.Context) (int, error) {
+	tables, err := one(ctx, db, itself[int], `{count schema tables}`)
+	if err != nil {
+		return 0, err
+	} else if tables == 0 {
+		return 0, errNoSchema
+	}
+	version, err := one(ctx, db, itself[int], currentVersion)
+	return version, cmp.Or(err, checkVersion(version))
+}
+
+func checkVersion(version int) error {
+	if version > len(migrations) {
+		return fmt.Errorf("its schema has version %d, and this sandboxctl reads up to %d; use a later version", version, len(migrations))
+	}
+	return nil
+}
+
+// upgrade makes the tables only in PostgreSQL. An SQLite store has had them since it got its name.
+func (db *DB) upgrade(ctx context.Context) error {
+	version, err := db.version(ctx)
+	if (err == nil && version < len(migrations)) || (errors.Is(err, errNoSchema) && db.shared) {
+		return db.migrate(ctx, len(migrations))
+	}
+	return err
 }
 
 // migrate is one transaction, under a lock, so that servers may start together.
-func (db *DB) migrate(ctx context.Context) error {
-	const current = `SELECT COALESCE(MAX(version), 0) FROM sandboxctl_schema`
+func (db *DB) migrate(ctx context.Context, to int) error {
 	var version int
-	if err := db.reader.QueryRowContext(ctx, current).Scan(&version); err == nil && version == len(migrations) {
-		return nil
-	}
 	return db.write(ctx, func(t *tx) {
 		t.exec(`{lock schema}`)
 		t.exec(`CREATE TABLE IF NOT EXISTS sandboxctl_schema (version INTEGER NOT NULL)`)
-		t.scan(nil, []any{&version}, current)
-		if t.err == nil && version > len(migrations) {
-			t.err = fmt.Errorf("its schema has version %d, and this sandboxctl reads up to %d; use a later version", version, len(migrations))
-		}
-		for ; t.err == nil && version < len(migrations); version++ {
+		t.scan(nil, []any{&version}, currentVersion)
+		t.err = cmp.Or(t.err, checkVersion(version))
+		for ; t.err == nil && version < to; version++ {
 			for _, statement := range migrations[version] {
 				t.exec(statement)
 			}

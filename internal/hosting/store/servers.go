@@ -44,7 +44,7 @@ func (db *DB) Expire(ctx context.Context) error {
 func (db *DB) Census(ctx context.Context) (servers []Server, worlds int, err error) {
 	// The row with no ID counts the worlds that have no owner.
 	servers, err = each(ctx, db, func(s *Server) []any { return []any{&s.ID, &s.URL, &s.Operator, &s.Draining, &s.Wants, &s.Worlds} }, `
-		WITH owned AS (SELECT owner, COUNT(*) AS worlds FROM worlds GROUP BY owner)
+		WITH owned AS (SELECT owner, COUNT(*) AS worlds FROM worlds WHERE `+visible+` GROUP BY owner)
 		SELECT id, url, operator, draining, wants, COALESCE(worlds, 0) FROM servers LEFT JOIN owned ON owner = id
 		UNION ALL SELECT '', '', '', FALSE, '', worlds FROM owned WHERE owner IS NULL
 		ORDER BY 1`)

@@ -1,11 +1,11 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -13,9 +13,6 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
 )
-
-// SQLiteFile is the database within a data folder.
-const SQLiteFile = "worlds.db"
 
 // ErrInUse means that another process has the folder of an SQLite store to itself.
 var ErrInUse = errors.New("another server is using this data folder")
@@ -26,53 +23,53 @@ var sqliteDialect = strings.NewReplacer(
 	"{now}", "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
 	"{lock schema}", "SELECT 1", // a transaction that writes has the whole database
 	"{long transaction}", "SELECT 1",
+	"{count schema tables}", "SELECT COUNT(*) FROM sqlite_schema WHERE name = 'sandboxctl_schema'",
 	"{keep row}", "",
 	"{greatest}", "MAX",
 )
 
-func openSQLite(folder string, options Options) (*DB, error) {
+func openSQLite(ctx context.Context, folder string, options Options) (*DB, error) {
 	if scheme, _, isURL := strings.Cut(folder, "://"); isURL {
 		return nil, fmt.Errorf("a store is a folder or a postgres:// URL, not %s://", scheme)
 	}
-	file, err := filepath.Abs(filepath.Join(folder, SQLiteFile))
-	if err == nil {
-		err = ensureFile(file, options.Create)
+	warnings, err := prepareFolder(ctx, folder, options)
+	if err == nil && options.writes() {
+		err = checkAccess(folder)
 	}
 	if err != nil {
 		return nil, describeOpenError(folder, err)
 	}
-	db := &DB{dialect: sqliteDialect, release: func() {}}
-	if options.Exclusive {
-		db.release, err = atomicfile.Lock(file)
-		if errors.Is(err, atomicfile.ErrLocked) {
-			return nil, fmt.Errorf("%s: %w; stop that one, or name another folder with --data", folder, ErrInUse)
-		} else if err != nil {
-			return nil, err
-		}
+	file := filepath.Join(folder, SQLiteFile)
+	db, err := sqliteDB(file, "journal_mode(WAL)", "journal_size_limit(16777216)")
+	if err != nil {
+		return nil, describeOpenError(folder, err)
 	}
-	// SQLite has one writer at a time. With one connection they queue here, and not in its retry loop.
-	db.writer = sqlitePool(file, 1, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)", "journal_size_limit(16777216)")
-	db.reader = sqlitePool(file, 4, "query_only(ON)")
-	db.keeper = db.writer
+	db.location, db.warnings = folder, warnings
+	if options.Exclusive {
+		unlock, err := atomicfile.Lock(file)
+		if errors.Is(err, atomicfile.ErrLocked) {
+			err = fmt.Errorf("%s: %w; stop that one, or name another folder with --data", folder, ErrInUse)
+		}
+		if err != nil {
+			return nil, errors.Join(err, db.Close())
+		}
+		db.release = unlock
+	}
 	return db, nil
 }
 
-// ensureFile makes the database, if it may, for its owner's eyes alone. SQLite gives its other files the same mode.
-func ensureFile(file string, create bool) error {
-	if _, err := os.Stat(file); !errors.Is(err, os.ErrNotExist) {
-		return err
-	}
-	if !create {
-		return errors.New("it holds no server's data")
-	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return err
-	}
-	made, err := os.OpenFile(file, os.O_CREATE|os.O_WRONLY, 0o600)
+func sqliteDB(file string, journal ...string) (*DB, error) {
+	file, err := filepath.Abs(file)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return made.Close()
+	// On macOS only fullfsync makes the drive write out its cache. Other systems pass over it.
+	durable := []string{"synchronous(FULL)", "fullfsync(ON)", "foreign_keys(ON)"}
+	// SQLite has one writer at a time. With one connection they queue here, and not in its retry loop.
+	writer := sqlitePool(file, 1, append(durable, journal...)...)
+	// The last connection to close moves the write-ahead log into the database, so readers sync too.
+	reader := sqlitePool(file, 4, append(durable, "query_only(ON)")...)
+	return &DB{writer: writer, reader: reader, keeper: writer, dialect: sqliteDialect, release: func() {}}, nil
 }
 
 func sqlitePool(file string, connections int, pragmas ...string) *pool {
@@ -82,12 +79,4 @@ func sqlitePool(file string, connections int, pragmas ...string) *pool {
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	return &pool{DB: db}
-}
-
-func describeOpenError(location string, err error) error {
-	// The PostgreSQL driver gives a line to each attempt, with TLS and without. The last is the cause.
-	if lines := strings.Split(err.Error(), "\n\t"); len(lines) > 1 {
-		err = errors.New(lines[len(lines)-1])
-	}
-	return fmt.Errorf("%s: cannot open the store: %w", Redacted(location), err)
 }

@@ -70,14 +70,15 @@ func (db *DB) lead(q *appendQueue) {
 }
 
 // writeGroup passes over an append whose lease is lost, and leaves ErrFenced in it.
-func (db *DB) writeGroup(group []*appending) (err error) {
+func (db *DB) writeGroup(group []*appending) error {
 	ctx := context.Background()
 	var prepared [len(appendStatements)]*sql.Stmt
 	for i, text := range appendStatements {
-		prepared[i], err = db.statement(ctx, db.writer, text)
+		found, err := db.statement(ctx, db.writer, text)
 		if err != nil {
 			return err
 		}
+		prepared[i] = found.(*sql.Stmt)
 	}
 	return db.write(ctx, func(t *tx) {
 		advance := prepared[0]

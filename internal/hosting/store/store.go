@@ -41,8 +41,10 @@ type Worlds interface {
 	Acquire(ctx context.Context, name, server string) (Lease, error)
 	// HandOver ends a lease, and gives the world to a server, or to none for "" or one that is gone or takes no such world.
 	HandOver(ctx context.Context, lease Lease, server string) error
-	// Delete removes a world with all that belongs to it.
+	// Delete removes a world and its tokens at once. It may leave the rest of a large one's rows to Sweep.
 	Delete(ctx context.Context, lease Lease) error
+	// Sweep frees the rows of deleted worlds, and of those whose creation or copy was cut short. It may take long.
+	Sweep(ctx context.Context) error
 }
 
 // Logs is what happened in each world.
@@ -50,12 +52,13 @@ type Logs interface {
 	// Append checks the lease and that the head is after, and adds batches and receipts, all in one
 	// transaction. A batch that starts where the last stored one does replaces it.
 	Append(ctx context.Context, lease Lease, after uint64, batches []Batch, receipts []Receipt) error
-	// Read yields, in order, the batches that hold any seq above after and up to last.
+	// Read yields, in order, the batches that hold any seq above after and up to last. It holds about a
+	// mebibyte of them at a time, or one if that is larger.
 	Read(ctx context.Context, world int64, after, last uint64) iter.Seq2[Batch, error]
 	// Receipt returns the receipt with a key, or ErrNotFound.
 	Receipt(ctx context.Context, world int64, key []byte) (Receipt, error)
 	// PutSnapshot adds a snapshot of a state that has been appended, or replaces the one at its seq.
-	// Packs may be nil if the world has them under that digest.
+	// Packs may be nil if the world has them under that digest. It bounds each of its steps, so it needs no deadline.
 	PutSnapshot(ctx context.Context, lease Lease, snapshot Snapshot) error
 	// Snapshot returns the latest snapshot at or before a seq, without its Packs, or ErrNotFound.
 	Snapshot(ctx context.Context, world int64, atOrBefore uint64) (Snapshot, error)
@@ -63,7 +66,7 @@ type Logs interface {
 	Packs(ctx context.Context, world int64, digest string) ([]byte, error)
 	// Oldest returns the seq of the first snapshot, where the world's history starts.
 	Oldest(ctx context.Context, world int64) (uint64, error)
-	// Trim drops what a Retention does not keep.
+	// Trim drops what a Retention does not keep, in short transactions. If it is cut short, the next call goes on.
 	Trim(ctx context.Context, lease Lease, keep Retention) error
 }
 

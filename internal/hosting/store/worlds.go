@@ -6,23 +6,18 @@ import (
 	"strings"
 )
 
-const selectWorlds = `SELECT w.id, w.name, w.head, COALESCE(w.owner, ''), COALESCE(s.url, '') FROM worlds w LEFT JOIN servers s ON s.id = w.owner `
+const selectWorlds = `SELECT w.id, w.name, w.head, COALESCE(w.owner, ''), COALESCE(s.url, '') FROM worlds w LEFT JOIN servers s ON s.id = w.owner WHERE ` + visible
 
 func worldFields(w *World) []any { return []any{&w.ID, &w.Name, &w.Head, &w.Owner, &w.OwnerURL} }
 
 // Create implements Store.
 func (db *DB) Create(ctx context.Context, name string, first Snapshot) error {
-	return db.write(ctx, func(t *tx) { t.putSnapshot(t.addWorld(name, first.Seq), first) })
-}
-
-func (t *tx) addWorld(name string, head uint64) (id int64) {
-	t.scan(ErrExists, []any{&id}, `INSERT INTO worlds (name, head, epoch) VALUES ($1, $2, 0) ON CONFLICT (name) DO NOTHING RETURNING id`, name, head)
-	return id
+	return db.stage(ctx, name, first.Seq, func(hidden Lease, reveal guard) error { return db.putSnapshot(ctx, reveal, hidden, first) })
 }
 
 // World implements Store.
 func (db *DB) World(ctx context.Context, name string) (World, error) {
-	return one(ctx, db, worldFields, selectWorlds+`WHERE w.name = $1`, name)
+	return one(ctx, db, worldFields, selectWorlds+` AND w.name = $1`, name)
 }
 
 // List implements Store.
@@ -51,15 +46,11 @@ func (db *DB) HandOver(ctx context.Context, lease Lease, server string) error {
 		lease.World, lease.Server, lease.Epoch, server))
 }
 
-// Delete implements Store.
-func (db *DB) Delete(ctx context.Context, lease Lease) error {
-	return orFenced(db.exec(ctx, `DELETE FROM worlds WHERE `+leaseHolds, lease.World, lease.Server, lease.Epoch))
-}
-
 // AddToken implements Store.
 func (db *DB) AddToken(ctx context.Context, token Token) error {
 	return orFenced(db.exec(ctx, `INSERT INTO tokens (world, hash, player)
-		SELECT id, $2, $3 FROM worlds w WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM servers s WHERE s.id = w.owner AND s.wants <> '')`,
+		SELECT id, $2, $3 FROM worlds w WHERE id = $1 AND `+visible+`
+			AND NOT EXISTS (SELECT 1 FROM servers s WHERE s.id = w.owner AND s.wants <> '') {keep row}`,
 		token.World, token.Hash, token.Player))
 }
 
@@ -78,7 +69,7 @@ func (db *DB) Players(ctx context.Context, world int64) ([]string, error) {
 
 // Revoke implements Store.
 func (db *DB) Revoke(ctx context.Context, lease Lease, player string) (count int, err error) {
-	err = db.writeFenced(ctx, lease, func(t *tx) {
+	err = db.fencedBy(lease)(ctx, func(t *tx) {
 		count = int(t.exec(`DELETE FROM tokens WHERE world = $1 AND player = $2`, lease.World, player))
 	})
 	return count, err
