@@ -43,6 +43,9 @@ type display struct {
 	stop   context.CancelFunc
 	paints chan []string // closed when play has ended
 	rows   []string      // of the last paint, or nil after the end
+
+	changes   int // of a cell's text, since the last paint
+	rewritten int // changes, as of the last paint
 }
 
 // open starts play on 50 by 8 characters.
@@ -65,7 +68,17 @@ func open(t *testing.T, game terminal.Game) *display {
 	return d.next()
 }
 
+// Put counts what makes tcell send a cell.
+func (d *display) Put(x, y int, text string, style tcell.Style) (rest string, width int) {
+	if old, _, _ := d.Get(x, y); old != text {
+		d.changes++
+	}
+	return d.SimulationScreen.Put(x, y, text, style)
+}
+
 func (d *display) Show() {
+	d.rewritten = d.changes
+	d.changes = 0
 	d.SimulationScreen.Show()
 	cells, width, height := d.GetContents()
 	rows := make([]string, height)

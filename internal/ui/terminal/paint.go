@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"image"
 	"slices"
 
@@ -17,11 +18,13 @@ func (t *terminal) paint() {
 	if t.helping {
 		body = t.helpPage()
 	}
-	t.display.Clear()
+	rows := map[int][]screen.Cell{}
+	for y, row := range body {
+		rows[1+y] = row
+	}
+	rows[0] = drawLine(slices.Concat(screen.Styled(" "+t.frame.Title+" ", screen.Style{Bold: true, Reverse: true}), screen.Plain(" "), t.notice))
+	rows[height-1] = drawLine(t.keyLine(width))
 	t.display.HideCursor()
-	t.blit(1, body)
-	t.blitLine(0, slices.Concat(screen.Styled(" "+t.frame.Title+" ", screen.Style{Bold: true, Reverse: true}), screen.Plain(" "), t.notice))
-	t.blitLine(height-1, t.keyLine(width))
 	if !t.helping && (t.typing || t.frame.Prompt != nil) {
 		y := height - 2
 		if t.typing {
@@ -29,8 +32,11 @@ func (t *terminal) paint() {
 		}
 		prompt := t.prompt()
 		text, cursor := t.editor.window(width - uniseg.StringWidth(prompt) - 1)
-		t.blitLine(y, slices.Concat(screen.Styled(prompt, screen.Style{Bold: true}), screen.Plain(text)))
+		rows[y] = drawLine(slices.Concat(screen.Styled(prompt, screen.Style{Bold: true}), screen.Plain(text)))
 		t.display.ShowCursor(uniseg.StringWidth(prompt)+cursor, y)
+	}
+	for y := range height {
+		t.putRow(y, width, rows[y])
 	}
 	t.display.Show()
 }
@@ -72,17 +78,18 @@ func (t *terminal) keyLine(width int) (text screen.Text) {
 	return text
 }
 
-func (t *terminal) blitLine(y int, text screen.Text) {
-	t.blit(y, screen.Draw(&screen.Node{Kind: screen.Words, Text: text}, nil, image.Pt(screen.MaxSide, 1)))
+func drawLine(text screen.Text) []screen.Cell {
+	return screen.Draw(&screen.Node{Kind: screen.Words, Text: text}, nil, image.Pt(screen.MaxSide, 1))[0]
 }
 
-func (t *terminal) blit(top int, canvas screen.Canvas) {
-	for y, row := range canvas {
-		for x, cell := range row {
-			if cell.Text != "" {
-				t.display.Put(x, top+y, cell.Text, styleOf(cell.Style))
-			}
+// putRow sets each cell once. tcell sends a cell again if it held other text in between, as after Clear.
+func (t *terminal) putRow(y, width int, row []screen.Cell) {
+	for x := range width {
+		var cell screen.Cell
+		if x < len(row) {
+			cell = row[x]
 		}
+		t.display.Put(x, y, cmp.Or(cell.Text, " "), styleOf(cell.Style))
 	}
 }
 
