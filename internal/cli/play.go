@@ -15,7 +15,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/sandboxctl/sandboxctl/games"
-	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
@@ -90,7 +89,7 @@ func (a *app) play(ctx context.Context, f *playFlags, args []string) error {
 		return err
 	}
 	s.World = game.World()
-	if saveErr := atomicfile.Write(f.save, s.Save); saveErr != nil {
+	if saveErr := writeSave(f.save, s); saveErr != nil {
 		return errors.Join(err, saveErr)
 	}
 	if a.isInteractive() {

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/engine"
-	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
 	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
@@ -104,7 +103,7 @@ func (a *app) run(f *runFlags, batches []string) error {
 	}
 	s.World = r.world
 	if f.save != "" {
-		if err := atomicfile.Write(f.save, s.Save); err != nil {
+		if err := writeSave(f.save, s); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"io"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/cli"
 	"github.com/sandboxctl/sandboxctl/internal/dev/randomplay"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
 	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
@@ -157,4 +159,25 @@ func TestSeed(t *testing.T) {
 	resumed := testkit.Run(inspect, "run --json --save save.json --seed 5 -")
 	assert.Equal(t, hash("--seed -1"), resumed.Stdout)
 	assert.Contains(t, resumed.Stderr, "--seed is ignored")
+}
+
+// hookedInput calls a function when a run reads it, and is empty.
+type hookedInput func()
+
+func (h hookedInput) Read([]byte) (int, error) {
+	h()
+	return 0, io.EOF
+}
+
+func TestARunIsKeptIfItsSaveCannotBeReplaced(t *testing.T) {
+	before := enterSaved(t, joinAda)
+	protect := hookedInput(func() { assert.NoError(t, os.Chmod("save.json", 0o444)) })
+	var stderr strings.Builder
+	status := cli.Run(strings.Fields("run --world save.json --save save.json -"), io.MultiReader(strings.NewReader(tick), protect), io.Discard, &stderr)
+	assert.Equal(t, 2, status)
+	assert.Equal(t, before, testkit.ReadFile(t, "save.json"))
+
+	spare := regexp.MustCompile(`saved to (save\.json\S+) instead`).FindStringSubmatch(stderr.String())
+	require.NotNil(t, spare, stderr.String())
+	testkit.Run(tick, "run -q --json --world "+spare[1]+" -").Prints(t, `{"tick":2}`)
 }
