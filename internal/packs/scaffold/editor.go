@@ -23,6 +23,8 @@ const editorFolder = ".sandboxctl"
 var (
 	//go:embed editor/sandbox.lua
 	typings string // all but the tables that the loader declares
+	//go:embed editor/basic.lua
+	basicTypings string
 	//go:embed editor/luarc.json
 	luaSettings string
 	//go:embed editor/taplo.toml
@@ -38,6 +40,7 @@ func settingsFiles() map[string]string {
 func interfaceFiles() map[string]string {
 	t := loader.Tables
 	files := map[string]string{
+		editorFolder + "/basic.lua":   basicTypings,
 		editorFolder + "/sandbox.lua": typings + schema.Typings(t.Item, t.Recipe, t.Mob, t.Effect, t.Enchantment, t.Request, t.Console, t.Key),
 	}
 	add := func(name string, file schema.Type, help string) {

@@ -181,3 +181,16 @@ func TestTypingsHaveWhatScreensTake(t *testing.T) {
 	}
 	assert.Equal(t, accepted(nodes...), keys(typed.classes["Node"]))
 }
+
+func TestTheEditorKnowsExactlyTheGlobalFunctionsThatScriptsHave(t *testing.T) {
+	enterStarter(t)
+	var declared []string
+	for _, match := range regexp.MustCompile(`(?m)^function (\w+)`).FindAllStringSubmatch(testkit.ReadFile(t, "new/.sandboxctl/basic.lua"), -1) {
+		declared = append(declared, match[1])
+	}
+	seen := printed(t, "run -", `for name, value in pairs(_G) do if type(value) == "function" then print("global " .. name) end end`, "")
+	assert.ElementsMatch(t, seen["global"], declared)
+	for _, library := range []string{"basic", "package"} {
+		assert.Contains(t, testkit.ReadFile(t, "new/.luarc.json"), `"`+library+`": "disable"`)
+	}
+}
