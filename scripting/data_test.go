@@ -33,6 +33,8 @@ func TestDataIsAnOrdinaryTable(t *testing.T) {
 		{`ctx.data.f = { print }`, "cannot hold a function"},
 		{`ctx.data.c = ctx`, "cannot hold a function"},
 		{`ctx.data.n = 0/0`, "finite"},
+		{`ctx.data.n = math.huge`, "only finite numbers, not inf"},
+		{`return { math.huge }`, "only finite numbers, not inf"},
 		{`ctx.data[1/0] = 1`, "as a key"},
 		{`ctx.data[true] = 1`, "as a key"},
 		{`ctx.data.t = setmetatable({}, {})`, "metatable"},

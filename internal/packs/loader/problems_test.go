@@ -97,6 +97,10 @@ func TestPacksTogether(t *testing.T) {
 			"b/pack.toml": "version = '1.10.0'"}},
 		"conflicts": {"a b c", testkit.Files{
 			"a/pack.toml": "conflicts = [\n'b', # error: conflicts with b\n'c < 2',\n'd',\n]", "b/pack.toml": "", "c/pack.toml": "version = '2'"}},
+		"infinity in data": {"a", testkit.Files{"a/data/a.toml": "[sword]\nrange = [\n1,\n-inf] # error: range is -Inf; it must be a finite number"}},
+		"keys that differ in case": {"a", testkit.Files{
+			"a/items/a.toml": ore + "Kind = 'armor' # error: unknown key \"Kind\"\n[Ore] # error: differs only in letter case\nkind = 'material'",
+			"a/data/a.toml":  "s = 1\nS = 2"}},
 		"cycle": {"a", testkit.Files{"a/pack.toml": "depends = ['b']", "b/pack.toml": "depends = ['a'] # error: a -> b -> a"}},
 		"twins": {"a b", testkit.Files{"a/pack.toml": "", "b/pack.toml": `name = 'a' # error: two packs are named "a"`}},
 		"absent optional dependency": {"a", testkit.Files{
@@ -183,4 +187,12 @@ func TestOverridesMergeExtraKeyByKey(t *testing.T) {
 	})
 	testkit.Run(`{"type":"join","actor":"ada"}{"type":"probe"}`, "run --json --pack b --pack c -").Prints(t, `{"ok":true}`,
 		`{"output":{"rank":"five","extra":{"kept":1,"changed":2,"list":[3],"deep":{"kept":1,"changed":3}}}}`)
+}
+
+func TestAPackWithNoFileToReadGetsAWarning(t *testing.T) {
+	testkit.Enter(t, testkit.Files{"a/items/notes.txt": "", "a/scripts/.keep": "", "b/world.toml": "map = ['.']"})
+	got := testkit.Run("", "check a")
+	assert.Contains(t, got.Stdout+got.Stderr, "so the pack is empty")
+	got = testkit.Run("", "check b")
+	assert.NotContains(t, got.Stdout+got.Stderr, "so the pack is empty")
 }

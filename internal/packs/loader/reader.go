@@ -61,9 +61,7 @@ func (r *reader) list(folder string) (names []string) {
 
 func (r *reader) readRoot() {
 	known := slices.Concat(slices.Sorted(maps.Keys(ruleFolders)), otherNames, []string{manifestFile})
-	recognised := false
 	for _, name := range r.list(".") {
-		recognised = recognised || slices.Contains(known, name)
 		stem := strings.TrimSuffix(name, path.Ext(name))
 		switch hint := suggest.Hint(name, slices.Values(known)); {
 		case name == manifestFile:
@@ -79,8 +77,8 @@ func (r *reader) readRoot() {
 			r.warnf(name, "not read: content goes in a folder such as items/ or scripts/")
 		}
 	}
-	if !recognised && len(r.problems) == 0 {
-		r.warnf(".", "this folder has no %s and no content folder such as items/, so the pack is empty", manifestFile)
+	if len(r.source.Files) == 0 && len(r.problems) == 0 && !slices.ContainsFunc(otherNames, r.source.Has) {
+		r.warnf(".", "this folder has no %s and no file to read in a content folder such as items/, so the pack is empty", manifestFile)
 	}
 }
 
