@@ -47,8 +47,7 @@ func (r *GameRules) ParseRequest(text []byte, envelope ...*EnvelopeField) (Reque
 		for _, field := range envelope {
 			field.JSON = nil
 			if value := c.take(field.Name); value.Exists() {
-				start, end := value.Span()
-				field.JSON = text[start:end]
+				field.JSON = text[value.Offset():][:len(value.Literal())]
 			}
 		}
 	})

@@ -122,8 +122,6 @@ func (d *Decoder) explain(err error, start int) error {
 		return errorAt(start, "the object is larger than the limit of %d MiB, or is not closed", MaxBytes>>20)
 	case errors.Is(err, errTooLong):
 		return errorAt(d.Line(), "the blank space after this line is larger than the limit of %d MiB", maxGap>>20)
-	case errors.Is(err, io.EOF):
-		return io.EOF
 	case d.source.err != nil:
 		return d.source.err // without the decoder's wrapping
 	}

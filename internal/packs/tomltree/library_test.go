@@ -95,6 +95,15 @@ func TestRandomValuesAgreeWithTheLibrary(t *testing.T) {
 	}
 }
 
+func TestARepeatedKeyIsFoundInATableOfAnySize(t *testing.T) {
+	for size := 1; size < 20; size++ {
+		for repeated := range size {
+			_, problems := tomltree.Parse("f", numbered("k%d = 1\n", size)+fmt.Sprintf("k%d = 2\n", repeated))
+			require.EqualError(t, problems, fmt.Sprintf(`f:%d: "k%d" is defined twice: first at f:%d`, size+1, repeated, repeated+1))
+		}
+	}
+}
+
 // numbers returns the whole numbers in a tree.
 func numbers(n *diag.Node) (all []int64) {
 	if n.Kind == diag.Int {

@@ -3,6 +3,7 @@ package tomltree
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -85,20 +86,31 @@ func (o *outliner) follow(at place, statement *unstable.Node) place {
 			at = place{items[len(items)-1], at.depth + 1, at.pathWork}
 		}
 		o.charge(at)
-		table := at.node
-		i, existed := o.indexes[slot{table, key}]
-		if !existed {
-			i = len(table.Fields)
-			o.indexes[slot{table, key}] = i
-			table.Fields = append(table.Fields, diag.Field{Key: key, Pos: o.pos, Value: &diag.Node{Pos: o.pos}})
-		}
-		at = place{table.Fields[i].Value, at.depth + 1, at.pathWork + int64(len(key)) + workPerPart}
+		field, existed := o.field(at.node, key)
+		at = place{field.Value, at.depth + 1, at.pathWork + int64(len(key)) + workPerPart}
 		// BurntSushi/toml lets some repeats through with a value lost, as in t.a = 1 and t = 2.
 		if existed && parts.IsLast() && (statement.Kind == unstable.KeyValue || at.node.Kind == diag.Table) {
-			o.fail("%.60q is defined twice: first at %s", key, table.Fields[i].Pos)
+			o.fail("%.60q is defined twice: first at %s", key, field.Pos)
 		}
 	}
 	return at
+}
+
+// field returns a table's field, which is new unless it existed.
+func (o *outliner) field(table *diag.Node, key string) (field diag.Field, existed bool) {
+	const searched = 8 // so few fields are quicker to search than to index
+	if i := slices.IndexFunc(table.Fields[:min(len(table.Fields), searched)], func(f diag.Field) bool { return f.Key == key }); i >= 0 {
+		return table.Fields[i], true
+	}
+	if len(table.Fields) >= searched {
+		if i, found := o.indexes[slot{table, key}]; found {
+			return table.Fields[i], true
+		}
+		o.indexes[slot{table, key}] = len(table.Fields)
+	}
+	field = diag.Field{Key: key, Pos: o.pos, Value: &diag.Node{Pos: o.pos}}
+	table.Fields = append(table.Fields, field)
+	return field, false
 }
 
 func (o *outliner) assign(table place, statement *unstable.Node) {

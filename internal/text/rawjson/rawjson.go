@@ -51,9 +51,6 @@ func (v Value) Kind() Kind {
 	return v.node().kind
 }
 
-// Span returns the offsets in the input at which the value starts and ends.
-func (v Value) Span() (start, end int) { return v.Offset(), v.tree.base + v.node().end }
-
 // Offset returns where the value starts in the input.
 func (v Value) Offset() int { return v.tree.base + v.node().start }
 

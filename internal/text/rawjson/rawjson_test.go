@@ -88,7 +88,7 @@ func FuzzWalk(f *testing.F) {
 		var compact bytes.Buffer
 		require.NoError(t, json.Compact(&compact, text))
 		require.Equal(t, compact.String(), string(value.AppendJSON(nil)))
-		start, end := value.Span()
+		start, end := value.Offset(), value.Offset()+len(value.Literal())
 		require.Equal(t, bytes.TrimSpace(text), text[start:end])
 	})
 }

@@ -48,12 +48,10 @@ func Explain(err error) error {
 	return &SyntaxError{Offset: int(syntax.ByteOffset), Message: fmt.Sprintf("broken JSON: %v", syntax.Err)}
 }
 
-// An Input returns a decoder's text up to an offset. It must reach back to the start of the value that ends there.
-type Input = func(end int) []byte
-
 // Read takes the decoder's next value, in which lists and objects may nest maxDepth deep.
+// Input returns the decoder's text up to an offset, from the start of that value or before.
 // The error is a [*SyntaxError], or that of the decoder's reader.
-func (t *Tree) Read(decoder *jsontext.Decoder, input Input, maxDepth int) (Value, error) {
+func (t *Tree) Read(decoder *jsontext.Decoder, input func(end int) []byte, maxDepth int) (Value, error) {
 	nodes := t.nodes[:0]
 	open := make([]int, 0, 8) // the lists and objects that have not ended
 	for end := int(decoder.InputOffset()); len(nodes) == 0 || len(open) > 0; {
