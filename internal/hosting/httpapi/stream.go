@@ -117,6 +117,8 @@ func (s *stream) run() error {
 		}
 		defer s.server.lines.leave(s.pass, s.socket)
 	}
+	// However slowly the client takes its last messages, it holds up neither a revocation nor the server's end.
+	defer context.AfterFunc(valid, func() { time.AfterFunc(maxLag, s.socket.drop) })()
 	err = f.serve(s.allowance.Paying(valid), from)
 	if s.world.Context().Err() == nil && valid.Err() != nil {
 		return errUnknownToken
