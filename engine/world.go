@@ -98,7 +98,8 @@ func (w WorldState) Chests() iter.Seq[PlacedChest] {
 // Entity returns the mob, or the player who is in, with the given ID, and whether there is one.
 func (w WorldState) Entity(id string) (Entity, bool) {
 	if h := w.holderOf(id); h.kind.isEntity() {
-		return *w.entities.copyAt(h.arrival, w.tick), true
+		stored, _ := w.entities.byArrival.Get(h.arrival)
+		return stored.asOf(w.tick), true
 	}
 	return Entity{}, false
 }

@@ -16,8 +16,17 @@ func Diff[K cmp.Ordered, V any](old, current Map[K, V]) iter.Seq2[K, Pair[V]] {
 		if old.root == current.root {
 			return
 		}
-		a := newCursor(old)
-		b := newCursor(current)
+		x, y := narrow(old.root, current.root)
+		if x != nil && y != nil && x.children == nil && y.children == nil && slices.Equal(x.keys, y.keys) {
+			for i, key := range x.keys {
+				if !yield(key, Pair[V]{&x.values[i], &y.values[i]}) {
+					return
+				}
+			}
+			return
+		}
+		a := newCursor(x)
+		b := newCursor(y)
 		for skipShared(a, b); !a.done() || !b.done(); skipShared(a, b) {
 			var key K
 			var pair Pair[V]
@@ -35,6 +44,21 @@ func Diff[K cmp.Ordered, V any](old, current Map[K, V]) iter.Seq2[K, Pair[V]] {
 	}
 }
 
+// narrow descends for as long as two nodes differ in one child alone, as they do after a single change.
+func narrow[K cmp.Ordered, V any](x, y *node[K, V]) (_, _ *node[K, V]) {
+	for x != nil && y != nil && len(x.children) == len(y.children) {
+		i := 0
+		for i < len(x.children) && x.children[i] == y.children[i] {
+			i++
+		}
+		if i == len(x.children) || !slices.Equal(x.children[i+1:], y.children[i+1:]) {
+			break
+		}
+		x, y = x.children[i], y.children[i]
+	}
+	return x, y
+}
+
 // A cursor is what is left of a map: the rest of one leaf, and then whole nodes, the next one last.
 type cursor[K cmp.Ordered, V any] struct {
 	keys   []K
@@ -42,11 +66,11 @@ type cursor[K cmp.Ordered, V any] struct {
 	nodes  []*node[K, V]
 }
 
-func newCursor[K cmp.Ordered, V any](m Map[K, V]) *cursor[K, V] {
-	if m.root == nil {
+func newCursor[K cmp.Ordered, V any](n *node[K, V]) *cursor[K, V] {
+	if n == nil {
 		return &cursor[K, V]{}
 	}
-	return &cursor[K, V]{nodes: []*node[K, V]{m.root}}
+	return &cursor[K, V]{nodes: []*node[K, V]{n}}
 }
 
 func (c *cursor[K, V]) done() bool       { return len(c.keys) == 0 && len(c.nodes) == 0 }
