@@ -86,10 +86,12 @@ func TestABadConfigIsNamedAndMakesNothing(t *testing.T) {
 
 func TestABuiltInGameGetsASecretSeed(t *testing.T) {
 	t.Parallel()
-	config := server.Config{Packs: load(t, pack.Builtin("gwentstone"))}
-	state := func() string { return open(t, config).ok(cookie("root"), "GET "+world+"/state", "") }
-	first := state()
-	assert.NotEqual(t, first, state())
+	for _, game := range []string{"gwentstone", "base"} {
+		config := server.Config{Packs: load(t, pack.Builtin(game))}
+		state := func() string { return open(t, config).ok(cookie("root"), "GET "+world+"/state", "") }
+		first := state()
+		assert.NotEqual(t, first, state(), game)
+	}
 }
 
 func TestPacksAreReadAgainOnlyForAReload(t *testing.T) {

@@ -66,7 +66,7 @@ func (a *app) play(ctx context.Context, f *playFlags, args []string) error {
 	if f.remote.server != "" {
 		return a.playRemote(ctx, f, file)
 	}
-	if a.isInteractive() && isMissing(f.save) {
+	if f.Game != "" && a.isInteractive() && isMissing(f.save) {
 		f.Options = f.WithSecretSeed()
 	}
 	if file != nil && isAmong(f.save, args...) {

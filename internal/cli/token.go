@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
@@ -64,7 +65,10 @@ func (f *tokenFlags) issueInStore(ctx context.Context, player string) (token str
 	if err != nil {
 		return "", err
 	}
-	token, err = host.IssueToken(ctx, db, world.ID, player)
+	state, err := history.Archive{Store: db, World: world.ID, Library: &history.Library{}}.At(ctx, world.Head)
+	if _, diverged := errors.AsType[*history.Divergence](err); err == nil || diverged { // its IDs are the best that is known
+		token, err = host.IssueToken(ctx, db, world.ID, state.World, player)
+	}
 	return token, errors.Join(err, db.Close())
 }
 

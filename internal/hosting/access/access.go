@@ -17,12 +17,20 @@ type Caller struct {
 	Player   string // for the operator, whom they are playing as, if anybody
 }
 
-const maxPlayerID = 256 // bytes
+const maxID = 256 // bytes, of a player, or of what a player names
 
 // CheckPlayer refuses an ID that no token can be issued for.
 func CheckPlayer(id string) error {
-	if id == "" || len(id) > maxPlayerID || !utf8.ValidString(id) || strings.ContainsFunc(id, unicode.IsControl) {
-		return fmt.Errorf(`"player" must be 1 to %d bytes of UTF-8, with no control characters`, maxPlayerID)
+	if id == "" || len(id) > maxID || !utf8.ValidString(id) || strings.ContainsFunc(id, unicode.IsControl) {
+		return fmt.Errorf(`"player" must be 1 to %d bytes of UTF-8, with no control characters`, maxID)
+	}
+	return nil
+}
+
+// CheckID refuses an ID that the caller may not give to a mob or a chest.
+func (c Caller) CheckID(id string) error {
+	if !c.Operator && len(id) > maxID {
+		return fmt.Errorf("an ID that a player chooses may have %d bytes, and this one has %d", maxID, len(id))
 	}
 	return nil
 }
@@ -58,7 +66,7 @@ func (c Caller) Authorize(rules *engine.GameRules, envelope *engine.Envelope) (e
 	return request, c.checkFields(request)
 }
 
-// checkFields refuses the fields that are the operator's, of requests that a player may send.
+// checkFields refuses the fields that are the operator's, of requests that a player may send, and IDs that are too long.
 func (c Caller) checkFields(request engine.Request) error {
 	switch request := request.(type) {
 	case engine.Join:
@@ -67,6 +75,8 @@ func (c Caller) checkFields(request engine.Request) error {
 				return forbid("the field %q of join is for the operator", key)
 			}
 		}
+	case engine.Place:
+		return c.CheckID(request.ID.Or(""))
 	case engine.Inspect:
 		if _, given := request.Data.Get(); given {
 			return forbid(`the field "data" of inspect is for the operator; a player has "view"`)

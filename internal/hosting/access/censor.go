@@ -23,7 +23,8 @@ var (
 // Censor returns what the caller may see of the description of an entity, a chest, a pile, a cell or the world.
 func (c Caller) Censor(world engine.WorldState, description engine.Table) engine.Table {
 	id, _ := description.Field("id").(engine.String)
-	if c.Operator || (id != "" && (string(id) == c.Player || c.reachesChest(world, string(id)))) {
+	isSelf := string(id) == c.Player && world.ThingWithID(c.Player) == ""
+	if c.Operator || (id != "" && (isSelf || c.reachesChest(world, string(id)))) {
 		return description
 	}
 	return Public(description)

@@ -36,7 +36,10 @@ func New(address string) (*Client, error) {
 	if err != nil || parsed.Host == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
 		return nil, errors.New("a server is a URL such as http://127.0.0.1:7777") // the address may hold a token
 	}
-	link, _ := url.ParseQuery(parsed.EscapedFragment())
+	link, err := url.ParseQuery(parsed.EscapedFragment())
+	if err != nil {
+		return nil, errors.New(`the link is damaged after its "#"; copy it again`)
+	}
 	root, world, _ := strings.Cut(strings.TrimSuffix(parsed.Path, "/"), "/v1/worlds/")
 	if link.Has("world") {
 		world = link.Get("world")
@@ -120,15 +123,20 @@ func isPassing(err error) bool {
 	return status == 0 || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
 }
 
-// retry repeats a call while it fails in a way that again allows, for up to half a minute.
+// retry repeats a call while it fails in a way that again allows, for up to half a minute. It waits as long as a
+// refusal asks, or gives up at once if that is longer.
 func retry[T any](ctx context.Context, again func(error) bool, do func() (T, error)) (T, error) {
 	for started, pause := time.Now(), 50*time.Millisecond; ; pause = min(2*pause, time.Second) {
 		reply, err := do()
-		if err == nil || !again(err) || time.Since(started) > 30*time.Second {
+		wait := pause
+		if refusal, ok := errors.AsType[*wire.Error](err); ok {
+			wait = max(wait, time.Duration(refusal.RetryAfter-1)*time.Second) // it was rounded up
+		}
+		if err == nil || !again(err) || time.Since(started)+wait > 30*time.Second {
 			return reply, err
 		}
 		select {
-		case <-time.After(pause):
+		case <-time.After(wait):
 		case <-ctx.Done():
 			return reply, err
 		}
@@ -171,6 +179,10 @@ func (c *Client) IssueToken(ctx context.Context, player string) (string, error) 
 
 // Revoke ends a player's tokens, and returns how many there were.
 func (c *Client) Revoke(ctx context.Context, player string) (int, error) {
-	reply, err := call[wire.Revoked](ctx, c, http.MethodDelete, c.worldPath("/tokens/"+url.PathEscape(player)), nil)
+	path := "/tokens/" + url.PathEscape(player) // which older servers have too
+	if player == "." || player == ".." || strings.Contains(player, "/") {
+		path = "/tokens?player=" + url.QueryEscape(player)
+	}
+	reply, err := call[wire.Revoked](ctx, c, http.MethodDelete, c.worldPath(path), nil)
 	return reply.Revoked, err
 }

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/meter"
 )
 
@@ -31,6 +33,11 @@ var (
 	ErrUnread       = errors.New("a player's calls in flight and unread replies may take 32 MiB; read the earlier replies first")
 )
 
+// Overdrawn is the error for a job that its player's allowance cannot pay for yet. Nothing was done.
+type Overdrawn struct{ Wait time.Duration }
+
+func (o *Overdrawn) Error() string { return fmt.Sprintf("the player has to wait for %v", o.Wait) }
+
 // An Allowance pays for all that one player causes in one world. It is safe for concurrent use.
 // The operator has the nil Allowance, which pays for anything.
 type Allowance struct {
@@ -38,11 +45,12 @@ type Allowance struct {
 	calls   atomic.Int32
 	held    atomic.Int64
 	reading chan struct{} // holds their one read
+	acting  chan struct{} // and their one job
 }
 
 // NewAllowance returns a full allowance that refills at so many requests a second.
 func NewAllowance(rate float64) *Allowance {
-	return &Allowance{bucket: meter.NewBucket(rate, float64(Burst(rate))), reading: make(chan struct{}, 1)}
+	return &Allowance{bucket: meter.NewBucket(rate, float64(Burst(rate))), reading: make(chan struct{}, 1), acting: make(chan struct{}, 1)}
 }
 
 // Burst returns the most requests that an allowance of some rate holds.
@@ -96,6 +104,27 @@ func (a *Allowance) StartCall() error {
 
 // EndCall follows a StartCall that succeeded.
 func (a *Allowance) EndCall() { a.calls.Add(-1) }
+
+// lineUp waits until the player's earlier jobs have run, so that their price is known, and then pays any cost.
+// Leave may be called more than once.
+func (a *Allowance) lineUp(ctx context.Context, cost engine.Optional[int]) (leave func(), err error) {
+	if a == nil {
+		return func() {}, nil
+	}
+	select {
+	case a.acting <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	leave = sync.OnceFunc(func() { <-a.acting })
+	if requests, given := cost.Get(); given {
+		if wait := a.Spend(requests); wait > 0 {
+			leave()
+			return nil, &Overdrawn{wait}
+		}
+	}
+	return leave, nil
+}
 
 type allowanceKey struct{}
 

@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
@@ -15,38 +16,42 @@ type claims struct {
 	byKey map[string]chan struct{} // closed on release
 }
 
-// claim takes all of a job's keys, and returns the receipts of those that have been handled before.
-func (w *World) claim(ctx context.Context, inputs []Input) (receipts map[string]store.Receipt, release func(), err error) {
+// claim takes all of a job's keys, and gives it the receipts of those that have been handled before.
+func (w *World) claim(ctx context.Context, p *progress) (release func(), err error) {
 	var keys []string
-	for i := range inputs {
-		if inputs[i].Key != "" {
-			keys = append(keys, inputs[i].Key)
+	for i := range p.Inputs {
+		if p.Inputs[i].Key != "" {
+			keys = append(keys, p.Inputs[i].Key)
 		}
 	}
 	if len(keys) == 0 {
-		return nil, func() {}, nil
+		return func() {}, nil
 	}
+	slices.Sort(keys)
+	keys = slices.Compact(keys)
 	release, err = w.claims.take(ctx, keys)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	receipts = map[string]store.Receipt{}
+	p.receipts = map[string]store.Receipt{}
 	for _, key := range keys {
 		receipt, err := w.receipt(ctx, key)
 		if err == nil {
-			receipts[key] = receipt
-		} else if !errors.Is(err, store.ErrNotFound) {
+			err = p.recall(key, receipt)
+		}
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			release()
-			return nil, nil, unavailable(err)
+			return nil, err
 		}
 	}
-	return receipts, release, nil
+	return release, nil
 }
 
 func (w *World) receipt(ctx context.Context, key string) (store.Receipt, error) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	return w.host.Store.Receipt(ctx, w.lease.World, []byte(key))
+	receipt, err := w.host.Store.Receipt(ctx, w.lease.World, []byte(key))
+	return receipt, unavailable(err)
 }
 
 // take waits until it can have all the keys at once, so that no two jobs wait for each other.

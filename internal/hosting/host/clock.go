@@ -51,7 +51,7 @@ func (w *World) tick() {
 	_, _ = w.take(func(d *delta) error { // the error is that the world has closed, which stops the clock
 		c := &w.clock
 		c.running = false
-		w.apply(d, tickInput, "")
+		w.apply(d, tickInput, "", nil)
 		patience := quietAlone
 		if w.feed.Listeners() > 0 {
 			patience = quietWithListeners

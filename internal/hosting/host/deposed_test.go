@@ -61,7 +61,7 @@ func TestACommitFromBeforeAFreezeVouchesForNoLaterRead(t *testing.T) {
 			require.NoError(t, err)
 			done := make(chan error, 1)
 			go func() {
-				_, err := w.Submit(ctx, host.Job{Rules: w.Rules(), Present: access.Caller{Operator: true}.Result, Inputs: []host.Input{{Entry: batch.Entry{Request: request, Repeat: 1}, Text: []byte(text)}}})
+				_, err := w.Submit(ctx, host.Job{Rules: w.Rules(), Sender: access.Caller{Operator: true}, Tab: host.NewTab(w.Work, nil), Inputs: []host.Input{{Entry: batch.Entry{Request: request, Repeat: 1}, Text: []byte(text)}}})
 				done <- err
 			}()
 			synctest.Wait()

@@ -2,22 +2,12 @@ package host
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
-)
-
-// maxReply bounds the results of one job, in bytes of memory.
-const maxReply = 1 << 30
-
-// A job that ends with one of these has done nothing.
-var (
-	ErrTooSlow  = errors.New("the batch ran for too long, so none of it was applied; send it in parts")
-	ErrTooLarge = errors.New("the batch's results are larger than the limit of 1 GiB, so none of it was applied; send it in parts")
 )
 
 // An Input is one request of a job.
@@ -34,16 +24,38 @@ type Job struct {
 	Inputs []Input
 	// Patience, unless it is 0, is how long the job may have run when another of its requests starts.
 	Patience time.Duration
-	// Present returns a result as the sender may see it. It gets the world after the request and its follow-ups.
-	Present func(engine.WorldState, engine.Result) engine.Result
+	// Cost, if it is given, is the requests that a player's allowance must pay for when the job is next in line.
+	Cost   engine.Optional[int]
+	Sender Sender
+	Tab    *Tab // holds the results, until the caller releases it
+}
+
+// A Sender says what the one who sent a job may do and see.
+type Sender interface {
+	// CheckSelf gives up the job, if the sender may not act in a world.
+	CheckSelf(world engine.WorldState) error
+	// CheckID rejects a request, if the sender may not give a mob or a chest that ID.
+	CheckID(id string) error
+	// Result returns a result as the sender may see it. It gets the world after the request and its follow-ups.
+	Result(world engine.WorldState, result engine.Result) engine.Result
 }
 
 // Rules returns the rules to read a job under.
 func (w *World) Rules() *engine.GameRules { return w.feed.Latest().Packs.Rules }
 
 // Submit runs a job, and returns once it is durable. If the context ends while it runs, none of it is applied.
+// Under a context from [Allowance.Paying], that player pays for its time and its receipts, and has one job at a
+// time in line for the world's turn. The error may then be an [*Overdrawn].
 func (w *World) Submit(ctx context.Context, job Job) (reply Reply, err error) {
-	receipts, release, err := w.claim(ctx, job.Inputs)
+	payer := payerOf(ctx)
+	leave, err := payer.lineUp(ctx, job.Cost)
+	if err != nil {
+		return reply, err
+	}
+	defer leave()
+	p := &progress{Job: &job}
+	defer func() { p.settle(payer, err) }()
+	release, err := w.claim(ctx, p)
 	if err != nil {
 		return reply, err
 	}
@@ -53,10 +65,13 @@ func (w *World) Submit(ctx context.Context, job Job) (reply Reply, err error) {
 		if job.Rules != d.end.Packs.Rules {
 			return ErrReloaded
 		}
-		reply, err = w.run(ctx, d, job, receipts)
+		p.started = time.Now()
+		reply, err = w.run(ctx, d, p)
+		payer.OweTime(time.Since(p.started))
 		wrote = len(d.steps) > 0
 		return err
 	})
+	leave()
 	if c != nil { // the wait outlives the caller, so that a retry cannot overtake the receipt
 		if failure := c.wait(context.Background()); failure != nil {
 			return Reply{}, failure
@@ -101,78 +116,16 @@ func (w *World) take(work func(*delta) error) (*commit, error) {
 	return w.add(&d), nil
 }
 
-// A progress is how far a job has got.
-type progress struct {
-	*Job
-	started time.Time
-	bytes   int64 // of its results
-}
-
-// run takes the receipts of the job's inputs that have been handled before, and adds those of the others.
-func (w *World) run(ctx context.Context, d *delta, job Job, receipts map[string]store.Receipt) (reply Reply, err error) {
-	p := progress{Job: &job, started: time.Now()}
-	defer func() { reply.Took = time.Since(p.started) }()
-	if len(job.Inputs) == 0 {
-		reply.Seq = d.end.Seq
-	}
-	for _, input := range job.Inputs {
-		if receipt, known := receipts[input.Key]; known {
-			p.bytes += int64(len(receipt.Results))
-			if p.bytes > maxReply {
-				return Reply{}, ErrTooLarge
-			}
-			reply.Seq = max(reply.Seq, receipt.Seq)
-			reply.Outcomes = append(reply.Outcomes, Outcome{Receipt: receipt.Results})
-			continue
-		}
-		outcome, err := w.repeat(ctx, d, &p, input)
-		if err != nil {
-			return Reply{}, err
-		}
-		reply.Seq = d.end.Seq
-		reply.Outcomes = append(reply.Outcomes, outcome)
-		if input.Key != "" {
-			receipts[input.Key] = store.Receipt{Key: []byte(input.Key), Seq: d.end.Seq, Results: outcome.AppendJSON(nil)}
-			d.receipts = append(d.receipts, receipts[input.Key])
-		}
-	}
-	return reply, nil
-}
-
-// repeat applies an input as often as it asks.
-func (w *World) repeat(ctx context.Context, d *delta, p *progress, input Input) (outcome Outcome, err error) {
-	for range input.Repeat {
-		if err := p.mustStop(ctx); err != nil {
-			return Outcome{}, err
-		}
-		for _, result := range w.apply(d, input, p.By) {
-			seen := p.Present(d.end.World, result)
-			p.bytes += seen.Bytes()
-			outcome.Results = append(outcome.Results, seen)
-		}
-	}
-	return outcome, nil
-}
-
-// mustStop is asked before each request. The first always runs.
-func (p *progress) mustStop(ctx context.Context) error {
-	switch {
-	case p.bytes == 0:
-		return nil
-	case p.bytes > maxReply:
-		return ErrTooLarge
-	case p.Patience > 0 && time.Since(p.started) > p.Patience:
-		return ErrTooSlow
-	}
-	return ctx.Err()
-}
-
 // apply runs a request once. It gets a seq, rejected or not, unless it only reads or meets a pause; with a
-// key even those do, so that the receipt has an entry to go with.
-func (w *World) apply(d *delta, input Input, by string) (results []engine.Result) {
+// key even those do, so that the receipt has an entry to go with. If allow is given and refuses the outcome, nothing happens.
+func (w *World) apply(d *delta, input Input, by string, allow func(engine.WorldState, []engine.Result) bool) (results []engine.Result) {
 	started := time.Now()
 	before := d.end
 	d.end.World = before.World.SubmitNow(engine.Origin{Line: input.Line}, input.Request, func(result engine.Result) { results = append(results, result) })
+	if allow != nil && !allow(d.end.World, results) {
+		d.end = before
+		return nil
+	}
 	_, reads := input.Request.(engine.Inspect)
 	if input.Key == "" && (reads || results[0].Code() == engine.Paused) && d.end.World.Same(before.World) {
 		return results

@@ -93,7 +93,8 @@ func (w *noisyWorld) restart() {
 
 // send submits some requests so many times over as one job, and waits until listeners have been told.
 func (w *noisyWorld) send(times int, texts ...string) uint64 {
-	job := host.Job{Rules: w.Rules(), Present: access.Caller{Operator: true}.Result}
+	job := host.Job{Rules: w.Rules(), Sender: access.Caller{Operator: true}, Tab: host.NewTab(w.Work, nil)}
+	defer job.Tab.Release()
 	for range times {
 		for _, text := range texts {
 			request, err := w.Rules().ParseRequest([]byte(text))

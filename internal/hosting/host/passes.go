@@ -19,13 +19,6 @@ func HashToken(token string) TokenHash { return sha256.Sum256([]byte(token)) }
 // NewToken returns 128 random bits as text.
 func NewToken() string { return rand.Text() }
 
-// IssueToken lets a player into a world. Their earlier tokens stay good.
-func IssueToken(ctx context.Context, s store.Store, world int64, player string) (string, error) {
-	token := NewToken()
-	hash := HashToken(token)
-	return token, unavailable(s.AddToken(ctx, store.Token{Hash: hash[:], World: world, Player: player}))
-}
-
 // A Pass is a player's admission, which all their tokens share.
 type Pass struct {
 	Player string
@@ -40,6 +33,7 @@ type passes struct {
 	byToken  map[TokenHash]*Pass
 	byPlayer map[string]*Pass
 	revoking sync.RWMutex // keeps a lookup from bringing back what is being revoked
+	inviting sync.Mutex
 }
 
 // Admit returns the pass of a token. If the token is good for another world, there is none, and no error.

@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -55,6 +56,23 @@ func (h *Host) routeToTaker(ctx context.Context, name string) error {
 	}
 	taker := servers[rand.IntN(len(servers))]
 	return h.route(name, taker.ID, taker.URL)
+}
+
+// IsElsewhere reports whether another server has a world. Unlike [Host.World], it opens none.
+func (h *Host) IsElsewhere(ctx context.Context, name string) (bool, error) {
+	h.mu.RLock()
+	isOpen := h.worlds[name] != nil
+	h.mu.RUnlock()
+	if isOpen || !h.Store.Shared() || CheckName(name) != nil {
+		return false, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	stored, err := h.Store.World(ctx, name)
+	if errors.Is(err, store.ErrNotFound) {
+		return false, nil
+	}
+	return stored.Owner != "" && stored.Owner != h.member.Load().id, unavailable(err)
 }
 
 // Reroute forgets where a world was, after the answer turned out to be wrong.

@@ -1,16 +1,13 @@
 package host
 
 import (
-	"time"
-
 	"github.com/sandboxctl/sandboxctl/engine"
 )
 
 // A Reply is what came of a job.
 type Reply struct {
-	Seq      uint64        // of the world after it
-	Outcomes []Outcome     // one for each input
-	Took     time.Duration // of the world's time, even if the job was given up
+	Seq      uint64    // of the world after it
+	Outcomes []Outcome // one for each input
 }
 
 // An Outcome is what came of one input.

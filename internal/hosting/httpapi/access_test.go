@@ -49,6 +49,7 @@ func TestEveryRouteAsEveryCaller(t *testing.T) {
 	s, tokens := startWithSecrets(t)
 	s.OK("POST /v1/worlds", `{"name": "doomed"}`)
 	s.Token("main", "eve")
+	s.Token("main", "flo")
 	bodies := map[string]string{
 		"createWorld": `{"name": "new"}`, "postRequests": `{"type": "inspect"}`, "console": `{"start": true}`, "issueToken": `{"player": "cy"}`,
 	}
@@ -60,6 +61,9 @@ func TestEveryRouteAsEveryCaller(t *testing.T) {
 		call := strings.NewReplacer("{world}", "main", "{seq}", "3", "{player}", "eve").Replace(pattern)
 		if id == "deleteWorld" {
 			call = "DELETE /v1/worlds/doomed?confirm=doomed"
+		}
+		if id == "revokeTokensByQuery" {
+			call += "?player=flo"
 		}
 		want := map[string]int{tokens.nobody: 401, tokens.forger: 401, tokens.stranger: 403, tokens.player: 200}
 		switch {

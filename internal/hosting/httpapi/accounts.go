@@ -8,7 +8,6 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
-	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
 )
 
@@ -18,6 +17,8 @@ type Account struct {
 	Player   string
 	World    string
 }
+
+func (a *Account) seat() seat { return seat{a.World, a.Player} }
 
 var (
 	errNoAccount    = refuse(http.StatusUnauthorized, `sign in, or send a token as the header "Authorization: Bearer TOKEN"`)
@@ -37,8 +38,7 @@ func (c *call) authenticate() (found bool, err error) {
 		return hasToken, nil
 	}
 	if hasToken { // the program's own tokens may come in the same header
-		_, err := c.server.host.Token(c.ctx, c.token)
-		if !errors.Is(err, store.ErrNotFound) {
+		if err := c.tryToken(account); !errors.Is(err, errUnknownToken) {
 			return true, err
 		}
 	}
@@ -51,6 +51,25 @@ func (c *call) authenticate() (found bool, err error) {
 	// This keeps request_ids apart. A token with the same text gains nothing, since the store has no such token.
 	c.token = host.HashToken(fmt.Sprintf("account\x00%t\x00%s", account.Operator, account.Player))
 	return true, nil
+}
+
+// tryToken looks up a token that comes with an account, or with none if accounts are down. A player who cannot
+// pay for the call gets no lookup. They are charged later, once it is settled who they are.
+func (c *call) tryToken(account *Account) (err error) {
+	s, seen := c.server.seen.get(c.token)
+	switch {
+	case seen:
+		err = c.checkSolvent(s)
+	case account == nil:
+		_, err = c.lookUpStranger()
+		return err
+	case !account.Operator:
+		err = c.checkSolvent(account.seat())
+	}
+	if err == nil {
+		_, err = c.lookUp()
+	}
+	return err
 }
 
 // findAccount returns nil for nobody.
@@ -82,15 +101,4 @@ func (s *Server) errNoCredentials() error {
 		return errNoAccount
 	}
 	return errNoToken
-}
-
-// accountPass is tokenPass for a player's account.
-func (c *call) accountPass() (*host.Pass, error) {
-	switch name := c.r.PathValue("world"); {
-	case name != c.account.World:
-		return nil, errNotTheirs
-	case c.world == nil:
-		return nil, noSuchWorld(name)
-	}
-	return c.world.AdmitPlayer(c.account.Player), nil
 }

@@ -1,31 +1,19 @@
 package httpapi
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
-	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
-)
-
-// The most bytes in a body.
-const (
-	maxPlayerBody   = 1 << 20
-	maxOperatorBody = 16 << 20
-	maxUpload       = 256 << 20 // a save, or packs
 )
 
 // maxTries is how often a call starts again because its world has moved or been reloaded under it.
@@ -46,6 +34,7 @@ type call struct {
 	home    string      // the world of a player's token, on a route that has none
 	world   *host.World // on a world's route
 	pass    *host.Pass  // a player's, on a world's route
+	arrived func()      // tells that the token of a stream has come
 	text    []byte      // the body, once it has been read
 
 	allowance *host.Allowance // a player's; see charges.go
@@ -71,23 +60,28 @@ func (s *Server) handler(r route) http.Handler {
 		c := &call{server: s, route: r, w: w, r: request, ctx: request.Context()}
 		defer c.end()
 		started := time.Now()
-		var err error
-		if inWorld {
-			err = c.runInWorld()
-		} else {
-			err = c.runOutsideWorlds()
-		}
-		if err != nil {
+		if err := c.serve(inWorld); err != nil {
 			refusal := c.explain(err)
 			c.status = refusal.Status
-			writeError(w, refusal)
+			if refusal.Status == http.StatusTooManyRequests {
+				c.w = w // it is free, or else asking would put off its Retry-After
+			}
+			writeError(c.w, refusal)
 		}
 		observe(c.status, time.Since(started))
 		s.log.Debug("call", "route", r.pattern, "world", request.PathValue("world"), "player", c.caller.Player, "status", c.status)
 	})
 }
 
-func (c *call) runOutsideWorlds() error {
+func (c *call) serve(inWorld bool) error {
+	if c.hasQuery() { // URL.Query would drop what it cannot read, and so would forwarding
+		if _, err := url.ParseQuery(c.r.URL.RawQuery); err != nil {
+			return badRequest("cannot read the query: %.200v", err)
+		}
+	}
+	if inWorld {
+		return c.runInWorld()
+	}
 	if err := c.authorize(); err != nil {
 		return err
 	}
@@ -102,8 +96,20 @@ func (c *call) runInWorld() (err error) {
 	if err != nil {
 		return err
 	}
-	if !identified && !c.isStream() {
-		return c.server.errNoCredentials()
+	switch {
+	case identified:
+		err = c.payFor(name)
+	case c.isStream():
+		var elsewhere bool
+		elsewhere, err = c.awaitToken(name)
+		if err == nil && !elsewhere {
+			return c.events()
+		}
+	default:
+		err = c.refuseStranger()
+	}
+	if err != nil {
+		return err
 	}
 	for try := range maxTries {
 		c.world, err = c.server.host.World(c.ctx, name)
@@ -137,7 +143,7 @@ func (c *call) runInWorld() (err error) {
 
 // handle first refuses a parameter that the route would ignore, since a mistyped one would give the wrong answer.
 func (c *call) handle() error {
-	if c.r.URL.RawQuery != "" && strings.Contains(c.route.pattern, "/v1/") {
+	if c.hasQuery() {
 		known := strings.Fields(c.route.query)
 		for name := range c.r.URL.Query() {
 			if !slices.Contains(known, name) {
@@ -148,73 +154,9 @@ func (c *call) handle() error {
 	return c.route.handle(c)
 }
 
-func (c *call) bodyLimit() int64 {
-	switch {
-	case !c.caller.Operator:
-		return maxPlayerBody
-	case c.route.audience == operator:
-		return maxUpload
-	}
-	return maxOperatorBody
-}
-
-// body reads the body, once.
-func (c *call) body() ([]byte, error) {
-	if c.text != nil {
-		return c.text, nil
-	}
-	limit := c.bodyLimit()
-	tooLarge := func() error {
-		return refuse(http.StatusRequestEntityTooLarge, "the body is larger than the limit of %d MiB", limit>>20)
-	}
-	if c.r.ContentLength > limit {
-		return nil, tooLarge()
-	}
-	buffer := bytes.NewBuffer(make([]byte, 0, min(max(c.r.ContentLength, 0), 1<<16)+bytes.MinRead))
-	if _, err := buffer.ReadFrom(http.MaxBytesReader(c.w, c.r.Body, limit)); err != nil {
-		if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-			return nil, tooLarge()
-		}
-		return nil, badRequest("cannot read the body: %v", err)
-	}
-	c.text = buffer.Bytes()
-	return c.text, nil
-}
-
-// bodyText returns the body as UTF-8, however its file was saved.
-func (c *call) bodyText() (string, error) {
-	body, err := c.body()
-	if err != nil {
-		return "", err
-	}
-	text, err := textfile.Decode(body)
-	if err != nil {
-		return "", badRequest("cannot read the body: %v", err)
-	}
-	return text, nil
-}
-
-// decode reads the body into a struct. An empty body is an empty object.
-func (c *call) decode(into any) error {
-	text, err := c.bodyText()
-	if err != nil || strings.TrimSpace(text) == "" {
-		return err
-	}
-	err = json.Unmarshal([]byte(text), into, json.RejectUnknownMembers(true))
-	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
-		field := strings.TrimPrefix(string(semantic.JSONPointer), "/")
-		switch {
-		case errors.Is(err, json.ErrUnknownName):
-			return badRequest("unknown field %.100q; /openapi.json lists them", field)
-		case field == "":
-			return badRequest("the body must be a JSON object")
-		}
-		return badRequest("the field %.100q has the wrong type, or is out of range", field)
-	}
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return badRequest("broken JSON at byte %d: %v", syntax.ByteOffset, syntax.Err)
-	}
-	return err
+// hasQuery is false for the routes that ignore theirs.
+func (c *call) hasQuery() bool {
+	return c.r.URL.RawQuery != "" && strings.Contains(c.route.pattern, "/v1/")
 }
 
 // number reads a whole number from the query.
@@ -231,38 +173,4 @@ func parseNumber(name, text string) (uint64, error) {
 		return 0, badRequest("%s must be a whole number, 0 or more, not %.40q", name, text)
 	}
 	return n, nil
-}
-
-func (c *call) reply(status int, value any) error { return c.replyRaw(status, encode(value)) }
-
-func (c *call) replyRaw(status int, text []byte) error {
-	c.status = status
-	writeJSON(c.w, status, text)
-	return nil
-}
-
-// startReply begins a success whose body is written piece by piece.
-func (c *call) startReply(contentType string) {
-	c.status = http.StatusOK
-	setHeaders(c.w, contentType)
-}
-
-// encode takes one of our own types.
-func encode(value any) []byte {
-	text, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	if err != nil {
-		panic(fmt.Errorf("%T is not plain data: %w", value, err))
-	}
-	return append(text, '\n')
-}
-
-func setHeaders(w http.ResponseWriter, contentType string) {
-	header := w.Header()
-	header["Content-Type"], header["Cache-Control"], header["X-Content-Type-Options"] = []string{contentType}, []string{"no-store"}, []string{"nosniff"}
-}
-
-func writeJSON(w http.ResponseWriter, status int, text []byte) {
-	setHeaders(w, "application/json")
-	w.WriteHeader(status)
-	_, _ = w.Write(text) // the caller has gone
 }

@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"sync"
@@ -14,12 +15,10 @@ import (
 //   - Before work, call.spend pays for requests, or refuses with 429.
 //   - World.Submit and World.Read (and so World.At) charge their own time, under call.ctx or any context
 //     from allowance.Paying.
-//   - call.write charges a reply's bytes. A stream calls allowance.OweSent for each message, and
+//   - A playerWriter charges a reply's bytes. A stream calls allowance.OweSent for each message, and
 //     allowance.OweTime for work that it does outside World.Read. It can wait out allowance.Debt.
 //   - call.tab holds the memory of the body, the results and the reply, until the call ends. A stream
 //     releases it after each batch that it has answered.
-//
-// A stream also ends with the error of Caller.CheckSelf, which it asks of each state before showing it.
 
 // A seat is one player in one world.
 type seat struct{ world, player string }
@@ -69,20 +68,30 @@ func (a *allowances) makeRoom() {
 // charge makes a player pay for the call and all that it causes. Streams have a bound of their own, so
 // they do not count as calls in flight.
 func (c *call) charge(s seat) error {
-	if c.allowance != nil {
-		return nil
-	}
 	allowance, done := c.server.allowances.use(s, c.server.options.PlayerRate)
 	c.atEnd(done)
 	c.allowance = allowance
 	c.ctx = allowance.Paying(c.ctx)
-	if !c.isStream() {
-		if err := allowance.StartCall(); err != nil {
-			return err
-		}
-		c.atEnd(allowance.EndCall)
+	if err := c.spend(1); err != nil || c.isStream() {
+		return err
 	}
-	return c.spend(1)
+	c.w = playerWriter{c.w, allowance}
+	if err := allowance.StartCall(); err != nil {
+		return err
+	}
+	c.atEnd(allowance.EndCall)
+	return nil
+}
+
+// checkSolvent refuses a call that a player could not pay for, and charges nothing.
+func (c *call) checkSolvent(s seat) error {
+	allowance, done := c.server.allowances.use(s, c.server.options.PlayerRate)
+	defer done()
+	wait := allowance.Spend(1)
+	if wait == 0 {
+		allowance.Owe(-1)
+	}
+	return c.refuseFor(wait)
 }
 
 // spend pays for requests that are about to run.
@@ -101,6 +110,7 @@ func (c *call) refuseFor(wait time.Duration) error {
 func tooMany(wait time.Duration, format string, args ...any) error {
 	refusal := refuse(http.StatusTooManyRequests, format, args...)
 	refusal.RetryAfter = int((wait + time.Second - 1) / time.Second)
+	refusal.Message += fmt.Sprintf("; try again in %d s", refusal.RetryAfter)
 	return refusal
 }
 

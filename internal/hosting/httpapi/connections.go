@@ -70,20 +70,45 @@ func markExcess(ctx context.Context, conn net.Conn) context.Context {
 
 func isExcess(ctx context.Context) bool { return ctx.Value(excessKey{}) != nil }
 
-// isOwnSite reports whether a call is from the server's own site, or names none.
+var defaultPorts = map[string]string{"http": "80", "https": "443"}
+
+// parseOrigin returns an origin's scheme, host and port, with the port filled in. All are empty for "null".
+func parseOrigin(origin string) (scheme, host, port string) {
+	site, err := url.Parse(strings.ToLower(origin))
+	if err != nil {
+		return "", "", ""
+	}
+	return site.Scheme, site.Hostname(), cmp.Or(site.Port(), defaultPorts[site.Scheme])
+}
+
+// isOwnSite reports whether a call is from the server's own site, or names none. A Host with no port stands for any,
+// since proxies drop it, unless the browser itself says that the page is of another origin.
 func isOwnSite(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
 	if origin == "" {
 		return true
 	}
-	site, err := url.Parse(origin)
-	return err == nil && strings.EqualFold(site.Host, r.Host)
+	scheme, host, port := parseOrigin(origin)
+	own := url.URL{Host: strings.ToLower(r.Host)}
+	if host == "" || host != own.Hostname() {
+		return false
+	}
+	if own.Port() != "" {
+		return port == own.Port()
+	}
+	return port == defaultPorts[scheme] || cmp.Or(r.Header.Get("Sec-Fetch-Site"), "same-origin") == "same-origin"
 }
 
 // trustsOrigin reports whether a call is from the server's own site, or from one that is allowed by name.
 func (s *Server) trustsOrigin(r *http.Request) bool {
-	isOrigin := func(allowed string) bool { return strings.EqualFold(allowed, r.Header.Get("Origin")) }
-	return isOwnSite(r) || slices.ContainsFunc(s.options.Origins, isOrigin)
+	if isOwnSite(r) {
+		return true
+	}
+	scheme, host, port := parseOrigin(r.Header.Get("Origin"))
+	return host != "" && slices.ContainsFunc(s.options.Origins, func(allowed string) bool {
+		allowedScheme, allowedHost, allowedPort := parseOrigin(allowed)
+		return allowedScheme == scheme && allowedHost == host && allowedPort == port
+	})
 }
 
 // admitOrigin reports whether to go on with a call. It answers one that a browser sends from a site that
@@ -100,7 +125,7 @@ func (s *Server) admitOrigin(w http.ResponseWriter, r *http.Request) bool {
 	}
 	header := w.Header()
 	header.Set("Access-Control-Allow-Origin", origin)
-	header.Set("Access-Control-Expose-Headers", "Retry-After")
+	header.Set("Access-Control-Expose-Headers", "Retry-After, "+seqHeader)
 	header.Set("Vary", "Origin")
 	allowedHeaders := "Authorization, Content-Type"
 	if trusted && s.options.Authenticate != nil { // an account may be in a cookie, or in any header

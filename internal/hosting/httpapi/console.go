@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
@@ -19,6 +20,9 @@ const maxPlayerChain = 200
 
 // errRetried ends an input whose first request has been handled before.
 var errRetried = errors.New("the input has been handled before")
+
+// nothingDone are the errors which say that no request was applied.
+var nothingDone = []error{host.ErrClosed, host.ErrReloaded, host.ErrUnread, host.ErrTooLarge}
 
 // console runs one input of the world's console with the caller's own rights. The server keeps nothing
 // between two, so they ride through restarts and takeovers.
@@ -38,6 +42,9 @@ func (c *call) console() error {
 		}
 		state, events = asked, nil
 	}
+	if err := c.caller.CheckSelf(state.World); err != nil {
+		return err
+	}
 	input := in.Input
 	input.State = seat.state
 	for _, event := range events {
@@ -51,20 +58,25 @@ func (c *call) console() error {
 		s.Censor, s.MaxRequests = c.caller.Censor, maxPlayerChain
 	}
 	var frame *console.Frame
-	err = c.world.Read(c.ctx, func() (err error) {
+	err = c.world.ReadAndWait(c.ctx, func() (_ time.Duration, err error) {
 		frame, err = s.Handle(input)
 		if errors.Is(err, errRetried) {
 			frame, err = s.Handle(console.Input{Width: input.Width, Height: input.Height, Piped: input.Piped, State: input.State, Events: input.Events})
 		}
-		return err
+		return t.waited, err
 	})
-	if err != nil && t.sent > 0 && (errors.Is(err, host.ErrClosed) || errors.Is(err, host.ErrReloaded)) {
-		return host.ErrUnavailable // a part is done, so only the caller may start it again
-	} else if err != nil {
-		return err
+	if err == nil {
+		err = c.replyFrame(frame, keepsake{heard: state.Seq, own: t.own, state: frame.State})
 	}
+	if t.sent > 0 && slices.ContainsFunc(nothingDone, func(other error) bool { return errors.Is(err, other) }) {
+		return host.ErrUnavailable // a part is done, so only the caller may start it again
+	}
+	return err
+}
+
+func (c *call) replyFrame(frame *console.Frame, kept keepsake) (err error) {
 	reply := wire.ConsoleReply{Frame: *frame, Seq: c.world.Feed().Latest().Seq}
-	reply.Memory, err = (keepsake{heard: state.Seq, own: t.own, state: frame.State}).encode()
+	reply.Memory, err = kept.encode()
 	if err != nil {
 		return err
 	}
@@ -75,7 +87,9 @@ func (c *call) console() error {
 }
 
 func (c *call) readConsoleCall() (in wire.ConsoleCall, m keepsake, err error) {
-	if err := c.decode(&in); err != nil {
+	err = c.decode(&in)
+	c.allowance.OweSent(len(c.text)) // most of it is the last reply's state, and is not stored
+	if err != nil {
 		return in, m, err
 	}
 	if err := c.playAs(in.Player); err != nil {
@@ -139,10 +153,11 @@ func (m *keepsake) decode(b []byte) (ok bool) {
 // A table sends a console's requests the way that posted ones go.
 type table struct {
 	*call
-	world engine.WorldState
-	key   string // for the first request
-	sent  int
-	own   []uint64
+	world  engine.WorldState
+	key    string // for the first request
+	sent   int
+	own    []uint64
+	waited time.Duration // for its requests, which pay for their own time
 }
 
 func (t *table) World() engine.WorldState { return t.world }
@@ -160,11 +175,15 @@ func (t *table) Submit(envelope *engine.Envelope) ([]engine.Result, error) {
 	if t.sent > 0 {
 		t.allowance.Owe(1) // an input should not stop halfway
 	}
+	t.allowance.Owe(float64(max(len(input.Text)-bytesPerRequest, 0)) / bytesPerRequest)
 	input.Key = t.key
 	input.Repeat = 1
 	t.key = ""
 	job.Inputs = []host.Input{input}
-	reply, err := t.run(job)
+	started, held := time.Now(), job.Tab.Bytes()
+	reply, err := t.call.world.Submit(t.ctx, job)
+	t.waited += time.Since(started)
+	_ = job.Tab.Resize(held) // the results go on within the console's own budget
 	t.world = t.call.world.Feed().Latest().World
 	if err != nil {
 		return nil, err

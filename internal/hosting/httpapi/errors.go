@@ -51,6 +51,9 @@ func (c *call) explain(err error) *wire.Error {
 	if _, ok := errors.AsType[*access.Forbidden](err); ok {
 		return refuse(http.StatusForbidden, "%v", err)
 	}
+	if _, ok := errors.AsType[*host.Taken](err); ok {
+		return refuse(http.StatusConflict, "%v", err)
+	}
 	if problems, ok := errors.AsType[diag.Problems](err); ok && c.caller.Operator {
 		refusal := refuse(http.StatusUnprocessableEntity, "%v", err)
 		refusal.Problems = wire.ProblemsOf(problems)

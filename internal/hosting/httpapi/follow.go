@@ -85,6 +85,9 @@ func (f *follower) nextMessage(ctx context.Context) (view.Message, error) {
 	if !found {
 		return view.Message{}, err
 	}
+	if err := f.caller.CheckSelf(u.After.World); err != nil {
+		return view.Message{}, err
+	}
 	return f.words.Word(u)
 }
 

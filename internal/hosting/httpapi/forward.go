@@ -24,14 +24,17 @@ const forwardedForTokens = "tokens"
 // errMoved means that a call did not reach its world, and may be sent again once that has been found.
 var errMoved = fmt.Errorf("%w: its server cannot be reached, or has given it up", host.ErrUnavailable)
 
-// forward passes a call, a WebSocket included, to the server that has its world. That one checks the
+// forward passes a call, a WebSocket included, to the server that has its world. That one admits the
 // caller. It waits only for as long as that server is known to be alive, and answers at all.
 func (c *call) forward(to *host.Elsewhere) (err error) {
 	target, err := url.Parse(to.URL)
 	if err != nil {
 		return err
 	}
-	body, err := c.body()
+	var body []byte
+	if !c.isStream() { // whose caller may be a stranger
+		body, err = c.body()
+	}
 	if err != nil {
 		return err
 	}
@@ -63,6 +66,9 @@ func (c *call) forward(to *host.Elsewhere) (err error) {
 			c.status = response.StatusCode
 			if c.status == http.StatusMisdirectedRequest {
 				return errMoved
+			}
+			if c.status == http.StatusUnauthorized {
+				c.server.seen.forget(c.token)
 			}
 			return nil
 		},

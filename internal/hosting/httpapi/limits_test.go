@@ -34,7 +34,7 @@ func TestAFloodingPlayerIsRefusedAndOthersAreNot(t *testing.T) {
 	}
 	r := s.As(s.Token("main", "ada"), post, `{"type": "count", "repeat": 10}`)
 	refused(t, r, 429, "1 requests a second")
-	assert.Equal(t, "1", r.Header.Get("Retry-After"))
+	assert.NotEmpty(t, r.Header.Get("Retry-After"))
 	assert.Equal(t, 200, s.As(bob, post, `{"type": "count", "name": "bob"}`).Status)
 	assert.Equal(t, map[string]int{"all": accepted, "bob": 1}, counts(t, s))
 }

@@ -15,6 +15,9 @@ import (
 // stateAt returns the latest state, or for the operator the one that the query names.
 func (c *call) stateAt() (history.State, error) {
 	latest, err := c.world.State(c.ctx)
+	if err == nil {
+		err = c.caller.CheckSelf(latest.World)
+	}
 	if err != nil {
 		return latest, err
 	}

@@ -21,6 +21,7 @@ const (
 
 	maxPlayerTime   = 3 * time.Second // of one batch
 	bytesPerRequest = 4 << 10         // that count as one against a player's rate
+	inputBytes      = 512             // of memory for a request that has been read, besides its text
 )
 
 func (c *call) postRequests() error {
@@ -32,22 +33,76 @@ func (c *call) postRequests() error {
 	if err != nil {
 		return err
 	}
-	return c.replyRaw(http.StatusOK, append(appendReply([]byte{'{'}, reply), '\n'))
+	c.writeReply(reply)
+	return nil
+}
+
+// writeReply is appendReply in pieces, so that a reply takes little more memory than its results do.
+// It goes on if the caller has gone, since a player pays for all of it.
+func (c *call) writeReply(reply host.Reply) {
+	c.startReply("application/json")
+	b := openReply(append(make([]byte, 0, min(128*(2+len(reply.Outcomes)), pieceBytes)), '{'), reply)
+	write := func(text []byte) { _, _ = c.w.Write(text) } // the caller has gone
+	comma := ""
+	for _, outcome := range reply.Outcomes {
+		for i := range outcome.Results {
+			b = outcome.Results[i].AppendJSON(append(b, comma...))
+			comma = ","
+			if len(b) >= pieceBytes {
+				c.holdWhile(int64(len(b)-pieceBytes)-outcome.Results[i].Bytes(), func() { write(b) })
+				b = make([]byte, 0, 2*pieceBytes)
+			}
+		}
+		if outcome.Receipt != nil {
+			write(append(b, comma...))
+			write(outcome.Receipt)
+			b, comma = b[:0], ","
+		}
+	}
+	write(append(b, "]}\n"...))
+}
+
+// holdWhile holds the bytes by which escapes have made a result's JSON larger than the result, if any. The batch
+// has been applied, so without the memory it drops the connection, which tells the caller to send it again.
+func (c *call) holdWhile(bytes int64, write func()) {
+	before := c.tab().Bytes()
+	if c.tab().Resize(before+max(bytes, 0)) != nil {
+		panic(http.ErrAbortHandler)
+	}
+	write()
+	_ = c.tab().Resize(before) // only growth is refused
+}
+
+func openReply(b []byte, reply host.Reply) []byte {
+	b = strconv.AppendUint(append(b, `"seq":`...), reply.Seq, 10)
+	return append(b, `,"results":[`...)
 }
 
 // appendReply appends a reply's members, and closes the object.
 func appendReply(b []byte, reply host.Reply) []byte {
-	b = slices.Grow(b, 128*(1+len(reply.Outcomes)))
-	b = strconv.AppendUint(append(b, `"seq":`...), reply.Seq, 10)
-	b = append(b, `,"results":[`...)
+	b = openReply(slices.Grow(b, 128*(1+len(reply.Outcomes))), reply)
 	for _, outcome := range reply.Outcomes {
 		b = append(outcome.AppendJSON(b), ',')
 	}
 	return append(rawjson.Close(b, ']'), '}')
 }
 
-// submit applies all of a batch or none. The first of its requests has been counted against the rate.
+// submit applies all of a batch or none. The first of its requests has been paid for.
 func (c *call) submit(body []byte) (host.Reply, error) {
+	job, err := c.readBatch(body)
+	if err != nil {
+		c.allowance.Owe(float64(len(body)) / bytesPerRequest)
+		return host.Reply{}, err
+	}
+	reply, err := c.world.Submit(c.ctx, job)
+	if overdrawn, ok := errors.AsType[*host.Overdrawn](err); ok {
+		oneMore := time.Duration(float64(time.Second) / c.server.options.PlayerRate) // for the next call itself
+		err = c.refuseFor(overdrawn.Wait + oneMore)
+	}
+	return reply, err
+}
+
+func (c *call) readBatch(body []byte) (host.Job, error) {
 	job := c.newJob()
 	limit := maxBatch
 	if c.pass != nil {
@@ -61,22 +116,23 @@ func (c *call) submit(body []byte) (host.Reply, error) {
 			break
 		}
 		if err != nil {
-			return host.Reply{}, err
+			return job, err
 		}
 		input, err := c.newInput(job.Rules, envelope, decoder.Line())
 		if err != nil {
-			return host.Reply{}, decoder.Blame(err)
+			return job, decoder.Blame(err)
 		}
 		requests += input.Repeat
 		if requests > limit {
-			return host.Reply{}, refuse(http.StatusRequestEntityTooLarge, "the batch has more than the limit of %d requests", limit)
+			return job, refuse(http.StatusRequestEntityTooLarge, "the batch has more than the limit of %d requests", limit)
+		}
+		if err := job.Tab.Add(inputBytes + 2*len(input.Text)); err != nil {
+			return job, err
 		}
 		job.Inputs = append(job.Inputs, input)
 	}
-	if err := c.spend(min(max(requests, len(body)/bytesPerRequest), limit) - 1); err != nil {
-		return host.Reply{}, err
-	}
-	return c.run(job)
+	job.Cost = engine.Some(min(max(requests, len(body)/bytesPerRequest, 1), limit) - 1)
+	return job, nil
 }
 
 // newInput opens an envelope, if the caller may send what it holds.
@@ -98,16 +154,8 @@ func (c *call) requestKey(id string) string {
 	return string(sum[:16])
 }
 
-// run also counts the time that a player's job takes against their rate, so that nobody has more than
-// half of a world's time for long.
-func (c *call) run(job host.Job) (host.Reply, error) {
-	reply, err := c.world.Submit(c.ctx, job)
-	c.allowance.OweTime(reply.Took)
-	return reply, err
-}
-
 func (c *call) newJob() host.Job {
-	job := host.Job{Rules: c.world.Rules(), Present: c.caller.Result}
+	job := host.Job{Rules: c.world.Rules(), Sender: c.caller, Tab: c.tab()}
 	if !c.caller.Operator {
 		job.By, job.Patience = c.caller.Player, maxPlayerTime
 	}

@@ -20,7 +20,7 @@ import (
 
 func TestAServedBatchGivesWhatRunGives(t *testing.T) {
 	t.Parallel()
-	s := servertest.Start(t)
+	s := servertest.Start(t, "--seed", "1") // as run has it
 	for _, flags := range []string{"--json", "--stats", "--json --quiet"} {
 		name := strings.Trim(strings.ReplaceAll(flags, " ", ""), "-")
 		s.OK("POST /v1/worlds", fmt.Sprintf(`{"name": %q}`, name))

@@ -48,6 +48,7 @@ var routes = []route{
 	{"GET /v1/worlds/{world}/history", operator, (*call).history, "from to limit"},
 	{"GET /v1/worlds/{world}/history/{seq}", operator, (*call).step, ""},
 	{"POST /v1/worlds/{world}/tokens", operator, (*call).issueToken, ""},
+	{"DELETE /v1/worlds/{world}/tokens", operator, (*call).revokeTokens, "player"},
 	{"DELETE /v1/worlds/{world}/tokens/{player}", operator, (*call).revokeTokens, ""},
 	{"GET /v1/worlds/{world}/packs", operator, (*call).packs, "at"},
 	{"PUT /v1/worlds/{world}/packs", operator, (*call).reload, ""},

@@ -47,6 +47,8 @@ type Server struct {
 	lines    lines
 
 	allowances allowances
+	seen       seenTokens
+	strangers  *strangers
 	work       *memory.Account // pays for calls whose world is not open here
 
 	stopWatching context.CancelFunc
@@ -62,7 +64,7 @@ var errStopped = refuse(http.StatusServiceUnavailable, "the server has stopped")
 func Start(ctx context.Context, options Options) (s *Server, err error) {
 	s = &Server{
 		options: options, log: options.Host.Log, operator: host.HashToken(options.Operator),
-		metrics: newMetrics(), peers: newPeers(), work: options.Host.Memory.NewAccount(),
+		metrics: newMetrics(), peers: newPeers(), strangers: newStrangers(), work: options.Host.Memory.NewAccount(),
 	}
 	options.Host.Operator = fingerprint(s.operator)
 	options.Host.Committed = s.metrics.committed
@@ -115,6 +117,7 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	}
 	s.finishCalls(calls)
 	err := s.host.Close(ctx)
+	s.strangers.dismissAll()
 	s.background.Wait()
 	s.peers.CloseIdleConnections()
 	return err

@@ -68,6 +68,9 @@ func (c *call) startOfStream() (from uint64, err error) {
 		return 0, err
 	}
 	latest, err := c.world.State(c.ctx) // a deposed owner must not say that the seq is yet to come
+	if err == nil {
+		err = c.caller.CheckSelf(latest.World)
+	}
 	if err != nil {
 		return 0, err
 	}
@@ -99,7 +102,7 @@ func (s *stream) readToken() error {
 	if !s.identify("Bearer " + first.Token) {
 		return refuse(http.StatusUnauthorized, `the first message must be {"token": TOKEN}`)
 	}
-	return s.admit()
+	return s.admitLate()
 }
 
 func (s *stream) run() error {
@@ -202,7 +205,11 @@ func (s *stream) replyTo(number int, body []byte, refused error) []byte {
 	if err != nil {
 		return encode(failure{"error", number, s.explain(err)})
 	}
-	return appendReply(fmt.Appendf(nil, `{"type":"reply","message":%d,`, number), reply)
+	text := appendReply(fmt.Appendf(nil, `{"type":"reply","message":%d,`, number), reply)
+	if s.tab().Resize(int64(cap(text))) != nil { // in place of the results
+		return encode(failure{"error", number, s.explain(host.ErrUnavailable)}) // any other would say that nothing was applied
+	}
+	return text
 }
 
 func (s *stream) send(message []byte) error {

@@ -157,7 +157,7 @@ func (p picture) apply(v viewOrUpdate) picture {
 
 func TestAViewPlusUpdatesIsTheNextViewInRandomPlay(t *testing.T) {
 	t.Parallel()
-	s := servertest.Start(t)
+	s := servertest.Start(t, "--seed", "1") // as the local world has it
 	opened, _, err := launch.Open(launch.Options{})
 	require.NoError(t, err)
 	watcher := s.Token("main", "watcher")

@@ -49,6 +49,8 @@ type Options struct {
 	Refs    []loader.Ref
 	Sources []*loader.Source // packs that have been read already, from Refs or from a save
 	Save    *save.Save       // one that has been read already; World is then only its name
+
+	hideBuiltInSeed bool // see WithSecretSeed
 }
 
 // A Game is a world with the packs that it runs under.
@@ -198,6 +200,9 @@ func (o *opener) startWorld(set *loader.Set) engine.WorldState {
 			o.add(problems)
 			return engine.WorldState{}
 		}
+	}
+	if o.hideBuiltInSeed && startsInBuiltInWorld(set) {
+		o.SecretSeed = true
 	}
 	world, problems := set.ParseWorld(name, text, o.seed())
 	o.add(problems)

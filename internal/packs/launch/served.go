@@ -6,6 +6,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/content"
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/games"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 )
@@ -31,12 +32,24 @@ func (o *Options) seed() engine.Optional[uint64] {
 }
 
 // WithSecretSeed gives a built-in game a random seed, unless a seed or a world is named. Anybody can read
-// its world file, and could work out its deals and rolls from the seed there.
+// its world file, and could work out its deals and rolls from the seed there. That goes for any packs that
+// start in a built-in world, such as the block game with mods.
 func (o Options) WithSecretSeed() Options {
-	_, given := o.Seed.Get()
-	isGame := o.Game != "" || slices.ContainsFunc(o.Refs, func(ref loader.Ref) bool { return ref.BuiltIn && ref.Name != content.Name })
-	if isGame && !given && o.World == "" {
-		o.SecretSeed = true
+	if _, given := o.Seed.Get(); given || o.World != "" {
+		return o
 	}
+	isGame := o.Game != "" || slices.ContainsFunc(o.Refs, func(ref loader.Ref) bool { return ref.BuiltIn && ref.Name != content.Name })
+	o.SecretSeed = o.SecretSeed || isGame
+	o.hideBuiltInSeed = true
 	return o
+}
+
+// startsInBuiltInWorld reports whether [StartingWorld] is the block game's, or that of another built-in game.
+func startsInBuiltInWorld(set *loader.Set) bool {
+	for _, source := range slices.Backward(set.Sources) {
+		if source.Has(loader.WorldFile) {
+			return !source.OnDisk() && slices.Contains(games.Names(), source.Name)
+		}
+	}
+	return slices.ContainsFunc(set.Sources, func(source *loader.Source) bool { return source.Name == content.Name })
 }

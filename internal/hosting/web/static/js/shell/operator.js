@@ -47,7 +47,7 @@ export function askInvitation(link, signal) {
     const name = player.value.trim(), tokens = `${link.path}/tokens`;
     outcome.replaceChildren();
     if (event.submitter === revoke) {
-      await link.api.call("DELETE", `${tokens}/${encodeURIComponent(name)}`, signal, { once: true });
+      await link.api.call("DELETE", tokens, signal, { query: { player: name }, once: true });
       await link.api.call("POST", `${link.path}/requests`, signal, { body: { type: "leave", actor: name }, once: true });
       return outcome.append(h("p", {}, `The links of ${name} no longer work.`));
     }
