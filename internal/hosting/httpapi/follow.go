@@ -3,6 +3,7 @@ package httpapi
 import (
 	"cmp"
 	"context"
+	"sync"
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
@@ -13,13 +14,28 @@ import (
 // pingInterval is for the message "ping", which a page can see, unlike the WebSocket's own.
 const pingInterval = 30 * time.Second
 
+// streamShare is the part of a player's allowance that their updates may use. The rest is left for playing.
+const streamShare = 0.5
+
+// A share paces all of one player's streams. It is charged as well as their allowance, and runs out sooner.
+// The zero share is the operator's, and never runs out.
+type share struct {
+	allowance *host.Allowance
+	wording   sync.Mutex // so that their views take one processor at most
+}
+
+// oweTimeSince scales the time, since an allowance of any rate gives the same part of it.
+func (s *share) oweTimeSince(started time.Time) {
+	s.allowance.OweTime(time.Duration(float64(time.Since(started)) / streamShare))
+}
+
 // A follower sends a stream's updates.
 type follower struct {
 	*stream
 	source *host.Listener
 	words  view.Listener
-	unsent *host.Tab       // holds the listener's own part of an update
-	share  *host.Allowance // of the player's allowance; nil for the operator
+	unsent *host.Tab // holds the listener's own part of an update
+	share  *share
 }
 
 // follow sends all that happens, until the context ends. Each update starts where the last ended. While the player
@@ -40,7 +56,7 @@ func (f *follower) follow(ctx context.Context) (err error) {
 		}
 		select {
 		case <-ready:
-			if debt := max(f.share.Debt(), f.allowance.Debt()); debt > 0 {
+			if debt := max(f.share.allowance.Debt(), f.allowance.Debt()); debt > 0 {
 				rested = time.After(debt)
 			} else {
 				err = f.sendUpdate(ctx)
@@ -63,31 +79,34 @@ func (f *follower) follow(ctx context.Context) (err error) {
 func (f *follower) sendUpdate(ctx context.Context) error {
 	defer f.source.Sent()
 	defer f.unsent.Release()
-	started := time.Now()
 	m, err := f.nextMessage(ctx)
-	f.share.OweTime(time.Duration(float64(time.Since(started)) / streamShare))
-	f.allowance.OweTime(m.Scripted)
 	if err != nil || m.Parts == nil {
 		return err
 	}
+	f.allowance.OweTime(m.Scripted)
 	if err := f.unsent.Add(m.Own); err != nil {
 		return err
 	}
 	length, err := f.socket.send(m.Parts...)
-	f.share.OweSent(length)
+	f.share.allowance.OweSent(length)
 	f.allowance.OweSent(length)
 	return err
 }
 
 // nextMessage lets go of the update's state before anybody waits for the client.
 func (f *follower) nextMessage(ctx context.Context) (view.Message, error) {
+	started := time.Now()
 	u, found, err := f.source.Next(ctx)
+	f.share.oweTimeSince(started)
 	if !found {
 		return view.Message{}, err
 	}
 	if err := f.caller.CheckSelf(u.After.World); err != nil {
 		return view.Message{}, err
 	}
+	f.share.wording.Lock()
+	defer f.share.wording.Unlock()
+	defer f.share.oweTimeSince(time.Now())
 	return f.words.Word(u)
 }
 

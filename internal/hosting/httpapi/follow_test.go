@@ -38,7 +38,7 @@ func hasListeners(s *servertest.Server, count int) func() bool {
 	}
 }
 
-func TestResumingWithinABatchShowsWhatChangedBackAndNoSecretChange(t *testing.T) {
+func TestResumingWithinABatchShowsWhoHasGoneAndNoSecretChange(t *testing.T) {
 	t.Parallel()
 	s := startVault(t)
 	s.OK(post, `{"type": "join", "actor": "bob", "inventory": [{"item": "stone", "count": 2}]} {"type": "loot", "actor": "bob", "container": "inventory", "index": 0}`)

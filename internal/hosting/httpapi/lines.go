@@ -15,9 +15,6 @@ const (
 	// or make way for the new one.
 	suspectAfter = 3 * time.Second
 	suspectWait  = 2 * time.Second
-
-	// streamShare is the part of a player's allowance that their updates may use. The rest is left for playing.
-	streamShare = 0.5
 )
 
 var errStreams = refuse(http.StatusTooManyRequests, "a player may have %d streams open", maxStreams)
@@ -30,7 +27,7 @@ type lines struct {
 
 type playerLines struct {
 	sockets []*socket
-	share   *host.Allowance
+	share   share
 	probe   chan struct{} // while the silent ones are being pinged; closed afterwards
 }
 
@@ -80,7 +77,7 @@ func (l *lines) probe(pass *host.Pass, own *playerLines, sockets []*socket) {
 }
 
 // join counts a socket as the player's until it leaves, and returns what all their streams may spend on updates.
-func (l *lines) join(pass *host.Pass, s *socket, playerRate float64) (share *host.Allowance, err error) {
+func (l *lines) join(pass *host.Pass, s *socket, playerRate float64) (*share, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.byPass == nil {
@@ -88,14 +85,14 @@ func (l *lines) join(pass *host.Pass, s *socket, playerRate float64) (share *hos
 	}
 	own := l.byPass[pass]
 	if own == nil {
-		own = &playerLines{share: host.NewAllowance(playerRate * streamShare)}
+		own = &playerLines{share: share{allowance: host.NewAllowance(playerRate * streamShare)}}
 		l.byPass[pass] = own
 	}
 	if len(own.sockets) >= maxStreams {
 		return nil, errStreams
 	}
 	own.sockets = append(own.sockets, s)
-	return own.share, nil
+	return &own.share, nil
 }
 
 // leave may be called more than once.
