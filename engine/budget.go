@@ -64,13 +64,35 @@ func (q *queue) settle(tx *Tx, enqueued int) {
 }
 
 // spent returns the current account. The pointer is good until another account is used.
-func (tx *Tx) spent() *account {
-	i := slices.IndexFunc(tx.accounts, func(a account) bool { return a.Name == tx.account })
+func (tx *Tx) spent() *account { return tx.accountOf(tx.account) }
+
+func (tx *Tx) accountOf(name string) *account {
+	i := slices.IndexFunc(tx.accounts, func(a account) bool { return a.Name == name })
 	if i < 0 {
 		i = len(tx.accounts)
-		tx.accounts = append(tx.accounts, account{Name: tx.account})
+		tx.accounts = append(tx.accounts, account{Name: name})
 	}
 	return &tx.accounts[i]
+}
+
+// stepsOf opens no account, since a ledger's accounts are part of the state.
+func (tx *Tx) stepsOf(name string) int64 {
+	for _, a := range tx.accounts {
+		if a.Name == name {
+			return a.Steps
+		}
+	}
+	return 0
+}
+
+// starve marks an account as spent, and reports whether that is news.
+func (tx *Tx) starve(name string) bool {
+	if tx.starved == nil {
+		tx.starved = map[string]bool{}
+	}
+	known := tx.starved[name]
+	tx.starved[name] = true
+	return !known
 }
 
 // left returns what the current account may still spend.

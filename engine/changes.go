@@ -7,10 +7,6 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine/internal/persist"
 )
 
-// Revision numbers the engine's rules. It goes up with any change that makes the same requests on the
-// same state give other results or another hash, so that a log of requests can say what it was run under.
-const Revision = 1
-
 // Changes say where two states may differ, each list in order. They leave out what only time changes:
 // the tick, durations that run down, and regeneration between an entity's other changes.
 type Changes struct {

@@ -100,7 +100,7 @@ func (c Chest) Swap(index int, stack ItemStack) (updated Chest, previous ItemSta
 	}
 	previous, _ = c.Slot(index)
 	if stack.IsEmpty() && index == len(c.slots)-1 {
-		c.slots = trimmed(c.slots[:index])
+		c.slots = slices.Clone(trimmed(c.slots[:index]))
 		return c, previous
 	}
 	slots := make([]ItemStack, max(len(c.slots), index+1))
@@ -154,12 +154,17 @@ func (c Chest) take(wanted ...Ingredient) (updated Chest, lacking []Ingredient) 
 	return c, lacking
 }
 
-// trimmed cuts off the empty slots at the end.
+// trimmed cuts off the empty slots at the end. It lets go of their memory if they were most of it.
 func trimmed(slots []ItemStack) []ItemStack {
-	for n := len(slots); n > 0; n-- {
-		if !slots[n-1].IsEmpty() {
-			return slots[:n]
-		}
+	n := len(slots)
+	for n > 0 && slots[n-1].IsEmpty() {
+		n--
 	}
-	return nil
+	switch {
+	case n == 0:
+		return nil
+	case n < len(slots)/2:
+		return slices.Clone(slots[:n])
+	}
+	return slots[:n]
 }

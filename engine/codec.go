@@ -22,6 +22,7 @@ type codec struct {
 	object  object       // the innermost
 	err     *ParseError
 
+	bytes      int64 // of the text and the lists that have been checked
 	outOfRange error // the first value that has the right type but cannot be held
 }
 
@@ -30,7 +31,7 @@ type purpose uint8
 const (
 	decoding  purpose = iota // from JSON
 	encoding                 // into a Table
-	checking                 // as encoding, but only outOfRange is wanted, so no table is built
+	checking                 // as encoding, but only outOfRange and bytes are wanted, so no table is built
 	declaring                // as a list of FieldDefs
 )
 
@@ -66,6 +67,7 @@ func newCodec() *codec {
 	c.members = c.members[:0]
 	c.asked = c.asked[:0]
 	c.err = nil
+	c.bytes = 0
 	c.outOfRange = nil
 	return c
 }

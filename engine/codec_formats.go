@@ -30,6 +30,7 @@ func (c *codec) encodeText(name, text string) Value {
 	if !utf8.ValidString(text) {
 		c.refuse("%s is not UTF-8 text", name)
 	}
+	c.bytes += int64(len(text))
 	if c.purpose == checking {
 		return nil
 	}
@@ -177,6 +178,7 @@ func listFormat[T any](f format[T]) format[[]T] {
 			return items
 		},
 		encode: func(c *codec, name string, items []T) Value {
+			c.bytes += listItemBytes * int64(len(items))
 			return listOf(slices.Values(items), func(item T) Value { return f.encode(c, name, item) })
 		},
 	}

@@ -53,9 +53,15 @@ func (tx *Tx) bury(mob *Entity) {
 	w.dismiss(mob)
 	tx.doomed = "" // its ID is free for another
 	for _, found := range tx.roll(template.drops) {
-		pile, left := w.pile(mob.at.Cell()).give(found)
+		old := w.pile(mob.at.Cell())
+		pile, left := old.give(found)
 		w.work += int64(len(pile.slots))
 		w.putPile(mob.at.Cell(), pile)
+		if err := tx.checkMemory(WorldFull); err != nil {
+			w.putPile(mob.at.Cell(), old)
+			tx.reportFailures(mob.ID(), err)
+			return
+		}
 		if left < found.Count {
 			tx.emit(Event{Name: EventDropped, Actor: mob.ID(), Item: found.Item.ID(), Amount: found.Count - left})
 		}

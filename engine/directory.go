@@ -125,8 +125,11 @@ func (w *WorldState) register(e *Entity, a arrival) holder {
 	if !e.isPlayer() {
 		return holder{kind: aMob, arrival: a}
 	}
-	w.present, w.absent = w.present.Set(e.ID(), a), w.absent.Delete(e.ID())
-	w.names = w.names.Set(e.Name(), e.ID())
+	record, _ := w.absent.Get(e.ID())
+	w.absentBytes -= record.bytes()
+	w.absent = w.absent.Delete(e.ID())
+	w.present = w.present.Set(e.ID(), a)
+	w.names.add(e.profile)
 	return holder{kind: aPlayer, arrival: a}
 }
 
@@ -142,9 +145,11 @@ func (w *WorldState) dismiss(e *Entity) {
 }
 
 func (w *WorldState) keepAbsent(player *Entity) {
+	old, _ := w.absent.Get(player.ID())
+	w.absentBytes += player.bytes() - old.bytes()
 	w.absent = w.absent.Set(player.ID(), player)
 	w.ids = w.ids.Set(player.ID(), holder{kind: anAbsentPlayer})
-	w.names = w.names.Set(player.Name(), player.ID())
+	w.names.add(player.profile)
 }
 
 // change applies fn to a copy of an entity and stores it. It passes over the dead and the inert, so

@@ -125,9 +125,3 @@ func (tx *Tx) restat(e *Entity) error {
 		return failure
 	})
 }
-
-// restatLeniently is restat for what no effect may stop. Failures become events.
-func (tx *Tx) restatLeniently(e *Entity) {
-	tx.reportFailures(e.ID(), e.restatLeniently()...)
-	tx.world.work += int64(e.statSteps)
-}

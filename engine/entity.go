@@ -14,6 +14,7 @@ type Entity struct {
 	// Functions of the other fields, kept by restat.
 	stats     *EntityStats // with effects
 	scripted  bool         // some hook runs for the entity on each tick
+	overdue   bool         // stats are from before the effects last changed; see effect_budget.go
 	statSteps int32        // what working out stats cost
 
 	// Only players use these.

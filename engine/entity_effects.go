@@ -122,12 +122,10 @@ func stopAtFailure(_ int64, failure error) error { return failure }
 // restat works out the stats again, and cuts HP to the new max. After an error the entity must be dropped.
 func (e *Entity) restat(judge effectJudge) error {
 	stats := e.BaseStats()
-	e.scripted = !e.isPlayer() && e.profile.template.def.OnTick.exists()
 	var total int64
 	for modifier := range e.modifiers() {
-		e.scripted = e.scripted || modifier.Effect.def.OnTick.exists()
 		if total > MaxEffectSteps {
-			continue
+			break
 		}
 		changed, steps, failure := stats.step(modifier)
 		total += effectSteps + steps
@@ -140,10 +138,15 @@ func (e *Entity) restat(judge effectJudge) error {
 		}
 		stats = changed
 	}
-	e.stats = new(stats.floored())
-	e.statSteps = int32(min(total, 2*MaxEffectSteps))
-	e.setHP(e.hp)
+	e.keepStats(new(stats.floored()), int32(min(total, 2*MaxEffectSteps)), false)
 	return nil
+}
+
+func (e *Entity) noteScripted() {
+	e.scripted = !e.isPlayer() && e.profile.template.def.OnTick.exists()
+	for modifier := range e.modifiers() {
+		e.scripted = e.scripted || modifier.Effect.def.OnTick.exists()
+	}
 }
 
 // restatLeniently is restat for what must not fail, such as time and death. It returns the failures

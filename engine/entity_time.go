@@ -18,22 +18,23 @@ const (
 // regeneration that held when the tick began, durations count down, what has expired is dropped,
 // and HP is capped. An effect whose script now fails is passed over.
 func (e Entity) Tick() (later Entity, dead bool) {
-	e.tick()
+	if expired := e.tick(); len(expired) > 0 || e.overdue {
+		e.restatLeniently()
+	}
+	e.setHP(e.hp)
 	return e, e.hp == 0
 }
 
-// tick returns the effects that expired, and the failures of those that remain.
-func (e *Entity) tick() (expired []Modifier, failures []error) {
+// tick returns the effects that expired. The caller must restat if any did, and then cap HP.
+func (e *Entity) tick() (expired []Modifier) {
 	if e.frozen() {
-		return nil, nil
+		return nil
 	}
 	e.elapse(1)
-	if e.nextExpiry() <= e.now {
-		expired = e.removeEffects(func(effect TimedEffect) bool { return effect.Duration <= 0 })
-		failures = e.restatLeniently()
+	if e.nextExpiry() > e.now {
+		return nil
 	}
-	e.setHP(e.hp)
-	return expired, failures
+	return e.removeEffects(func(effect TimedEffect) bool { return effect.Duration <= 0 })
 }
 
 // asOf returns the entity as it is at a tick before its next turning point.
@@ -103,6 +104,9 @@ func (e *Entity) nextExpiry() int64 {
 func (e *Entity) turningPoint() int64 {
 	if e.frozen() {
 		return never
+	}
+	if e.overdue {
+		return e.now + 1
 	}
 	next := e.nextExpiry()
 	if e.regenerating() {

@@ -45,6 +45,13 @@ type Event struct {
 	Data          Table      // the fields of an event from a hook, but for its name
 }
 
+// Bytes returns roughly how much memory the event takes.
+func (e Event) Bytes() int64 {
+	const eventBytes = 176
+	text := len(e.Name) + len(e.Actor) + len(e.Target) + len(e.Item) + len(e.Effect)
+	return eventBytes + int64(text) + e.Failure.bytes() + e.Data.memory()
+}
+
 // AppendJSON appends the event as one JSON object.
 func (e Event) AppendJSON(b []byte) []byte {
 	b = appendText(append(b, '{'), `"event":`, e.Name)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"iter"
 	"slices"
 
@@ -14,12 +15,16 @@ const stripLength = 128
 type strip struct {
 	palette []Item
 	cells   [stripLength]uint8 // 0 for empty, else 1 + an index into palette
+	kinds   uint8              // how many of the palette's entries are in use
 }
 
 // A grid holds the blocks of a map. Empty strips are not stored.
 type grid struct {
 	strips persist.Map[cellKey, *strip] // by first cell
+	kinds  int64                        // of all strips together
 }
+
+func (g grid) bytes() int64 { return stripBytes*int64(g.strips.Len()) + kindBytes*g.kinds }
 
 func (g grid) at(c Cell) Item {
 	key := c.key()
@@ -40,11 +45,12 @@ func (g grid) with(c Cell, block Item) grid {
 	if old, _ := g.strips.Get(first); old != nil {
 		*s = *old
 	}
-	s.fill(int(key%stripLength), 1, block)
-	if s.cells == [stripLength]uint8{} {
-		return grid{g.strips.Delete(first)}
+	kinds := g.kinds - int64(s.kinds)
+	s.replace(int(key%stripLength), block)
+	if s.kinds == 0 {
+		return grid{g.strips.Delete(first), kinds}
 	}
-	return grid{g.strips.Set(first, s)}
+	return grid{g.strips.Set(first, s), kinds + int64(s.kinds)}
 }
 
 // all yields the blocks in reading order.
@@ -53,6 +59,29 @@ func (g grid) all() iter.Seq2[Cell, Item] {
 		for first, s := range g.strips.All() {
 			for i, index := range s.cells {
 				if index != 0 && !yield((first+cellKey(i)).cell(), s.palette[index-1]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A run is cells in a row of one strip that hold the same block.
+type run struct {
+	start  Cell
+	length int
+	block  Item
+}
+
+// runs yields the blocks in reading order, a run at a time.
+func (g grid) runs() iter.Seq[run] {
+	return func(yield func(run) bool) {
+		for first, s := range g.strips.All() {
+			for start, end := 0, 0; start < stripLength; start = end {
+				for end < stripLength && s.cells[end] == s.cells[start] {
+					end++
+				}
+				if s.cells[start] != 0 && !yield(run{(first + cellKey(start)).cell(), end - start, s.at(start)}) {
 					return
 				}
 			}
@@ -87,14 +116,43 @@ func (s *strip) at(i int) Item {
 	return s.palette[s.cells[i]-1]
 }
 
-// fill changes a strip that no state holds yet. Its palette may be shared, and is never written.
-func (s *strip) fill(start, length int, block Item) {
-	index := 0
+// replace changes one cell of a strip that no state holds yet.
+func (s *strip) replace(i int, block Item) {
+	old := s.cells[i]
+	s.cells[i] = 0
+	if old != 0 && !s.uses(old) {
+		s.kinds--
+	}
 	if block != (Item{}) {
-		index = 1 + slices.Index(s.palette, block)
-		if index == 0 {
-			index = s.addToPalette(block)
+		s.fill(i, 1, block)
+	}
+	const spare = 4
+	if len(s.palette) > 2*int(s.kinds)+spare {
+		s.compact()
+	}
+}
+
+func (s *strip) uses(index uint8) bool { return bytes.IndexByte(s.cells[:], index) >= 0 }
+
+// compact drops the palette's entries that no cell uses.
+func (s *strip) compact() {
+	old := *s
+	*s = strip{}
+	for i, index := range old.cells {
+		if index != 0 {
+			s.fill(i, 1, old.at(i))
 		}
+	}
+}
+
+// fill puts a block in empty cells of a strip that no state holds yet. Its palette may be shared, and is never written.
+func (s *strip) fill(start, length int, block Item) {
+	index := 1 + slices.Index(s.palette, block)
+	if index == 0 {
+		index = s.addToPalette(block)
+	}
+	if !s.uses(uint8(index)) {
+		s.kinds++
 	}
 	for i := range length {
 		s.cells[start+i] = uint8(index)
@@ -134,4 +192,10 @@ func (b *gridBuilder) add(start Cell, length int, block Item) {
 	}
 }
 
-func (b *gridBuilder) grid() grid { return grid{persist.FromSorted(b.firsts, b.strips)} }
+func (b *gridBuilder) grid() grid {
+	g := grid{strips: persist.FromSorted(b.firsts, b.strips)}
+	for _, s := range b.strips {
+		g.kinds += int64(s.kinds)
+	}
+	return g
+}

@@ -35,6 +35,7 @@ func (w *WorldState) pile(c Cell) Chest {
 }
 
 func (w *WorldState) putPile(c Cell, pile Chest) {
+	w.groundBytes += bytesOfPile(pile) - bytesOfPile(w.pile(c))
 	if pile.IsEmpty() {
 		w.ground = w.ground.Delete(c.key())
 	} else {

@@ -86,6 +86,9 @@ func (e *Entity) appendDigest(b []byte, running bool) []byte {
 		}
 		b = appendInts(own.appendDigest(b), end)
 	}
+	if e.overdue {
+		b = appendFloats(b, e.savedStats(false).Values[:]...)
+	}
 	if !e.isPlayer() {
 		return b
 	}

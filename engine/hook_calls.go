@@ -38,6 +38,9 @@ func (tx *Tx) call(hook Hook, call Call) (Value, error) {
 	if err == nil && left.Steps == 0 {
 		err = reject(ScriptLimit, "the hooks of %s used up the budget of steps", hook.Pack)
 	}
+	if err == nil {
+		err = tx.CheckMemory()
+	}
 	return output, err
 }
 
@@ -99,10 +102,7 @@ func (tx *Tx) callGuarded(hook Hook, call Call) {
 	}
 	tx.reportFailures(target, err)
 	if left := tx.left(); left.Steps == 0 || left.Memory == 0 {
-		if tx.starved == nil {
-			tx.starved = map[string]bool{}
-		}
-		tx.starved[hook.Pack] = true
+		tx.starve(hook.Pack)
 		tx.reportFailures("", reject(ScriptLimit, "the pack %s has used up its budget, so its other hooks on this request are skipped", hook.Pack))
 	}
 }
@@ -112,6 +112,7 @@ func (tx *Tx) callGuarded(hook Hook, call Call) {
 func (w WorldState) Consult(hook Hook, call Call, budget Budget) (Value, error) {
 	tx := w.begin(queued{})
 	tx.limit.Budget = budget
+	tx.liftCeiling()
 	output, err := tx.call(hook, call)
 	if err != nil {
 		return nil, asRejection(err)

@@ -60,7 +60,7 @@ func (r Join) handle(tx *Tx) (Value, error) {
 	w := &tx.world
 	record, returning := w.absent.Get(r.Actor)
 	if returning {
-		w.names = w.names.Delete(record.Name())
+		w.names.removeName(record.Name())
 	} else {
 		if err := w.checkFreeID(r.Actor); err != nil {
 			return nil, err
@@ -103,8 +103,9 @@ func (r Join) newcomer(spawn Position) *Entity {
 
 func (r Join) setProfile(w *WorldState, p *profile) (err error) {
 	p.name = r.Name.Or(p.name)
-	if id, taken := w.names.Get(p.name); taken {
-		return reject(DuplicateName, "the name %q belongs to the player %s", p.name, id)
+	kept, _ := w.absent.Get(p.id)
+	if err := w.checkNames(p, kept); err != nil {
+		return err
 	}
 	p.respawn, err = w.config.locate(r.Respawn.Or(p.respawn))
 	if err != nil {

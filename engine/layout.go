@@ -46,7 +46,7 @@ func NewWorld(rules *GameRules, layout Layout) (WorldState, error) {
 	}
 	checking := new(*rules)
 	checking.countMisses(new(int))
-	w := WorldState{config: newConfig(checking, width, height, Position{}, layout.Settings), random: layout.Seed}
+	w := WorldState{config: newConfig(checking, Revision, width, height, layout.Settings), random: layout.Seed}
 	var err error
 	w.config.spawn, err = w.config.locate(layout.Spawn)
 	report.ok(err, "spawn")

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -12,34 +13,50 @@ import (
 // kept, inert, and so are stacks and chests that they make too full. See [WorldState.Unknown].
 // Packs that are newer than the save run their migrations; if one fails, the error is its [*Rejection].
 func LoadWorld(rules *GameRules, data []byte) (WorldState, error) {
-	var s savedWorld
-	err := json.Unmarshal(data, &s, json.RejectUnknownMembers(true))
-	if err != nil {
-		// A later format explains any other fault.
-		var header struct {
-			Format int `json:"format"`
-		}
-		if json.Unmarshal(data, &header) != nil || header.Format <= SaveFormat {
-			return WorldState{}, fmt.Errorf("the saved world is damaged: %w", err)
-		}
-		s.Format = header.Format
+	return ReadWorld(rules, InSavedOrder(data), Revision)
+}
+
+// ReadWorld is LoadWorld in little more memory than the world takes, for text from
+// [WorldState.WriteJSON] or [InSavedOrder]. The world runs under a revision of the engine's rules from 1 to
+// [Revision]. An error of the reader comes back wrapped.
+func ReadWorld(rules *GameRules, text io.Reader, atRevision int) (WorldState, error) {
+	if err := checkRevision(atRevision); err != nil {
+		return WorldState{}, err
 	}
-	if s.Format > SaveFormat {
-		return WorldState{}, fmt.Errorf("the world was saved in format %d, and this version reads up to %d", s.Format, SaveFormat)
+	l := newLoader(rules, revision(atRevision))
+	err := json.UnmarshalRead(text, &l.saved, json.RejectUnknownMembers(true))
+	if err == nil {
+		l.finish()
 	}
-	l := loader{rules: rules, items: map[string]Item{}, effects: map[string]Effect{}, mobs: map[string]MobTemplate{}}
-	l.load(&s)
-	if l.err != nil {
+	switch {
+	case l.saved.Format > SaveFormat: // that explains any other fault
+		return WorldState{}, fmt.Errorf("the world was saved in format %d, and this version reads up to %d", l.saved.Format, SaveFormat)
+	case l.err != nil:
 		return WorldState{}, fmt.Errorf("the saved world is damaged: %s", l.err.Error()) // unwrapped, so that only a migration gives a Rejection
+	case err != nil:
+		return WorldState{}, fmt.Errorf("the saved world is damaged: %w", err)
 	}
 	return l.world.migrated()
 }
 
 // A loader builds a state from its saved form. It keeps the first fault that it meets.
 type loader struct {
-	rules *GameRules
-	world WorldState
-	err   error
+	rules    *GameRules
+	revision revision
+	saved    savedWorld
+	world    WorldState
+	err      error
+
+	stage       stage
+	header      savedHeader // as it was when the first list began
+	blocks      []Item      // the palette's
+	grid        gridBuilder
+	nextY       int
+	entities    []*Entity
+	ids         map[string]holder
+	dead        map[string]bool // the entities whose deaths have not been found in the queue
+	sameRules   bool            // as the saved stats were worked out under
+	effectSteps int64
 
 	// Stand-ins for the definitions that the rules lack.
 	items   map[string]Item
@@ -72,8 +89,23 @@ func each[T any](l *loader, section string, items []T, load func(*T)) {
 	}
 }
 
-func (l *loader) load(s *savedWorld) {
-	l.require(s.Format >= 1, "it has no format number")
+func newLoader(rules *GameRules, r revision) *loader {
+	l := &loader{
+		rules: rules, revision: r, dead: map[string]bool{},
+		items: map[string]Item{}, effects: map[string]Effect{}, mobs: map[string]MobTemplate{},
+	}
+	l.saved.Rows.take = during(l, loadingRows, "rows", l.loadRow)
+	l.saved.Chests.take = during(l, loadingChests, "chests", l.loadChest)
+	l.saved.Entities.take = during(l, loadingEntities, "entities", l.loadEntity)
+	l.saved.Absent.take = during(l, loadingAbsent, "absent", l.loadAbsent)
+	l.saved.Ground.take = during(l, loadingGround, "ground", l.loadPile)
+	return l
+}
+
+func (l *loader) loadHeader() {
+	s := &l.saved
+	l.header = s.savedHeader
+	l.require(s.Format >= 1 && s.Format <= SaveFormat, "it has no format number")
 	l.require(s.Tick >= 0 && s.Tick <= MaxWhole, "tick is %d", s.Tick)
 	l.ok(checkRange("width", s.Width, 1, MaxMapSide))
 	l.ok(checkRange("height", s.Height, 1, MaxMapSide))
@@ -81,20 +113,22 @@ func (l *loader) load(s *savedWorld) {
 		return
 	}
 	w := &l.world
-	*w = WorldState{config: newConfig(l.rules, s.Width, s.Height, Position{}, s.Settings.Table), tick: s.Tick, random: s.Random}
+	*w = WorldState{config: newConfig(l.rules, l.revision, s.Width, s.Height, s.Settings.Table), tick: s.Tick, random: s.Random}
 	w.config.spawn = l.position(s.Spawn)
-	l.loadBlocks(s.Palette, s.Rows)
-	each(l, "chests", s.Chests, l.loadChest)
-	dead := l.loadEntities(s.Entities)
-	each(l, "absent", s.Absent, func(saved *savedEntity) {
-		if e := l.entity(saved, w.holderOf(saved.ID)); e != nil && l.require(e.isPlayer() && e.hp > 0, "it is not a living player") {
-			w.keepAbsent(e)
-		}
-	})
-	each(l, "ground", s.Ground, l.loadPile)
-	l.loadQueue(s.Queue, s.Ledgers, dead)
-	each(l, "packs", s.Packs, l.loadPack)
-	l.require(len(dead) == 0, "an entity has no HP, but no die request waits for it")
+	l.sameRules = s.Rules != "" && s.Rules == l.rules.fingerprint
+	for _, id := range s.Palette {
+		l.blocks = append(l.blocks, l.item(id))
+	}
+}
+
+func (l *loader) finish() {
+	s := &l.saved
+	if !l.advance(loaded) || !l.require(s.savedHeader == l.header, outOfOrder) {
+		return
+	}
+	l.loadQueue(s.Queue.kept, s.Ledgers, l.dead)
+	each(l, "packs", s.Packs.kept, l.loadPack)
+	l.require(len(l.dead) == 0, "an entity has no HP, but no die request waits for it")
 }
 
 func (l *loader) position(xy [2]float64) Position {
@@ -103,29 +137,20 @@ func (l *loader) position(xy [2]float64) Position {
 	return at
 }
 
-func (l *loader) loadBlocks(palette []string, rows []savedRow) {
-	blocks := make([]Item, len(palette))
-	for i, id := range palette {
-		blocks[i] = l.item(id)
-	}
-	var builder gridBuilder
-	nextY := 0
-	each(l, "rows", rows, func(row *savedRow) {
-		l.require(row.Y >= nextY && row.Y < l.world.config.height, "y is %d, which is out of order or off the map", row.Y)
-		l.require(len(row.Runs)%2 == 0, "its runs are not in pairs")
-		nextY = row.Y + 1
-		for x, runs := 0, row.Runs; len(runs) > 0 && l.err == nil; runs = runs[2:] {
-			length := int(runs[0])
-			block := int(runs[1])
-			if length < 1 || length > l.world.config.width-x || block < 0 || block > len(blocks) {
-				l.ok(fmt.Errorf("the run at x = %d leaves the map or the palette", x))
-			} else if block > 0 {
-				builder.add(Cell{x, row.Y}, length, blocks[block-1])
-			}
-			x += length
+func (l *loader) loadRow(row *savedRow) {
+	l.require(row.Y >= l.nextY && row.Y < l.world.config.height, "y is %d, which is out of order or off the map", row.Y)
+	l.require(len(row.Runs)%2 == 0, "its runs are not in pairs")
+	l.nextY = row.Y + 1
+	for x, runs := 0, row.Runs; len(runs) > 0 && l.err == nil; runs = runs[2:] {
+		length := int(runs[0])
+		block := int(runs[1])
+		if length < 1 || length > l.world.config.width-x || block < 0 || block > len(l.blocks) {
+			l.ok(fmt.Errorf("the run at x = %d leaves the map or the palette", x))
+		} else if block > 0 {
+			l.grid.add(Cell{x, row.Y}, length, l.blocks[block-1])
 		}
-	})
-	l.world.blocks = builder.grid()
+		x += length
+	}
 }
 
 func (l *loader) loadChest(saved *savedChest) {

@@ -1,34 +1,36 @@
 package engine
 
 import (
-	"maps"
-
 	"github.com/sandboxctl/sandboxctl/engine/internal/persist"
 )
 
-// loadEntities admits the players who are in and the mobs, and returns the IDs of the dead among them.
-// It builds the large indexes at once, which takes a fraction of the time of growing them.
-func (l *loader) loadEntities(saved []savedEntity) (dead map[string]bool) {
+// loadEntity admits a player who is in, or a mob.
+func (l *loader) loadEntity(s *savedEntity) {
 	w := &l.world
-	dead = map[string]bool{}
-	entities := make([]*Entity, 0, len(saved))
-	ids := make(map[string]holder, w.ids.Len()+len(saved))
-	maps.Insert(ids, w.ids.All())
-	each(l, "entities", saved, func(s *savedEntity) {
-		e := l.entity(s, ids[s.ID])
-		if e == nil || !l.ok(w.checkEmpty(e.at.Cell())) {
-			return
-		}
-		e.resume(w.tick)
-		entities = append(entities, e)
-		ids[s.ID] = w.register(e, arrival(len(entities)))
-		if e.hp == 0 {
-			dead[s.ID] = true
-		}
-	})
-	w.entities = populationOf(entities)
-	w.ids = persist.FromMap(ids)
-	return dead
+	e := l.entity(s, l.ids[s.ID])
+	if e == nil || !l.ok(w.checkEmpty(e.at.Cell())) {
+		return
+	}
+	e.resume(w.tick)
+	l.entities = append(l.entities, e)
+	l.ids[s.ID] = w.register(e, arrival(len(l.entities)))
+	if e.hp == 0 {
+		l.dead[s.ID] = true
+	}
+}
+
+// indexEntities builds the large indexes at once, which takes a fraction of the time of growing them.
+func (l *loader) indexEntities() {
+	l.world.entities = populationOf(l.entities)
+	l.world.ids = persist.FromMap(l.ids)
+	l.ids = nil
+}
+
+func (l *loader) loadAbsent(s *savedEntity) {
+	e := l.entity(s, l.world.holderOf(s.ID))
+	if e != nil && l.require(e.isPlayer() && e.hp > 0, "it is not a living player") {
+		l.world.keepAbsent(e)
+	}
 }
 
 // entity returns a saved player or mob that may enter the world, or nil after a fault. The rival is
@@ -66,7 +68,7 @@ func (l *loader) entity(s *savedEntity, rival holder) *Entity {
 		// With no template to say otherwise, nothing may cut its HP.
 		e.stats = &EntityStats{MaxHP: max(e.hp, 1)}
 	default:
-		e.restatLeniently()
+		l.restat(e, s.Stats)
 	}
 	return e
 }
@@ -75,7 +77,8 @@ func (l *loader) player(id string, s *savedPlayer) *Entity {
 	base := EntityStats{Attack: 1, MaxHP: s.MaxHP, Speed: s.Speed, Regeneration: s.Regeneration, Reach: s.Reach}
 	base.checkAsBase(func(_, problem string) { l.require(false, "%s", problem) })
 	l.ok(checkLabel("name", s.Name))
-	l.require(!l.world.names.Has(s.Name), "two players are named %q", s.Name)
+	_, taken := l.world.names.bearer(s.Name)
+	l.require(!taken, "two players are named %q", s.Name)
 	l.ok(checkRange("capacity", s.Capacity, len(s.Inventory), MaxSlots))
 	l.ok(checkRange("equipment_slots", s.EquipmentSlots, len(s.Equipment), MaxSlots))
 	e := &Entity{

@@ -20,8 +20,11 @@ func (l *loader) loadQueue(entries []savedQueued, ledgers [][]account, dead map[
 			l.require(dead[die.Target], "the engine's follow-up is not the death of an entity without HP")
 			delete(dead, die.Target)
 		}
+		if l.err != nil {
+			return
+		}
 		q.push(entry)
-		if l.err == nil && saved.Ledger > 0 {
+		if saved.Ledger > 0 {
 			waiting[saved.Ledger-1]++
 		}
 	})
@@ -42,13 +45,15 @@ func (l *loader) loadPack(saved *savedPack) {
 	var err error
 	state.version, err = version.Parse(saved.Version)
 	l.ok(err)
-	each(l, "timers", saved.Timers, func(timer *savedTimer) {
-		l.require(timer.Tick > 0 && timer.Tick <= MaxWhole, "tick is %d", timer.Tick)
-		state.addTimer(timer.Tick, l.request(&timer.Request))
+	each(l, "timers", saved.Timers.kept, func(timer *savedTimer) {
+		request := l.request(&timer.Request)
+		if l.require(timer.Tick > 0 && timer.Tick <= MaxWhole, "tick is %d", timer.Tick) {
+			state.addTimer(timer.Tick, request)
+		}
 	})
 	// A pack that is gone, and left neither data nor timers, is forgotten.
 	if !state.isBlank() || l.rules.hasPack(saved.Name) {
-		l.world.packs = l.world.packs.Set(saved.Name, state)
+		l.world.putPack(saved.Name, state)
 	}
 }
 

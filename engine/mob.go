@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"strings"
 )
 
 // MobDef defines a mob template for [NewGameRules].
@@ -94,7 +95,7 @@ func (r Spawn) handle(tx *Tx) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.admit(newMob(template, r.ID, at))
+	w.admit(newMob(template, strings.Clone(r.ID), at)) // a script's ID may be a slice of a long string
 	return nil, nil
 }
 

@@ -60,6 +60,7 @@ type packState struct {
 	data       Table
 	timers     persist.Map[int64, requestList] // by the tick on which they are due
 	timerCount int
+	timerBytes int64
 }
 
 func (p packState) isBlank() bool { return savedTable{p.data}.IsZero() && p.timerCount == 0 }
@@ -67,6 +68,18 @@ func (p packState) isBlank() bool { return savedTable{p.data}.IsZero() && p.time
 func (w *WorldState) pack(name string) packState {
 	state, _ := w.packs.Get(name)
 	return state
+}
+
+func (p packState) bytes() int64 { return p.data.memory() + p.timerBytes }
+
+func (w *WorldState) putPack(name string, state packState) {
+	w.packBytes += state.bytes() - w.pack(name).bytes()
+	w.packs = w.packs.Set(name, state)
+}
+
+func (w *WorldState) dropPack(name string) {
+	w.packBytes -= w.pack(name).bytes()
+	w.packs = w.packs.Delete(name)
 }
 
 func (tx *Tx) ownPack() (packState, error) {
@@ -79,13 +92,13 @@ func (tx *Tx) ownPack() (packState, error) {
 
 // created runs the packs' Create hooks on a new world.
 func (w WorldState) created() (WorldState, error) {
-	return w.setUp(func(pack PackDef) []HookFunc { return pack.Create })
+	return w.setUp(true, func(pack PackDef) []HookFunc { return pack.Create })
 }
 
 // migrated runs, on a loaded world, the migrations that its packs have gained since it was saved.
 func (w WorldState) migrated() (WorldState, error) {
 	saved := w.packs
-	return w.setUp(func(pack PackDef) (hooks []HookFunc) {
+	return w.setUp(false, func(pack PackDef) (hooks []HookFunc) {
 		state, wasLoaded := saved.Get(pack.Name)
 		for _, m := range pack.Migrations {
 			if wasLoaded && m.version.Compare(state.version) > 0 {
@@ -97,19 +110,23 @@ func (w WorldState) migrated() (WorldState, error) {
 }
 
 // setUp records each pack's version, and runs some hooks of each on the budget for loading.
-// A version never goes down, so that no migration runs twice.
-func (w WorldState) setUp(hooksOf func(PackDef) []HookFunc) (WorldState, error) {
+// A version never goes down, so that no migration runs twice. Only a new world must keep within its size.
+func (w WorldState) setUp(isNew bool, hooksOf func(PackDef) []HookFunc) (WorldState, error) {
 	for _, pack := range w.config.rules.packs {
 		if state, known := w.packs.Get(pack.Name); !known || pack.version.Compare(state.version) > 0 {
 			state.version = pack.version
-			w.packs = w.packs.Set(pack.Name, state)
+			w.putPack(pack.Name, state)
 		}
 	}
 	for _, pack := range w.config.rules.packs {
 		var spent []account // by all of the pack's hooks
 		for _, run := range hooksOf(pack) {
 			tx := w.begin(queued{})
-			tx.limit, tx.accounts = w.config.perLoad, spent
+			tx.limit = w.config.perLoad
+			tx.accounts = spent
+			if !isNew {
+				tx.liftCeiling()
+			}
 			if err := tx.callWhole(Hook{pack.Name, run}, Call{}); err != nil {
 				return WorldState{}, asRejection(err)
 			}

@@ -20,7 +20,7 @@ func (tx *Tx) SetData(data Table) error {
 		return reject(ScriptLimit, "the data of %s would pass the limit of %d bytes (the setting script_data)", tx.pack, limit)
 	}
 	state.data = data
-	tx.world.packs = tx.world.packs.Set(tx.pack, state)
+	tx.world.putPack(tx.pack, state)
 	return nil
 }
 

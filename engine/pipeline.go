@@ -103,6 +103,9 @@ func (tx *Tx) run(request Request) (Value, error) {
 		return nil, err
 	}
 	output, err := request.handle(tx)
+	if err == nil && !tx.unstoppable {
+		err = tx.checkMemory(WorldFull)
+	}
 	if err == nil {
 		err = tx.callDeferred()
 	}

@@ -19,8 +19,9 @@ type arrivalSet = persist.Map[arrival, struct{}]
 // An indexEntry records how the indexes list an entity, so that storing it again knows what to move.
 type indexEntry struct {
 	arrival arrival // 0 for an entity that is not in the world
-	cell    cellKey
 	wake    int64
+	bytes   int64
+	cell    cellKey
 
 	scripted, dead bool
 }
@@ -35,6 +36,7 @@ type population struct {
 	byWake    persist.Map[int64, arrivalSet]
 	scripted  arrivalSet // those with hooks to run on each tick
 	arrivals  arrival
+	bytes     int64
 }
 
 // add takes e, which the caller must not change afterwards.
@@ -51,6 +53,7 @@ func populationOf(entities []*Entity) (p population) {
 	for i, e := range entities {
 		p.number(e)
 		p.schedule(e)
+		p.count(e)
 		arrivals[i] = e.entry.arrival
 		places[i] = e.entry.spatialKey()
 	}
@@ -73,7 +76,14 @@ func (p *population) store(e *Entity) {
 		p.byCell = p.byCell.Set(e.entry.spatialKey(), struct{}{})
 	}
 	p.schedule(e)
+	p.count(e)
 	p.byArrival = p.byArrival.Set(e.entry.arrival, e)
+}
+
+func (p *population) count(e *Entity) {
+	bytes := e.bytes()
+	p.bytes += bytes - e.entry.bytes
+	e.entry.bytes = bytes
 }
 
 // schedule brings up to date the indexes that ticks use.
@@ -97,7 +107,9 @@ func (p *population) schedule(e *Entity) {
 func (p *population) remove(entry indexEntry) {
 	p.unschedule(entry)
 	p.byCell = p.byCell.Delete(entry.spatialKey())
-	p.byArrival, p.scripted = p.byArrival.Delete(entry.arrival), p.scripted.Delete(entry.arrival)
+	p.byArrival = p.byArrival.Delete(entry.arrival)
+	p.scripted = p.scripted.Delete(entry.arrival)
+	p.bytes -= entry.bytes
 }
 
 func (p *population) unschedule(entry indexEntry) {

@@ -24,6 +24,7 @@ type queued struct {
 	request Request
 	origin  Origin
 	cause   cause
+	bytes   int64 // what it adds to the world's size
 
 	// For a follow-up, where its scripts' work is charged.
 	ledger  ledgerID
@@ -45,9 +46,14 @@ type queue struct {
 	urgent  persist.Map[uint64, struct{}] // those that jump a pause
 	ledgers persist.Map[ledgerID, ledger] // of the input requests whose follow-ups are waiting
 	tickets uint64
+	bytes   int64
 }
 
 func (q *queue) push(entry *queued) {
+	if entry.cause != byEngine { // a death is free, so that a full world can still lose its mobs
+		entry.bytes = bytesOfRequest(entry.request)
+	}
+	q.bytes += entry.bytes
 	q.tickets++
 	q.waiting = q.waiting.Set(q.tickets, entry)
 	if entry.jumpsPause() {
@@ -61,20 +67,29 @@ func (q *queue) pop(paused bool) *queued {
 	if paused {
 		ticket, _, _ = q.urgent.First()
 	}
-	entry, _ := q.waiting.Get(ticket) // no request has ticket 0
-	q.waiting, q.urgent = q.waiting.Delete(ticket), q.urgent.Delete(ticket)
+	entry, found := q.waiting.Get(ticket) // no request has ticket 0
+	if found {
+		q.waiting = q.waiting.Delete(ticket)
+		q.urgent = q.urgent.Delete(ticket)
+		q.bytes -= entry.bytes
+	}
 	return entry
 }
 
 // Enqueue returns the state with a request at the end of the queue. The state keeps its own copy.
-// If [MaxWaiting] requests already wait, any but a Join or an Inspect is rejected with [QueueFull].
+// If [MaxWaiting] requests already wait, any but a Join or an Inspect is rejected with [QueueFull]. If
+// it would wait in a paused world that has no room for it, it is rejected with [WorldFull].
 func (w WorldState) Enqueue(request Request) WorldState { return w.EnqueueFrom(Origin{}, request) }
 
 // EnqueueFrom is [WorldState.Enqueue] for a request whose results should say where it came from.
 func (w WorldState) EnqueueFrom(origin Origin, request Request) WorldState {
 	entry := &queued{request: accepted(request), origin: origin}
-	if w.Waiting() >= MaxWaiting && !entry.jumpsPause() {
+	switch {
+	case entry.jumpsPause():
+	case w.Waiting() >= MaxWaiting:
 		entry.request = newInvalid(request.Type(), reject(QueueFull, "%d requests are already waiting, which is the limit", MaxWaiting))
+	case w.Paused() && w.bytes()+bytesOfRequest(entry.request) > w.config.maxBytes:
+		entry.request = newInvalid(request.Type(), w.tooLarge(WorldFull))
 	}
 	w.queue.push(entry)
 	return w

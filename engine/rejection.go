@@ -41,6 +41,7 @@ const (
 	UnknownMob         Code = "unknown_mob"
 	UnknownRecipe      Code = "unknown_recipe"
 	UnknownRequest     Code = "unknown_request"
+	WorldFull          Code = "world_full"
 	WrongKind          Code = "wrong_kind"
 )
 

@@ -37,6 +37,8 @@ type RequestDef struct {
 	Handle   Hook // gets the Call's Request, a Custom, and returns the output
 	Operator bool // players may not send it over a network
 	Help     string
+	// OpensBuiltIn lets players send a replacement for a built-in request of the operator's. Otherwise it stays theirs.
+	OpensBuiltIn bool
 
 	// If given, the request may have only these fields, and "actor". Otherwise it may have any.
 	Fields Optional[[]FieldDef]
@@ -72,6 +74,9 @@ func (r *GameRules) addRequest(def RequestDef, report reporter) {
 		report.at("handle").errorf("the request has no handler")
 	}
 	checkFieldDefs(def.Fields.value, report.at("fields"))
+	if replaced := builtInDefs[key]; replaced != nil && replaced.Operator && !def.OpensBuiltIn {
+		def.Operator = true
+	}
 	r.requests[key] = new(def.clone())
 }
 

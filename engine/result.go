@@ -33,13 +33,10 @@ func (r Result) Code() Code {
 
 // Bytes returns roughly how much memory the result takes, without its request.
 func (r Result) Bytes() int64 {
-	const resultBytes, eventBytes = 96, 176
-	output, _ := measureEntry(0, r.Output)
-	bytes := resultBytes + output + r.Rejection.bytes()
+	const resultBytes = 96
+	bytes := resultBytes + memoryOfEntry(0, r.Output) + r.Rejection.bytes()
 	for i := range r.Events {
-		e := &r.Events[i]
-		text := len(e.Name) + len(e.Actor) + len(e.Target) + len(e.Item) + len(e.Effect)
-		bytes += eventBytes + int64(text) + e.Failure.bytes() + e.Data.Bytes()
+		bytes += r.Events[i].Bytes()
 	}
 	return bytes
 }

@@ -17,6 +17,10 @@ type Content struct {
 	Requests []RequestDef
 	Before   []RequestHook // each runs before the requests of its type, in this order, and may refuse them
 	After    []RequestHook // each runs after one has succeeded, in the same transaction
+
+	// Fingerprint, if given, must change whenever an effect or a stat might. A load under the same one
+	// trusts the stats that a save holds for costly effects, and so stays both quick and exact.
+	Fingerprint string
 }
 
 // GameRules are a game's items, recipes, mob templates and effects. They never change, and are safe
@@ -28,6 +32,7 @@ type GameRules struct {
 	effects  catalog[Effect]
 	settings Table
 
+	fingerprint   string
 	aliases       map[string]Item
 	packs         []PackDef
 	requests      map[string]*RequestDef // by type in lower case, as are before and after
@@ -136,6 +141,8 @@ func NewGameRules(content Content) (*GameRules, error) {
 		mobs:     catalog[MobTemplate]{noun: "mob", unknown: UnknownMob},
 		effects:  catalog[Effect]{noun: "effect", unknown: UnknownEffect},
 		settings: content.Settings,
+
+		fingerprint: content.Fingerprint,
 	}
 	r.countMisses(new(int))
 	defer r.countMisses(nil)

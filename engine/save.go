@@ -1,35 +1,43 @@
 package engine
 
 import (
+	"bytes"
+	"io"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// SaveFormat is the version of the JSON that [WorldState.MarshalJSON] writes.
-// [LoadWorld] reads it and every earlier one.
-const SaveFormat = 1
+// SaveFormat is the latest version of the JSON that [WorldState.MarshalJSON] writes. A save has the earliest
+// that can hold its world, and [LoadWorld] reads them all. Format 2 adds entities' stats; see savedStats.
+const SaveFormat = 2
 
-// The saved form names definitions by ID alone, and holds nothing that can be worked out: no stats,
-// no indexes, no counters. So it loads under other rules, and equal states give equal bytes.
+// The saved form names definitions by ID alone, and holds nothing that a load can work out: no indexes, no
+// counters, and seldom stats. So it loads under other rules, and equal states give equal bytes.
+// Its lists come in the order in which a load needs them.
 type savedWorld struct {
-	Format   int           `json:"format"`
-	Width    int           `json:"width"`
-	Height   int           `json:"height"`
-	Spawn    [2]float64    `json:"spawn"`
-	Settings savedTable    `json:"settings,omitzero"`
-	Tick     int64         `json:"tick"`
-	Random   uint64        `json:"random,string"`
-	Palette  []string      `json:"palette,omitzero"`
-	Rows     []savedRow    `json:"rows,omitzero"`
-	Chests   []savedChest  `json:"chests,omitzero"`
-	Entities []savedEntity `json:"entities,omitzero"` // in order of arrival
-	Absent   []savedEntity `json:"absent,omitzero"`
-	Ground   []savedPile   `json:"ground,omitzero"`
-	Queue    []savedQueued `json:"queue,omitzero"`
-	Ledgers  [][]account   `json:"ledgers,omitzero"`
-	Packs    []savedPack   `json:"packs,omitzero"`
+	savedHeader
+	Palette  []string               `json:"palette,omitzero"`
+	Rows     savedList[savedRow]    `json:"rows,omitzero"`
+	Chests   savedList[savedChest]  `json:"chests,omitzero"`
+	Entities savedList[savedEntity] `json:"entities,omitzero"` // in order of arrival
+	Absent   savedList[savedEntity] `json:"absent,omitzero"`
+	Ground   savedList[savedPile]   `json:"ground,omitzero"`
+	Queue    savedList[savedQueued] `json:"queue,omitzero"`
+	Ledgers  [][]account            `json:"ledgers,omitzero"`
+	Packs    savedList[savedPack]   `json:"packs,omitzero"`
+}
+
+type savedHeader struct {
+	Format   int        `json:"format"`
+	Width    int        `json:"width"`
+	Height   int        `json:"height"`
+	Spawn    [2]float64 `json:"spawn"`
+	Settings savedTable `json:"settings,omitzero"`
+	Tick     int64      `json:"tick"`
+	Random   uint64     `json:"random,string"`
+	Rules    string     `json:"rules,omitzero"` // their fingerprint, if costly stats are saved
 }
 
 // A savedRow's Runs are pairs of a length and a block, from x = 0. A block is 0 for none, or 1 + its index in the palette.
@@ -67,6 +75,7 @@ type savedEntity struct {
 	Carry   int64         `json:"carry,omitzero"`
 	Moved   float64       `json:"moved,omitzero"`
 	Effects []savedEffect `json:"effects,omitzero"`
+	Stats   *savedStats   `json:"stats,omitzero"`
 }
 
 type savedPlayer struct {
@@ -107,10 +116,10 @@ type savedQueued struct {
 }
 
 type savedPack struct {
-	Name    string       `json:"name"`
-	Version string       `json:"version"`
-	Data    savedTable   `json:"data,omitzero"`
-	Timers  []savedTimer `json:"timers,omitzero"`
+	Name    string                `json:"name"`
+	Version string                `json:"version"`
+	Data    savedTable            `json:"data,omitzero"`
+	Timers  savedList[savedTimer] `json:"timers,omitzero"`
 }
 
 type savedTimer struct {
@@ -122,59 +131,82 @@ var causeNames = []string{byCaller: "", byEngine: "engine", byScript: "script"}
 
 // MarshalJSON saves the state for [LoadWorld], without its rules. Equal states give equal bytes.
 func (w WorldState) MarshalJSON() ([]byte, error) {
+	var text bytes.Buffer
+	err := w.WriteJSON(&text)
+	return text.Bytes(), err
+}
+
+// WriteJSON is MarshalJSON in little memory, for [ReadWorld].
+func (w WorldState) WriteJSON(out io.Writer) error {
 	c := w.config
-	s := savedWorld{
-		Format: SaveFormat, Width: c.width, Height: c.height, Spawn: c.spawn.saved(),
+	s := savedWorld{savedHeader: savedHeader{
+		Format: 1, Width: c.width, Height: c.height, Spawn: c.spawn.saved(),
 		Settings: savedTable{c.ownSettings}, Tick: w.tick, Random: w.random,
+	}}
+	costly, hasStats := w.statsToSave()
+	if hasStats {
+		s.Format = 2
+	}
+	if costly {
+		s.Rules = c.rules.fingerprint
 	}
 	s.Palette, s.Rows = w.blocks.saved()
-	for chest := range w.Chests() {
-		s.Chests = append(s.Chests, savedChest{chest.ID, [2]int{chest.Cell.X, chest.Cell.Y}, saveSlots(chest.Contents.slots)})
-	}
-	for e := range w.Entities() {
-		s.Entities = append(s.Entities, e.saved())
-	}
-	for _, e := range w.absent.All() {
-		s.Absent = append(s.Absent, e.saved())
-	}
-	for key, pile := range w.ground.All() {
-		s.Ground = append(s.Ground, savedPile{[2]int{key.cell().X, key.cell().Y}, saveSlots(pile.slots)})
-	}
+	s.Chests = saveEach(w.chests.All(), func(_ cellKey, chest *PlacedChest) savedChest {
+		return savedChest{chest.ID, [2]int{chest.Cell.X, chest.Cell.Y}, saveSlots(chest.Contents.slots)}
+	})
+	s.Entities = saveEach(w.entities.byArrival.All(), func(_ arrival, stored *Entity) savedEntity {
+		e := stored.asOf(w.tick)
+		return e.saved(costly)
+	})
+	s.Absent = saveEach(w.absent.All(), func(_ string, e *Entity) savedEntity { return e.saved(costly) })
+	s.Ground = saveEach(w.ground.All(), func(key cellKey, pile Chest) savedPile {
+		return savedPile{[2]int{key.cell().X, key.cell().Y}, saveSlots(pile.slots)}
+	})
 	s.Queue, s.Ledgers = w.queue.saved()
-	for name, pack := range w.packs.All() {
-		s.Packs = append(s.Packs, pack.saved(name))
-	}
-	return json.Marshal(s, jsontext.AllowInvalidUTF8(true))
+	s.Packs = saveEach(w.packs.All(), func(name string, pack packState) savedPack { return pack.saved(name) })
+	return json.MarshalWrite(out, &s, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
 func (p Position) saved() [2]float64 { return [2]float64{p.X, p.Y} }
 
-func (g grid) saved() (palette []string, rows []savedRow) {
+// saved numbers the blocks in the order in which they first appear.
+func (g grid) saved() (palette []string, rows savedList[savedRow]) {
 	numbers := map[Item]int32{}
-	end := 0 // of the last run in the last row
-	for cell, block := range g.all() {
-		number, ok := numbers[block]
-		if !ok {
-			palette = append(palette, block.ID())
-			number = int32(len(palette))
-			numbers[block] = number
+	for run := range g.runs() {
+		if numbers[run.block] == 0 {
+			palette = append(palette, run.block.ID())
+			numbers[run.block] = int32(len(palette))
 		}
-		if len(rows) == 0 || rows[len(rows)-1].Y != cell.Y {
-			rows = append(rows, savedRow{Y: cell.Y})
-			end = 0
+	}
+	if palette == nil {
+		return nil, rows
+	}
+	rows.items = func(yield func(savedRow) bool) {
+		var row savedRow
+		end := 0 // of the row's last run
+		for run := range g.runs() {
+			if run.start.Y != row.Y {
+				if len(row.Runs) > 0 && !yield(row) {
+					return
+				}
+				row = savedRow{Y: run.start.Y, Runs: row.Runs[:0]}
+				end = 0
+			}
+			row.add(run.start.X-end, 0)
+			row.add(run.length, numbers[run.block])
+			end = run.start.X + run.length
 		}
-		row := &rows[len(rows)-1]
-		if cell.X > end {
-			row.Runs = append(row.Runs, int32(cell.X-end), 0)
-		}
-		if n := len(row.Runs); n > 0 && row.Runs[n-1] == number {
-			row.Runs[n-2]++
-		} else {
-			row.Runs = append(row.Runs, 1, number)
-		}
-		end = cell.X + 1
+		yield(row)
 	}
 	return palette, rows
+}
+
+func (r *savedRow) add(length int, block int32) {
+	if n := len(r.Runs); n > 0 && r.Runs[n-1] == block {
+		r.Runs[n-2] += int32(length)
+	} else if length > 0 {
+		r.Runs = append(r.Runs, int32(length), block)
+	}
 }
 
 func (s ItemStack) saved() *savedStack {
@@ -196,8 +228,8 @@ func saveSlots(slots []ItemStack) (saved []*savedStack) {
 	return saved
 }
 
-func (e *Entity) saved() savedEntity {
-	s := savedEntity{ID: e.ID(), At: e.at.saved(), HP: e.hp, Carry: e.carry, Moved: e.moved}
+func (e *Entity) saved(costlyStats bool) savedEntity {
+	s := savedEntity{ID: e.ID(), At: e.at.saved(), HP: e.hp, Carry: e.carry, Moved: e.moved, Stats: e.savedStats(costlyStats)}
 	for _, effect := range e.Effects() {
 		saved := savedEffect{Effect: effect.Effect.ID(), Value: effect.Value}
 		counted := false
@@ -224,26 +256,21 @@ func (e *Entity) saved() savedEntity {
 	return s
 }
 
-func (q *queue) saved() (entries []savedQueued, ledgers [][]account) {
+func (q *queue) saved() (entries savedList[savedQueued], ledgers [][]account) {
 	numbers := map[ledgerID]int{}
 	for id, l := range q.ledgers.All() {
 		ledgers = append(ledgers, l.accounts)
 		numbers[id] = len(ledgers)
 	}
-	for _, entry := range q.waiting.All() {
-		entries = append(entries, savedQueued{saveRequest(entry.request), causeNames[entry.cause], numbers[entry.ledger], entry.account})
-	}
+	entries = saveEach(q.waiting.All(), func(_ uint64, entry *queued) savedQueued {
+		return savedQueued{saveRequest(entry.request), causeNames[entry.cause], numbers[entry.ledger], entry.account}
+	})
 	return entries, ledgers
 }
 
 func (p packState) saved(name string) savedPack {
-	s := savedPack{Name: name, Version: p.version.String(), Data: savedTable{p.data}}
-	for due, requests := range p.timers.All() {
-		for _, request := range requests.All() {
-			s.Timers = append(s.Timers, savedTimer{due, saveRequest(request)})
-		}
-	}
-	return s
+	timers := saveEach(p.allTimers, func(due int64, request Request) savedTimer { return savedTimer{due, saveRequest(request)} })
+	return savedPack{Name: name, Version: p.version.String(), Data: savedTable{p.data}, Timers: timers}
 }
 
 // saveRequest takes a request that has been accepted.

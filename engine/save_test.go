@@ -100,7 +100,7 @@ func playAndReload(t *testing.T, w engine.WorldState, generator *randomplay.Gene
 func TestDamagedSavesAreRefusedWithTheCause(t *testing.T) {
 	good := saved(busyYard(t).Enqueue(engine.Tick{}))
 	for _, c := range []struct{ old, damaged, cause string }{
-		{`"format":1`, `"format":2,"novel":1`, "format 2"},
+		{`"format":1`, `"format":3,"novel":1`, "format 3"},
 		{`"format":1,`, ``, "no format number"},
 		{`"width":8`, `"width":0`, "width is 0"},
 		{`"width":8`, `"width":7`, "rows[3]"},

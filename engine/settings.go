@@ -17,7 +17,11 @@ var defaultSettings = NewObject(map[string]Value{
 	"script_load_steps":  Number(40_000_000),
 	"script_load_memory": Number(128 << 20),
 	"script_data":        Number(256 << 20),
+
+	memorySetting: Number(1 << 30),
 })
+
+const memorySetting = "world_memory"
 
 // maxBudgetFactor is how many times its default a budget may be set to.
 const maxBudgetFactor = 1000
@@ -31,11 +35,19 @@ func CheckSettings(settings Table) Problems {
 	problems := checkSettingValues(settings)
 	report := reporter{&problems, []string{"settings"}}
 	for name := range settings.strings.Keys() {
-		if hint := suggest.Hint(name, defaultSettings.strings.Keys()); hint != "" && !defaultSettings.strings.Has(name) {
+		// A released pack may have a setting of its own whose name is close to one that was added later.
+		if hint := suggest.Hint(name, revision(1).defaults().strings.Keys()); hint != "" && !defaultSettings.strings.Has(name) {
 			report.at(name).errorf("unknown setting %q%s", name, hint)
 		}
 	}
 	return problems
+}
+
+func (r revision) defaults() Table {
+	if r.limitsMemory() {
+		return defaultSettings
+	}
+	return defaultSettings.With(memorySetting, nil)
 }
 
 // checkSettingValues is all that a save must pass: a name in it may be close to one added since.
@@ -63,6 +75,7 @@ func checkSettingValues(settings Table) (problems Problems) {
 // config is the part of a world that no request changes.
 type config struct {
 	rules         *GameRules
+	revision      revision
 	width, height int
 	spawn         Position
 	ownSettings   Table // as the world gave them, which is what a save keeps
@@ -73,11 +86,12 @@ type config struct {
 	perRequest     allowance
 	perLoad        allowance
 	maxDataBytes   int64
+	maxBytes       int64
 }
 
-// newConfig takes settings that have been checked.
-func newConfig(rules *GameRules, width, height int, spawn Position, own Table) *config {
-	c := &config{rules: rules, width: width, height: height, spawn: spawn, settings: defaultSettings}
+// newConfig takes settings that have been checked. The caller sets the spawn.
+func newConfig(rules *GameRules, r revision, width, height int, own Table) *config {
+	c := &config{rules: rules, revision: r, width: width, height: height, settings: r.defaults()}
 	for name, value := range rules.settings.strings.All() {
 		c.settings = c.settings.With(name, value)
 	}
@@ -87,6 +101,10 @@ func newConfig(rules *GameRules, width, height int, spawn Position, own Table) *
 	c.perRequest = allowance{RequestBudget(c.settings), wholeSetting(c.settings, "script_follow_ups")}
 	c.perLoad = allowance{LoadBudget(c.settings), MaxWaiting}
 	c.maxDataBytes = wholeSetting(c.settings, "script_data")
+	c.maxBytes = math.MaxInt64
+	if r.limitsMemory() {
+		c.maxBytes = wholeSetting(c.settings, memorySetting)
+	}
 	c.pauseWhenEmpty = c.settings.Field("pause_when_empty") == Bool(true)
 	c.strictMovement = c.settings.Field("strict_movement") == Bool(true)
 	return c

@@ -18,6 +18,7 @@ type stackDetail struct {
 	slots        []ItemStack // a carried chest's, up to the last that is filled
 	depth        int         // how deep chests nest within slots
 	stacks       int         // how many stacks slots hold, nested ones included
+	bytes        int64
 }
 
 // NewItemStack returns a stack, or an error unless 0 ≤ count ≤ the item's stack size.
@@ -110,6 +111,7 @@ func (s ItemStack) with(enchantments []Modifier, slots []ItemStack) ItemStack {
 	if len(enchantments) > 0 || len(slots) > 0 {
 		s.detail = &stackDetail{enchantments: enchantments, slots: slots}
 		s.detail.depth, s.detail.stacks = measure(slots)
+		s.detail.bytes = s.detail.countBytes()
 	}
 	return s
 }

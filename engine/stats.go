@@ -57,12 +57,19 @@ func (s EntityStats) step(m Modifier) (EntityStats, int64, error) {
 		if math.IsNaN(*stat) {
 			return s, steps, reject(ScriptError, "effect %q made %s NaN", m.Effect.ID(), StatNames()[i])
 		}
+	}
+	return raw.rounded(), steps, nil
+}
+
+// rounded takes stats that are not NaN.
+func (s RawStats) rounded() EntityStats {
+	for _, stat := range s.Fields() {
 		*stat = unsignedZero(min(max(*stat, -MaxStat), MaxStat))
 	}
 	return EntityStats{
-		Attack: int(math.Floor(raw.Attack)), Defense: int(math.Floor(raw.Defense)), MaxHP: int(math.Floor(raw.MaxHP)),
-		Speed: raw.Speed, Regeneration: raw.Regeneration, Reach: raw.Reach,
-	}, steps, nil
+		Attack: int(math.Floor(s.Attack)), Defense: int(math.Floor(s.Defense)), MaxHP: int(math.Floor(s.MaxHP)),
+		Speed: s.Speed, Regeneration: s.Regeneration, Reach: s.Reach,
+	}
 }
 
 func (s EntityStats) raw() RawStats {

@@ -19,17 +19,17 @@ func (Tick) handle(tx *Tx) (Value, error) {
 	w.tick++
 	for due := range w.entities.takeDue(w.tick).Keys() {
 		e := w.entities.copyAt(due, w.tick-1)
-		expired, failures := e.tick()
+		expired := e.tick()
 		for _, modifier := range expired {
 			tx.emit(Event{Name: EventEffectExpired, Target: e.ID(), Effect: modifier.Effect.ID()})
 			if modifier.Effect.def.OnExpire.exists() {
 				scripted = scripted.Set(due, struct{}{})
 			}
 		}
-		if len(expired) > 0 {
-			w.work += int64(e.statSteps)
+		if len(expired) > 0 || e.overdue {
+			tx.restatLeniently(e)
 		}
-		tx.reportFailures(e.ID(), failures...)
+		e.setHP(e.hp)
 		tx.store(e)
 	}
 	for a := range scripted.Keys() {

@@ -11,6 +11,18 @@ func (p *packState) addTimer(due int64, request Request) {
 	requests, _ := p.timers.Get(due)
 	p.timers = p.timers.Set(due, requests.Set(requests.Len(), request))
 	p.timerCount++
+	p.timerBytes += bytesOfRequest(request)
+}
+
+// allTimers yields each timer's tick and request, in the order in which they fire.
+func (p packState) allTimers(yield func(int64, Request) bool) {
+	for due, requests := range p.timers.All() {
+		for _, request := range requests.All() {
+			if !yield(due, request) {
+				return
+			}
+		}
+	}
 }
 
 // After sets a timer, which is saved with the world: the request becomes a follow-up of the tick that
@@ -29,7 +41,7 @@ func (tx *Tx) After(ticks int64, request Request) error {
 		return err
 	}
 	state.addTimer(tx.world.tick+ticks, accepted(request))
-	tx.world.packs = tx.world.packs.Set(tx.pack, state)
+	tx.world.putPack(tx.pack, state)
 	return nil
 }
 
@@ -45,10 +57,11 @@ func (tx *Tx) fireTimers() {
 			}
 			for _, request := range requests.All() {
 				tx.push(request, byScript, name)
+				state.timerBytes -= bytesOfRequest(request)
 			}
 			state.timers = state.timers.Delete(due)
 			state.timerCount -= requests.Len()
-			w.packs = w.packs.Set(name, state)
+			w.putPack(name, state)
 		}
 	}
 }

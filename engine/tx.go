@@ -13,6 +13,7 @@ type Tx struct {
 	unstoppable bool   // the request is a tick or a death, which no hook may stop
 	lent        bool   // a hook has had the Tx
 	doomed      string // who is dying, if the request is a death
+	ceiling     int64  // on the size of the draft
 
 	// The hook that is running.
 	inHook bool
@@ -25,7 +26,7 @@ type Tx struct {
 	siblings int // other waiting follow-ups that share the ledger
 	accounts []account
 	account  string
-	starved  map[string]bool // the packs that have been told that their account is spent
+	starved  map[string]bool // the accounts that have been reported as spent
 }
 
 // A savepoint is the part of a Tx that rolling back restores.
@@ -59,6 +60,11 @@ func (w *WorldState) begin(entry queued) *Tx {
 	tx.ledger = entry.ledger
 	tx.account = entry.account
 	tx.world.work = 0
+	tx.ceiling = w.bytes()
+	if entry.cause != byCaller { // so that a timer can set itself again in a full world
+		tx.ceiling += entry.bytes
+	}
+	tx.ceiling = max(tx.ceiling, w.config.maxBytes)
 	if entry.ledger == 0 {
 		tx.ledger = ledgerID(w.queue.tickets + 1) // unique, if the request enqueues anything
 	} else {

@@ -104,7 +104,7 @@ func (w WorldState) PurgeUnknown() WorldState {
 	}
 	for name := range w.packs.Keys() {
 		if !w.config.rules.hasPack(name) {
-			p.world.packs = p.world.packs.Delete(name)
+			p.world.dropPack(name)
 		}
 	}
 	return p.world

@@ -5,6 +5,7 @@ import "github.com/sandboxctl/sandboxctl/engine/internal/persist"
 // measures are kept up to date as a table changes, so that checking a limit never walks it.
 type measures struct {
 	bytes  int64
+	held   int64                 // the memory of its entries
 	depths persist.Map[int, int] // how many of its values have each depth above 0
 }
 
@@ -15,8 +16,35 @@ const (
 	unsavableDepth = 1 << 20
 )
 
-// Bytes returns roughly how large the table is with all that it holds. A part that is there twice
-// counts twice, as it would in a save.
+// What the parts of a table take in memory; see size.go.
+const (
+	tableMemory  = 48
+	treeMemory   = 128 // for each of a table's three maps that is not empty
+	entryMemory  = 44
+	stringMemory = 16 // besides the text
+)
+
+// memory returns what the table adds to the size of a world, once it is there.
+func (t Table) memory() int64 {
+	trees := min(t.numbers.Len(), 1) + min(t.strings.Len(), 1) + min(t.depths.Len(), 1)
+	return t.held + treeMemory*int64(trees)
+}
+
+func memoryOfEntry(keyBytes int, value Value) int64 {
+	bytes := entryMemory + int64(keyBytes)
+	switch value := value.(type) {
+	case nil:
+		return 0
+	case String:
+		return bytes + stringMemory + int64(len(value))
+	case Table:
+		return bytes + tableMemory + value.memory()
+	}
+	return bytes
+}
+
+// Bytes returns roughly how large the table is as text, with all that it holds. A part that is there
+// twice counts twice, as it would in a save.
 func (t Table) Bytes() int64 { return t.bytes }
 
 // Depth returns how deep tables nest in the table, itself included.
@@ -41,6 +69,7 @@ func (m *measures) replace(keyBytes int, old, value Value) {
 	oldBytes, oldDepth := measureEntry(keyBytes, old)
 	bytes, depth := measureEntry(keyBytes, value)
 	m.bytes += bytes - oldBytes
+	m.held += memoryOfEntry(keyBytes, value) - memoryOfEntry(keyBytes, old)
 	if depth != oldDepth {
 		m.countDepth(oldDepth, -1)
 		m.countDepth(depth, +1)

@@ -1,12 +1,15 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // savedTable is a Table in a save. Plain JSON cannot hold every Value exactly, so a save writes
@@ -17,22 +20,19 @@ import (
 //	{"$object": [KEY, VALUE, …]}      a table marked as an object, unless it is empty
 type savedTable struct{ Table }
 
-func (s savedTable) MarshalJSON() ([]byte, error) { return appendSaved(nil, s.Table), nil }
+func (s savedTable) MarshalJSONTo(encoder *jsontext.Encoder) error {
+	w := valueWriter{encoder: encoder}
+	w.table(s.Table)
+	return w.err
+}
 
 func (s savedTable) IsZero() bool { return s.Size() == 0 && !s.object }
 
 // maxSavedDepth allows for the forms, which take two levels of JSON for one table.
 const maxSavedDepth = 2*MaxValueDepth + 1
 
-func (s *savedTable) UnmarshalJSON(text []byte) error {
-	return s.take(new(rawjson.Tree).Parse(text, maxSavedDepth))
-}
-
-func (s *savedTable) take(raw rawjson.Value, err error) error {
-	if err != nil {
-		return err
-	}
-	value, err := valueFromSaved(raw)
+func (s *savedTable) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	value, err := readSaved(decoder, maxSavedDepth)
 	table, ok := value.(Table)
 	if err == nil && !ok {
 		err = errors.New("expected a table")
@@ -42,46 +42,82 @@ func (s *savedTable) take(raw rawjson.Value, err error) error {
 }
 
 // MarshalBinary implements encoding.BinaryMarshaler. Unlike JSON, it keeps every table exactly.
-func (t Table) MarshalBinary() ([]byte, error) { return appendSaved(nil, t), t.checkSavable() }
+func (t Table) MarshalBinary() ([]byte, error) {
+	if err := t.checkSavable(); err != nil {
+		return nil, err
+	}
+	return json.Marshal(savedTable{t})
+}
 
 // ParseBinaryTable reads what [Table.MarshalBinary] wrote.
 func ParseBinaryTable(data []byte) (Table, error) {
 	var s savedTable
-	if err := s.UnmarshalJSON(data); err != nil {
+	if err := json.Unmarshal(data, &s); err != nil {
 		return Table{}, err
 	}
 	return s.Table, s.checkSavable()
 }
 
-func appendSaved(b []byte, v Value) []byte {
-	if s, ok := v.(String); ok && !utf8.ValidString(string(s)) {
-		return append(base64.StdEncoding.AppendEncode(append(b, `{"$bytes":"`...), []byte(s)), `"}`...)
+// A valueWriter keeps its first error, and writes nothing after it.
+type valueWriter struct {
+	encoder *jsontext.Encoder
+	err     error
+}
+
+func (w *valueWriter) tokens(tokens ...jsontext.Token) {
+	for _, token := range tokens {
+		if w.err == nil {
+			w.err = w.encoder.WriteToken(token)
+		}
 	}
-	t, ok := v.(Table)
+}
+
+func (w *valueWriter) value(v Value) {
+	table, isTable := v.(Table)
+	text, isText := v.(String)
 	switch {
-	case !ok || t.Size() == 0:
-		return v.appendJSON(b)
-	case t.IsList():
-		b = append(b, '[')
-		for _, item := range t.numbers.All() {
-			b = append(appendSaved(b, item), ',')
-		}
-		return rawjson.Close(b, ']')
-	case !t.object && t.hasPlainNames():
-		b = append(b, '{')
-		for name, value := range t.strings.All() {
-			b = append(appendSaved(append(rawjson.AppendString(b, name), ':'), value), ',')
-		}
-		return rawjson.Close(b, '}')
-	case t.object:
-		b = append(b, `{"$object":[`...)
+	case w.err != nil:
+	case isTable:
+		w.table(table)
+	case isText && utf8.ValidString(string(text)):
+		w.tokens(jsontext.String(string(text)))
+	case isText:
+		encoded := base64.StdEncoding.EncodeToString([]byte(text))
+		w.tokens(jsontext.BeginObject, jsontext.String("$bytes"), jsontext.String(encoded), jsontext.EndObject)
 	default:
-		b = append(b, `{"$table":[`...)
+		w.err = w.encoder.WriteValue(v.appendJSON(w.encoder.AvailableBuffer()))
 	}
+}
+
+func (w *valueWriter) table(t Table) {
+	switch {
+	case t.IsList():
+		w.tokens(jsontext.BeginArray)
+		for _, item := range t.numbers.All() {
+			w.value(item)
+		}
+		w.tokens(jsontext.EndArray)
+	case t.Size() == 0 || (!t.object && t.hasPlainNames()):
+		w.tokens(jsontext.BeginObject)
+		for name, value := range t.strings.All() {
+			w.tokens(jsontext.String(name))
+			w.value(value)
+		}
+		w.tokens(jsontext.EndObject)
+	case t.object:
+		w.form("$object", t)
+	default:
+		w.form("$table", t)
+	}
+}
+
+func (w *valueWriter) form(name string, t Table) {
+	w.tokens(jsontext.BeginObject, jsontext.String(name), jsontext.BeginArray)
 	for key, value := range t.All() {
-		b = append(appendSaved(append(appendSaved(b, key), ','), value), ',')
+		w.value(key)
+		w.value(value)
 	}
-	return append(rawjson.Close(b, ']'), '}')
+	w.tokens(jsontext.EndArray, jsontext.EndObject)
 }
 
 func (t Table) hasPlainNames() bool {
@@ -93,62 +129,86 @@ func (t Table) hasPlainNames() bool {
 	return t.numbers.Len() == 0
 }
 
-func valueFromSaved(raw rawjson.Value) (Value, error) {
-	switch kind := raw.Kind(); {
-	case kind != rawjson.List && kind != rawjson.Object:
-		return valueFromJSON(raw, nearestNumber)
-	case kind == rawjson.List:
-		items, err := itemsFromSaved(raw)
-		return NewList(items...), err
+// readSaved reads a value in which lists and objects may nest so deep.
+func readSaved(decoder *jsontext.Decoder, depth int) (Value, error) {
+	if decoder.PeekKind() == '0' {
+		return readSavedNumber(decoder)
 	}
-	var t Table
-	for key, member := range raw.Members() {
-		name := string(key.Text())
-		if strings.HasPrefix(name, "$") {
-			return formFromSaved(name, member)
-		}
-		value, err := valueFromSaved(member)
-		if err != nil {
-			return nil, err
-		}
-		t = t.With(name, value)
+	token, err := decoder.ReadToken()
+	switch kind := token.Kind(); {
+	case err != nil:
+		return nil, err
+	case kind == '"':
+		return String(token.String()), nil
+	case kind == 't' || kind == 'f':
+		return Bool(token.Bool()), nil
+	case kind == 'n':
+		return Null{}, nil
+	case depth == 0:
+		return nil, fmt.Errorf("tables are nested deeper than the limit of %d", MaxValueDepth)
+	case kind == '{':
+		return readSavedObject(decoder, depth-1)
 	}
-	t.object = t.Size() == 0
-	return t, nil
-}
-
-func itemsFromSaved(list rawjson.Value) (items []Value, err error) {
-	for element := range list.Elements() {
-		item, err := valueFromSaved(element)
+	var items []Value
+	for decoder.PeekKind() != ']' {
+		item, err := readSaved(decoder, depth-1)
 		if err != nil {
 			return nil, err
 		}
 		items = append(items, item)
 	}
-	return items, nil
+	_, err = decoder.ReadToken()
+	return NewList(items...), err
 }
 
-func formFromSaved(form string, body rawjson.Value) (Value, error) {
+func readSavedNumber(decoder *jsontext.Decoder) (Value, error) {
+	var number float64
+	err := json.UnmarshalDecode(decoder, &number)
+	return Number(unsignedZero(number)), err
+}
+
+// readSavedObject reads what follows an opening brace.
+func readSavedObject(decoder *jsontext.Decoder, depth int) (Value, error) {
+	var t Table
+	for {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return nil, err
+		}
+		if token.Kind() == '}' {
+			t.object = t.Size() == 0
+			return t, nil
+		}
+		name := token.String()
+		value, err := readSaved(decoder, depth)
+		if err != nil {
+			return nil, err
+		}
+		if strings.HasPrefix(name, "$") {
+			if end, err := decoder.ReadToken(); err != nil || end.Kind() != '}' || t.Size() > 0 {
+				return nil, cmp.Or(err, errors.New("malformed "+name))
+			}
+			return valueOfForm(name, value)
+		}
+		t = t.With(name, value)
+	}
+}
+
+func valueOfForm(form string, body Value) (Value, error) {
 	malformed := errors.New("malformed " + form)
-	if form == "$bytes" && body.Kind() == rawjson.String {
-		text, err := base64.StdEncoding.AppendDecode(nil, body.Text())
-		return String(text), err
+	if text, ok := body.(String); ok && form == "$bytes" {
+		decoded, err := base64.StdEncoding.DecodeString(string(text))
+		return String(decoded), err
 	}
-	if (form != "$table" && form != "$object") || body.Kind() != rawjson.List {
-		return nil, malformed
-	}
-	items, err := itemsFromSaved(body)
-	if err != nil {
-		return nil, err
-	}
-	if len(items)%2 != 0 {
+	items, ok := body.(Table)
+	if (form != "$table" && form != "$object") || !ok || !items.IsList() || items.Size()%2 != 0 {
 		return nil, malformed
 	}
 	t := Table{object: form == "$object"}
-	for i := 0; i < len(items); i += 2 {
-		switch key := items[i].(type) {
+	for i := 1; i < items.Size(); i += 2 {
+		switch key := items.Get(Number(i)).(type) {
 		case String, Number:
-			t = t.Set(key, items[i+1])
+			t = t.Set(key, items.Get(Number(i+1)))
 		default:
 			return nil, malformed
 		}

@@ -28,7 +28,10 @@ type WorldState struct {
 	// Indexes of the above.
 	ids     persist.Map[string, holder]
 	present persist.Map[string, arrival] // players who are in
-	names   persist.Map[string, string]  // the ID of each player's name
+	names   nameIndex
+
+	// The sizes of the parts that do not keep their own; see size.go.
+	chestBytes, absentBytes, groundBytes, packBytes int64
 }
 
 // A PlacedChest is a chest that fills a cell.
@@ -167,12 +170,13 @@ func (w WorldState) AbsentPlayers() []Player {
 // putChest places a chest, or replaces the contents of one that is placed.
 func (w *WorldState) putChest(chest *PlacedChest) {
 	key := chest.Cell.key()
-	before := w.chests.Len()
-	w.chests = w.chests.Set(key, chest)
-	if w.chests.Len() > before {
+	old, replaces := w.chests.Get(key)
+	if !replaces {
 		w.blocks = w.blocks.with(chest.Cell, chest.Item)
 		w.ids = w.ids.Set(chest.ID, holder{kind: aChest, cell: key})
 	}
+	w.chests = w.chests.Set(key, chest)
+	w.chestBytes += chest.bytes() - old.bytes()
 }
 
 // clearCell empties a cell, and returns its block as a stack, with the contents of a chest.
@@ -184,7 +188,9 @@ func (w *WorldState) clearCell(c Cell) ItemStack {
 	stack := ItemStack{item: block, count: 1}
 	w.blocks = w.blocks.with(c, Item{})
 	if chest, ok := w.chests.Get(c.key()); ok {
-		w.chests, w.ids = w.chests.Delete(c.key()), w.ids.Delete(chest.ID)
+		w.chests = w.chests.Delete(c.key())
+		w.chestBytes -= chest.bytes()
+		w.ids = w.ids.Delete(chest.ID)
 		stack = stack.with(nil, chest.Contents.slots)
 	}
 	return stack

@@ -19,6 +19,8 @@ type context struct {
 	handle *lua.LTable
 	data   *draft // nil until ctx.data is used
 
+	grantedMemory, copied int64 // see detached
+
 	console *consoleCall // nil unless a console's function is running, which may only read
 }
 

@@ -25,7 +25,7 @@ func (c *context) refuse() int {
 	t := c.thread
 	rejection := &engine.Rejection{Code: engine.Refused, Message: clipped(t.OptString(1, "the request was refused"))}
 	if t.Get(2) != lua.LNil {
-		rejection.Code = engine.Code(checkText(t, 2))
+		rejection.Code = engine.Code(detached(t, checkText(t, 2)))
 		if rejection.Code == "" || len(rejection.Code) > maxCodeBytes {
 			t.ArgError(2, `a code is a short word such as "no_gold"`)
 		}
@@ -38,7 +38,7 @@ func clipped(message string) string {
 	if len(message) > maxMessageBytes {
 		return strings.ToValidUTF8(message[:maxMessageBytes], "") + "..."
 	}
-	return message
+	return strings.Clone(message)
 }
 
 // emit takes a table with its name as "event", or the name and then perhaps a table.
@@ -54,7 +54,7 @@ func (c *context) emit() int {
 	chargeOutput(t, event)
 	if named {
 		chargeOutput(t, engine.String(name))
-		event = event.With("event", engine.String(name))
+		event = event.With("event", engine.String(detached(t, string(name))))
 	}
 	c.tx.Emit(event)
 	return 0

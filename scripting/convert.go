@@ -91,7 +91,7 @@ func (c copier) copy(value lua.LValue, depth int) engine.Value {
 	case lua.LBool:
 		return engine.Bool(value)
 	case lua.LString:
-		return engine.String(value)
+		return engine.String(detached(c.thread, string(value)))
 	case lua.LNumber:
 		if !isFinite(value) {
 			c.thread.Raise("%s must hold only finite numbers, not %s", c.what, vm.NumberText(float64(value)))
@@ -139,6 +139,9 @@ func (c copier) key(key lua.LValue) engine.Value {
 	converted := toKey(c.thread, key)
 	if converted == nil {
 		c.thread.Raise("%s cannot have %s as a key, only strings and finite numbers", c.what, describe(key))
+	}
+	if name, ok := converted.(engine.String); ok && c.thread.HasSliced() {
+		return engine.String(detached(c.thread, string(name)))
 	}
 	return converted
 }

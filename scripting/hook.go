@@ -27,7 +27,7 @@ func (f Function) AsHook(label string, signature Signature) engine.Hook {
 	return engine.Hook{Pack: f.pack.pack.Name, Run: func(tx *engine.Tx, call engine.Call) (output engine.Value, err error) {
 		budget := (*vm.Budget)(tx.Budget())
 		granted := *budget
-		c := &context{host: host{loader}, tx: tx}
+		c := &context{host: host{loader}, tx: tx, grantedMemory: granted.Memory}
 		err = loader.runtime.Do(budget, c, func(t *vm.Thread) { output = c.run(t, f.fn, signature, call) })
 		meter.record(granted, *budget)
 		if err != nil {
@@ -57,6 +57,9 @@ func (c *context) run(t *vm.Thread, fn *lua.LFunction, signature Signature, call
 		chargeOutput(t, output)
 	}
 	c.commit()
+	if err := c.tx.CheckMemory(); err != nil {
+		t.Limit("%v", err)
+	}
 	return output
 }
 

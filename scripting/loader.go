@@ -39,6 +39,21 @@ type Options struct {
 	// Rules returns what sandbox.rules shows: a table of sections, each a table of definitions by ID.
 	// It is asked before each file runs, and at the end.
 	Rules func() engine.Table
+	// Gate holds back the scripts that allocate much, at load time and later.
+	Gate Gate
+}
+
+// A Gate shares a machine's memory among the scripts that run at once. Most allocate little, and never meet it.
+//
+// A gate's error must not become a result, since another machine would give a different one. So the call
+// that was running the script panics, with an error that wraps it. No world has changed then.
+type Gate interface {
+	// Enter waits until a script may allocate at least need bytes. It returns how many it may, which is at
+	// most want. Leave gets that number back.
+	Enter(need, want int64) (allowed int64, err error)
+	Leave(allowed int64)
+	// Check is asked now and then, as small scripts add up, whether they may go on.
+	Check() error
 }
 
 // A Loader loads one set of packs. Until Finish, only one goroutine may use it.
@@ -59,6 +74,7 @@ func NewLoader(options Options) *Loader {
 		options.Budget = engine.LoadBudget(engine.Table{})
 	}
 	l := &Loader{options: options, runtime: vm.New(), packs: map[string]*PackLoader{}}
+	l.runtime.Gate = options.Gate
 	l.rules.init(l.runtime)
 	return l
 }

@@ -19,10 +19,14 @@ type Map[K cmp.Ordered, V any] struct {
 	root *node[K, V]
 }
 
-// A node is never empty. Deletion drops empty nodes but does not rebalance, which keeps the
-// height logarithmic in the number of insertions ever made.
+// minWidth is the fewest entries that a deletion leaves in a leaf which has a neighbour with room for them.
+const minWidth = maxWidth / 4
+
+// A node is never empty. Deletion drops empty nodes and joins small leaves, which keeps the height logarithmic
+// in the number of insertions ever made. A map holds on to no key or value that has left it, so its memory
+// follows its entries and not its history.
 type node[K cmp.Ordered, V any] struct {
-	keys     []K // a leaf's keys; in a branch, keys[i] is the least key that children[i+1] may hold
+	keys     []K // a leaf's keys; in a branch, keys[i] is the least key in children[i+1]
 	values   []V
 	children []*node[K, V] // nil in a leaf
 	size     int
@@ -132,7 +136,7 @@ func (m Map[K, V]) Keys() iter.Seq[K] {
 	}
 }
 
-// FromSorted builds a map in linear time. The keys must ascend strictly. It keeps both slices.
+// FromSorted builds a map in linear time. The keys must ascend strictly. It may keep both slices.
 func FromSorted[K cmp.Ordered, V any](keys []K, values []V) Map[K, V] {
 	if len(keys) == 0 {
 		return Map[K, V]{}
@@ -144,7 +148,7 @@ func FromSorted[K cmp.Ordered, V any](keys []K, values []V) Map[K, V] {
 	var least []K
 	for i := 0; i < len(keys); i += maxWidth {
 		end := min(i+maxWidth, len(keys))
-		level = append(level, newLeaf(keys[i:end], values[i:end]))
+		level = append(level, newLeaf(slices.Clone(keys[i:end]), slices.Clone(values[i:end])))
 		least = append(least, keys[i])
 	}
 	for len(level) > 1 {
@@ -152,7 +156,7 @@ func FromSorted[K cmp.Ordered, V any](keys []K, values []V) Map[K, V] {
 		var parentsLeast []K
 		for i := 0; i < len(level); i += maxWidth {
 			end := min(i+maxWidth, len(level))
-			parents = append(parents, newBranch(least[i+1:end], level[i:end]))
+			parents = append(parents, newBranch(slices.Clone(least[i+1:end]), slices.Clone(level[i:end])))
 			parentsLeast = append(parentsLeast, least[i])
 		}
 		level, least = parents, parentsLeast
@@ -218,13 +222,13 @@ func (n *node[K, V]) set(key K, value V) *node[K, V] {
 
 func (n *node[K, V]) split() (left *node[K, V], boundary K, right *node[K, V]) {
 	const half = maxWidth / 2
+	// Cloning stops each half from keeping the other's old entries alive.
 	if n.children == nil {
-		// Cloning stops each half from keeping the other's old values alive.
-		return newLeaf(n.keys[:half], slices.Clone(n.values[:half])), n.keys[half],
-			newLeaf(n.keys[half:], slices.Clone(n.values[half:]))
+		return newLeaf(slices.Clone(n.keys[:half]), slices.Clone(n.values[:half])), n.keys[half],
+			newLeaf(slices.Clone(n.keys[half:]), slices.Clone(n.values[half:]))
 	}
-	return newBranch(n.keys[:half-1], slices.Clone(n.children[:half])), n.keys[half-1],
-		newBranch(n.keys[half:], slices.Clone(n.children[half:]))
+	return newBranch(slices.Clone(n.keys[:half-1]), slices.Clone(n.children[:half])), n.keys[half-1],
+		newBranch(slices.Clone(n.keys[half:]), slices.Clone(n.children[half:]))
 }
 
 // delete returns n itself if key is absent, and nil if nothing is left.
@@ -243,11 +247,30 @@ func (n *node[K, V]) delete(key K) *node[K, V] {
 	case child == n.children[i]:
 		return n
 	case child != nil:
-		return n.withChild(i, child)
+		return n.withSmallerChild(i, child)
 	case len(n.children) == 1:
 		return nil
 	}
 	return &node[K, V]{keys: removed(n.keys, max(i-1, 0)), children: removed(n.children, i), size: n.size - 1}
+}
+
+func (n *node[K, V]) withSmallerChild(i int, child *node[K, V]) *node[K, V] {
+	n = n.withChild(i, child)
+	if least, _, _ := (Map[K, V]{child}).First(); i > 0 && n.keys[i-1] != least {
+		n.keys = replaced(n.keys, i-1, least)
+	}
+	if child.children != nil || child.size >= minWidth {
+		return n
+	}
+	for left := max(i-1, 0); left <= i && left+1 < len(n.children); left++ {
+		if a, b := n.children[left], n.children[left+1]; a.size+b.size <= maxWidth {
+			n.keys = removed(n.keys, left)
+			n.children = removed(n.children, left+1)
+			n.children[left] = newLeaf(slices.Concat(a.keys, b.keys), slices.Concat(a.values, b.values))
+			break
+		}
+	}
+	return n
 }
 
 func (n *node[K, V]) withChild(i int, child *node[K, V]) *node[K, V] {

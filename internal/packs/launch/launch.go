@@ -44,6 +44,7 @@ type Options struct {
 	SecretSeed   bool // each world that starts gets a random seed, in place of Seed
 	PurgeUnknown bool // drop from a save what the packs do not define
 	Log          func(scripting.LogEntry)
+	Gate         scripting.Gate
 
 	// A Go program gives these in place of Packs and Game.
 	Refs    []loader.Ref
@@ -75,7 +76,7 @@ func Open(options Options) (*Game, diag.Problems, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	set, problems := loader.Build(sources, o.Log)
+	set, problems := loader.BuildGated(sources, o.Log, o.Gate)
 	o.add(problems)
 	s := &Game{Packs: set, Named: o.named}
 	if o.saved == nil {

@@ -1,8 +1,12 @@
 package loader
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -50,9 +54,14 @@ func (s *Set) ScriptProblem(failure *engine.Rejection, fallback diag.Pos) diag.P
 
 // Build loads packs, and returns every problem that it finds. Their scripts print to log.
 func Build(sources []*Source, log func(scripting.LogEntry)) (*Set, diag.Problems) {
+	return BuildGated(sources, log, nil)
+}
+
+// BuildGated is Build for scripts that share a gate.
+func BuildGated(sources []*Source, log func(scripting.LogEntry), gate scripting.Gate) (*Set, diag.Problems) {
 	b := newBuilder(sources)
 	settings := b.settings()
-	b.set.lua = scripting.NewLoader(scripting.Options{Log: log, Budget: engine.LoadBudget(settings), Rules: b.publishedRules})
+	b.set.lua = scripting.NewLoader(scripting.Options{Log: log, Gate: gate, Budget: engine.LoadBudget(settings), Rules: b.publishedRules})
 	for _, p := range b.packs {
 		b.readData(p)
 	}
@@ -70,8 +79,21 @@ func Build(sources []*Source, log func(scripting.LogEntry)) (*Set, diag.Problems
 		Mobs:     readAll(b.mobs, readMob),
 		Requests: readAll(b.requests, readRequest),
 		Settings: settings,
+
+		Fingerprint: fingerprint(b.set.Sources),
 	})
 	return b.set, b.problems
+}
+
+func fingerprint(sources []*Source) string {
+	sum := sha256.New()
+	for _, source := range sources {
+		for _, path := range slices.Sorted(maps.Keys(source.Files)) {
+			fmt.Fprintf(sum, "%q %q %d ", source.Name, path, len(source.Files[path]))
+			_, _ = io.WriteString(sum, source.Files[path]) // a hash takes anything
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:16])
 }
 
 type builder struct {

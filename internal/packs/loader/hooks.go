@@ -68,7 +68,7 @@ func (b *builder) isRequestType(name string) bool {
 var requestKeys = definitionTable(schema.Table{Name: "request", Class: "RequestDef", Help: "A type of request."},
 	key(scripting.HandleField, "Does the work, and returns the output.", aHandler,
 		func(d *engine.RequestDef) *engine.Hook { return &d.Handle }).required(),
-	key("operator", "Players may not send it over a network.", aFlag,
+	key("operator", "Players may not send it over a network. False by default, unless it replaces a request of the operator's.", aFlag,
 		func(d *engine.RequestDef) *bool { return &d.Operator }),
 	key("help", "One line for `sandboxctl requests`.", aText,
 		func(d *engine.RequestDef) *string { return &d.Help }),
@@ -99,7 +99,9 @@ var (
 )
 
 func readRequest(f *fields, name string) engine.RequestDef {
-	return requestKeys.read(f, engine.RequestDef{Type: name})
+	def := requestKeys.read(f, engine.RequestDef{Type: name})
+	def.OpensBuiltIn = !def.Operator && f.node.Get("operator") != nil
+	return def
 }
 
 // asFieldDefs reads { name = TYPE }, or a list of names that may hold anything.

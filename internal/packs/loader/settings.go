@@ -15,6 +15,7 @@ var settingsHelp = map[string]string{
 	"script_load_steps":  "The steps that scripts may take to load, create or migrate.",
 	"script_load_memory": "The bytes that scripts may allocate to load, create or migrate.",
 	"script_data":        "The bytes that a pack's ctx.data may hold.",
+	"world_memory":       "The bytes that the whole world may hold.",
 }
 
 // maxBudgetFactor is how many times its default the engine lets a budget be.

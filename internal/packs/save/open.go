@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
@@ -32,7 +33,16 @@ func Sources(packs []Pack) (sources []*loader.Source, problems diag.Problems) {
 // LoadWorld opens a saved world under packs that need not be its own, and runs their migrations. If one
 // fails, the error is a [diag.Problems]. Its message names the file, unless that is empty.
 func LoadWorld(set *loader.Set, saved []byte, file string) (engine.WorldState, error) {
-	world, err := engine.LoadWorld(set.Rules, saved)
+	return readWorld(set, engine.InSavedOrder(saved), engine.Revision, file)
+}
+
+// ReadWorld is LoadWorld for a stream that has no name; see [engine.ReadWorld].
+func ReadWorld(set *loader.Set, saved io.Reader, revision int) (engine.WorldState, error) {
+	return readWorld(set, saved, revision, "")
+}
+
+func readWorld(set *loader.Set, saved io.Reader, revision int, file string) (engine.WorldState, error) {
+	world, err := engine.ReadWorld(set.Rules, saved, revision)
 	failure, migrationFailed := errors.AsType[*engine.Rejection](err)
 	if !migrationFailed {
 		return world, err

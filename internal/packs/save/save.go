@@ -67,6 +67,21 @@ func Write(w io.Writer, packs []Pack, world engine.WorldState) (err error) {
 	return err
 }
 
+// Stream writes a save in little memory, from the JSON of its packs and a function that writes its world's.
+// The text is not in canonical form, so its checksum holds only until somebody reformats it.
+func Stream(w io.Writer, packs []byte, writeWorld func(io.Writer) error) error {
+	if _, err := fmt.Fprintf(w, "{\n\"format\": %d,\n\"packs\": %s,\n\"world\": ", Format, packs); err != nil {
+		return err
+	}
+	hash := sha256.New()
+	hash.Write(packs)
+	if err := writeWorld(io.MultiWriter(w, hash)); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(w, ",\n\"checksum\": \"%x\"\n}\n", hash.Sum(nil))
+	return err
+}
+
 // Parse reads a save, and refuses one that is damaged or from a later format. Any layout of the same
 // JSON will do.
 func Parse(text string) (*Save, error) {

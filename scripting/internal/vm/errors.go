@@ -66,7 +66,7 @@ func (t *Thread) newError(at position, message string) *Error {
 	if len(message) > maxMessageBytes {
 		message = strings.ToValidUTF8(message[:maxMessageBytes], "") + "..."
 	}
-	return &Error{File: at.file, Line: at.line, Message: message, Traceback: t.traceback()}
+	return &Error{File: at.file, Line: at.line, Message: strings.Clone(message), Traceback: t.traceback()}
 }
 
 // errorText describes an error value that no script caught.
@@ -103,7 +103,11 @@ func (t *Thread) guarded() int {
 	defer func() {
 		if !finished && t.failure == nil {
 			t.worn = true
-			t.Abort(t.newError(t.position(), fmt.Sprintf("internal error: %v", recover())))
+			cause := recover()
+			if refusal, refused := cause.(Refusal); refused { // of a Do within this one
+				t.Abort(refusal)
+			}
+			t.Abort(t.newError(t.position(), fmt.Sprintf("internal error: %v", cause)))
 		}
 	}()
 	if body := t.body; body != nil {

@@ -45,8 +45,12 @@ func slice(text string, first, last int) string {
 // substring pays for a string that shares its bytes with another.
 func (t *Thread) substring(text string) lua.LValue {
 	t.Charge(1, stringBytes)
+	t.sliced = true
 	return lua.LString(text)
 }
+
+// HasSliced reports whether some string of this call may share its bytes with a longer one, and keep that alive.
+func (t *Thread) HasSliced() bool { return t.sliced }
 
 func stringSub(t *Thread) int {
 	return t.Return(t.substring(slice(t.CheckString(1), t.CheckInt(2), t.OptInt(3, -1))))

@@ -69,8 +69,17 @@ func (*meter) Value(any) any               { return nil }
 func (t *Thread) Charge(steps, bytes int64) {
 	t.budget.Steps -= steps
 	t.budget.Memory -= bytes
+	if t.budget.Steps|(t.budget.Memory-t.passage.floor) < 0 {
+		t.runLow()
+	}
+}
+
+func (t *Thread) runLow() {
 	if t.budget.Steps|t.budget.Memory < 0 {
 		t.overspent()
+	}
+	if err := t.passage.pass(t.budget.Memory); err != nil {
+		t.Abort(Refusal{err})
 	}
 }
 

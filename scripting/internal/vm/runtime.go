@@ -14,6 +14,7 @@
 package vm
 
 import (
+	"errors"
 	"sync"
 
 	lua "github.com/yuin/gopher-lua"
@@ -44,6 +45,8 @@ func Compile(file, source string) (*Chunk, error) {
 
 // Runtime runs one set of packs. Only one goroutine may use it until the last Freeze.
 type Runtime struct {
+	// Gate, if it is set before the first call, has a say in every Do.
+	Gate    Gate
 	threads sync.Pool
 }
 
@@ -76,14 +79,23 @@ func (r *Runtime) Do(budget *Budget, host Host, body func(*Thread)) error {
 	t.budget = budget
 	t.host = host
 	t.body = body
+	if r.Gate != nil {
+		t.passage.begin(r.Gate, budget.Memory)
+	}
 	failed := t.protect(0, 0)
+	if r.Gate != nil {
+		t.passage.end(budget.Memory)
+	}
 	if t.reset() {
 		r.threads.Put(t)
 	}
-	if failed != nil {
-		return failed.err
+	if failed == nil {
+		return nil
 	}
-	return nil
+	if refusal, refused := errors.AsType[Refusal](failed.err); refused {
+		panic(refusal)
+	}
+	return failed.err
 }
 
 // Func is a Go function that Lua can call. Its arguments are at 1 to t.GetTop(). It

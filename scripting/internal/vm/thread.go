@@ -11,15 +11,17 @@ import (
 type Thread struct {
 	*lua.LState
 
-	budget *Budget
-	host   Host
-	body   func(*Thread)  // what Do is about to run
-	guard  *lua.LFunction // runs inside each protected call
+	budget  *Budget
+	host    Host
+	passage passage
+	body    func(*Thread)  // what Do is about to run
+	guard   *lua.LFunction // runs inside each protected call
 
 	failure  *failure // the error that is being raised
 	caught   *failure // the last one that a script caught
 	catchers int      // how many calls of pcall and xpcall are running
 	worn     bool     // the state may differ from a new one
+	sliced   bool     // it has made a substring
 
 	virtuals   []virtualBinding
 	identities map[lua.LValue]int // for tostring
@@ -47,6 +49,7 @@ func (t *Thread) reset() bool {
 	t.host = nil
 	t.failure = nil
 	t.caught = nil
+	t.sliced = false
 	t.identities = nil
 	return !t.worn
 }
