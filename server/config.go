@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"math"
 	"net/http"
 	"time"
 
@@ -78,6 +77,11 @@ type Config struct {
 	// AcceptDivergence opens a world even if its log does not replay to the recorded hash.
 	AcceptDivergence bool
 
+	// MaxMemory is the bytes that the server may take; at least 32 MiB. When they run short, it closes idle
+	// worlds and refuses the largest with a 503. The default is what the machine or its cgroup has. Garbage
+	// can double the heap, so a program that runs close to this should also set GOMEMLIMIT to two thirds of it.
+	MaxMemory int64
+
 	// URL is where other servers reach this handler, with any prefix, such as "http://10.0.0.5:8080/game".
 	// Only PostgreSQL needs it, since servers that share a store forward calls to each other.
 	URL string
@@ -124,6 +128,7 @@ func (c *Config) fillDefaults() {
 	c.PlayerRate = cmp.Or(c.PlayerRate, settings.PlayerRate)
 	c.Lease = cmp.Or(c.Lease, settings.Lease)
 	c.MaxConnections = cmp.Or(c.MaxConnections, settings.MaxConnections)
+	c.MaxMemory = cmp.Or(c.MaxMemory, memory.OfMachine())
 	c.Log = cmp.Or(c.Log, slog.Default())
 }
 
@@ -143,6 +148,7 @@ func (c *Config) check() error {
 		settings.CheckPlayerRate("Config.PlayerRate", c.PlayerRate),
 		settings.CheckConnections("Config.MaxConnections", c.MaxConnections),
 		settings.CheckLease("Config.Lease", c.Lease),
+		settings.CheckMemory("Config.MaxMemory", c.MaxMemory),
 	)
 }
 
@@ -151,9 +157,10 @@ func (c *Config) options() (options httpapi.Options, err error) {
 	if err := c.check(); err != nil {
 		return options, err
 	}
+	pool, gate := memory.Divide(c.MaxMemory)
 	options = httpapi.Options{
 		Host: host.Options{
-			Library: &history.Library{Log: printsTo(c.Log)}, Log: c.Log, Memory: memory.NewPool(math.MaxInt64),
+			Library: &history.Library{Log: printsTo(c.Log), Gate: gate}, Log: c.Log, Memory: pool,
 			TickRate: c.TickRate, Lease: c.Lease, AcceptDivergence: c.AcceptDivergence,
 			Keep: store.Retention{Inputs: c.KeepInputs, Age: c.KeepFor, Receipts: retryWindow},
 		},

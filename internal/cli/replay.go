@@ -26,10 +26,10 @@ func (a *app) replayCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "replay [NAME]",
 		Short: "Run a served world's log again, and check it or try other packs on it",
-		Long: `Run a served world's log again and check each recorded hash. It changes nothing, and the server may be running.
+		Long: `Run a served world's log again and check each recorded hash and each snapshot. It changes nothing, and the server may be running.
 
 With --pack, also run it under those packs, and show the first result that differs and how the
-final inventories differ. The status is 1 if a hash is wrong or anything differs.`,
+final inventories differ. The status is 1 if a hash is wrong, a snapshot is damaged, or anything differs.`,
 		Example: `  sandboxctl replay
   sandboxctl replay --server http://127.0.0.1:7777 --pack mypack`,
 		Args:              cobra.MaximumNArgs(1),
@@ -56,6 +56,7 @@ type replayReport struct {
 	Hashes     int    `json:"hashes"`
 	Hash       string `json:"hash"`
 	Divergence string `json:"divergence,omitzero"`
+	history.SnapshotCheck
 
 	Other *otherReport `json:"other,omitzero"`
 }
@@ -92,28 +93,45 @@ func (a *app) replay(ctx context.Context, f *replayFlags) error {
 		return err
 	}
 	defer p.close()
-	start, err := p.stateAt(ctx, max(f.from, p.oldest))
+	report := replayReport{World: p.name, From: max(f.from, p.oldest)}
+	report.SnapshotCheck, err = p.CheckSnapshots(ctx, report.From)
 	if err != nil {
 		return err
 	}
-	rerun, err := library.RunAgain(start, p.Entries(ctx, start.Seq, p.latest), other)
-	divergence, diverged := errors.AsType[*history.Divergence](err)
-	if err != nil && !diverged {
+	if err := report.rerun(ctx, p, library, other); err != nil {
 		return err
-	}
-	report := replayReport{World: p.name, From: start.Seq, Seq: rerun.Recorded.Seq, Hashes: rerun.Hashes, Hash: rerun.Recorded.World.Hash()}
-	if diverged {
-		report.Divergence = divergence.Error()
-	} else if other != nil {
-		report.Other = compareRerun(&rerun)
 	}
 	if f.json {
 		a.printJSON(report)
 	} else {
 		a.printReplay(&report)
 	}
-	if diverged || (other != nil && (rerun.Differing > 0 || len(report.Other.Inventories) > 0)) {
+	differs := report.Other != nil && (report.Other.Differing > 0 || len(report.Other.Inventories) > 0)
+	if differs || report.Divergence != "" || len(report.Damaged) > 0 {
 		return errFound
+	}
+	return nil
+}
+
+// rerun fills in the rest of the report. Damage is a finding, and no error.
+func (r *replayReport) rerun(ctx context.Context, p *past, library *history.Library, other *history.Packs) error {
+	var rerun history.Rerun
+	start, err := p.stateAt(ctx, r.From)
+	if err == nil {
+		rerun, err = library.RunAgain(start, p.Entries(ctx, start.Seq, p.latest), other)
+	}
+	switch {
+	case errors.Is(err, history.ErrDamaged):
+		r.Divergence = err.Error()
+	case err != nil:
+		return err
+	case other != nil:
+		r.Other = compareRerun(&rerun)
+	}
+	if rerun.Recorded.Packs != nil {
+		r.Seq = rerun.Recorded.Seq
+		r.Hashes = rerun.Hashes
+		r.Hash = rerun.Recorded.World.Hash()
 	}
 	return nil
 }
@@ -156,6 +174,9 @@ func keysOfEither[V any](a, b map[string]V) []string {
 }
 
 func (a *app) printReplay(r *replayReport) {
+	for _, damage := range r.Damaged {
+		a.printf("%s: %s", r.World, damage)
+	}
 	if r.Divergence != "" {
 		a.printf("%s: %s", r.World, r.Divergence)
 		return

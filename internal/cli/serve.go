@@ -9,10 +9,12 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/settings"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
@@ -60,11 +62,13 @@ func (a *app) serve(f *serveFlags) error {
 	}
 	config.URL = cmp.Or(f.advertise, own)
 	config.Log = a.newLogger(f)
+	// A lower limit from GOMEMLIMIT stays.
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), memory.HeapLimit(config.MaxMemory)))
 	s, err := server.Open(ctx, config)
 	if err != nil {
 		return err
 	}
-	config.Log.Info("serving", "url", own, "store", store.Redacted(config.Store), "version", Version)
+	config.Log.Info("serving", "url", own, "store", store.Redacted(config.Store), "version", Version, "max_memory", config.MaxMemory)
 	a.printLink(own, s.OperatorToken(), config.TokenFile)
 	return runUntilSignal(ctx, stop, s, listener, config.Log)
 }

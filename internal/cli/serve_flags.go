@@ -6,14 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"net"
 	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/settings"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/server"
@@ -27,6 +30,7 @@ type serveFlags struct {
 	origins                 []string
 	tickRate, playerRate    float64
 	connections             int
+	memory                  int64
 	watch, acceptDivergence bool
 	keep                    store.Retention
 	lease                   time.Duration
@@ -43,6 +47,7 @@ func (f *serveFlags) register(command *cobra.Command) {
 	flags.Func("keep", "keep at least this much `HISTORY`: a number of inputs, or a time such as 72h or 30d (default: all)", f.setKeep)
 	flags.Float64Var(&f.playerRate, "player-rate", settings.PlayerRate, "let each player send `N` requests a second")
 	flags.IntVar(&f.connections, "max-connections", settings.MaxConnections, "refuse connections past `N`")
+	flags.Func("max-memory", "take at most `SIZE` of memory, such as 512MiB or 4GB (default: the machine's or its cgroup's)", f.setMemory)
 	flags.Func("allow-origin", "let pages from `ORIGIN` call the server, or any for \"*\"; repeatable", f.addOrigin)
 	flags.StringVar(&f.certificate, "tls-cert", "", "serve HTTPS with the PEM certificate in `FILE`")
 	flags.StringVar(&f.key, "tls-key", "", "the PEM key of --tls-cert, in `FILE`")
@@ -71,6 +76,15 @@ func (f *serveFlags) setKeep(text string) error {
 	return nil
 }
 
+func (f *serveFlags) setMemory(text string) error {
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || bytes > math.MaxInt64/2 {
+		return errors.New("give a number of bytes, or a size such as 512MiB or 4GB")
+	}
+	f.memory = int64(bytes)
+	return settings.CheckMemory("it", f.memory)
+}
+
 func (f *serveFlags) addOrigin(text string) error {
 	origin, err := settings.ParseOrigin(text)
 	f.origins = append(f.origins, origin)
@@ -97,6 +111,7 @@ func (f *serveFlags) config() (config server.Config, err error) {
 		Store: f.location(), TokenFile: settings.TokenFile(f.folder()), Watch: f.watch, Origins: f.origins,
 		TickRate: f.tickRate, ManualTicks: f.tickRate == 0, PlayerRate: f.playerRate, MaxConnections: f.connections,
 		KeepInputs: f.keep.Inputs, KeepFor: f.keep.Age, AcceptDivergence: f.acceptDivergence, Lease: f.lease,
+		MaxMemory: cmp.Or(f.memory, memory.OfMachine()),
 	}
 	if f.certificate != "" {
 		pair, err := tls.LoadX509KeyPair(f.certificate, f.key)

@@ -71,3 +71,12 @@ func readEntry(lines *bufio.Reader) (history.Entry, error) {
 	}
 	return history.ParseEntry(line)
 }
+
+// CheckSnapshots has the server check its snapshots. One from before that route checks none.
+func (a Archive) CheckSnapshots(ctx context.Context, from uint64) (check history.SnapshotCheck, err error) {
+	check, err = call[history.SnapshotCheck](ctx, a.Client, http.MethodGet, a.worldPath(fmt.Sprintf("/snapshots?from=%d", from)), nil)
+	if Status(err) == http.StatusNotFound {
+		err = nil
+	}
+	return check, err
+}

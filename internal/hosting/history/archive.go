@@ -1,15 +1,13 @@
 package history
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"sync"
+	"strings"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
 
@@ -18,109 +16,102 @@ type Archive struct {
 	Store   store.Store
 	World   int64
 	Library *Library
+	// Reserve, if given, is told how much memory the state that is being built takes. Its error ends the work.
+	Reserve func(bytes int64) error
 }
 
-// At returns the state after a seq that has been committed, by replay from the snapshot before it.
-// If the error is a [*Divergence], the state is still what today's engine makes of the log.
+func (a Archive) reserve(bytes int64) error {
+	if a.Reserve == nil {
+		return nil
+	}
+	return a.Reserve(bytes)
+}
+
+// At returns the state after a seq that has been committed, by replay from a snapshot before it.
+// If the error is a [*Divergence], the state is still what the engine makes of the log.
 func (a Archive) At(ctx context.Context, seq uint64) (State, error) {
-	start, _, err := a.Before(ctx, seq)
+	start, err := a.Before(ctx, seq)
 	if err != nil {
-		return start, err
+		return State{}, err
 	}
-	return a.Advance(ctx, start, seq)
-}
-
-// Before returns the state in the latest snapshot at or before a seq, and that snapshot's size.
-func (a Archive) Before(ctx context.Context, seq uint64) (State, Size, error) {
-	snapshot, err := a.Store.Snapshot(ctx, a.World, seq)
-	if errors.Is(err, store.ErrNotFound) {
-		err = fmt.Errorf("seq %d: %w", seq, ErrDropped)
-	}
-	if err != nil {
-		return State{}, Size{}, err
-	}
-	packs, err := a.packs(ctx, snapshot.PacksDigest)
-	if err != nil {
-		return State{}, Size{}, err
-	}
-	saved, err := decompress(snapshot.Data)
-	if err != nil {
-		return State{}, Size{}, fmt.Errorf("the snapshot at seq %d is damaged: %w", snapshot.Seq, err)
-	}
-	state, err := load(snapshot.Seq, packs, saved)
-	return state, Size{len(saved), len(snapshot.Data)}, err
-}
-
-func (a Archive) packs(ctx context.Context, digest string) (*Packs, error) {
-	if packs := a.Library.known(digest); packs != nil {
-		return packs, nil
-	}
-	data, err := a.Store.Packs(ctx, a.World, digest)
-	if err == nil {
-		data, err = decompress(data)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the packs of a snapshot: %s", err.Error())
-	}
-	return a.Library.loadJSON(data)
+	return a.Advance(ctx, start.State, seq)
 }
 
 // Advance replays from a state up to a seq, and checks the last hash that it passes. See At for the error.
 func (a Archive) Advance(ctx context.Context, from State, seq uint64) (State, error) {
-	replay := Replay{State: from, Library: a.Library}
 	var hashed State
 	var last Entry
+	end, err := a.replay(ctx, from, seq, func(state State, entry Entry) error {
+		hashed = state
+		last = entry
+		return nil
+	})
+	if err != nil {
+		return State{}, err
+	}
+	if divergence := hashed.Check(last); divergence != nil {
+		return end, divergence
+	}
+	return end, nil
+}
+
+// replay calls hashed after each entry that has a hash.
+func (a Archive) replay(ctx context.Context, from State, seq uint64, hashed func(State, Entry) error) (State, error) {
+	replay := Replay{State: from, Library: a.Library}
 	for entry, err := range a.Entries(ctx, from.Seq, seq) {
 		if err == nil {
 			err = replay.Apply(entry, func(engine.Result) {})
 		}
+		if err == nil {
+			err = a.reserve(replay.World.Bytes())
+		}
+		if err == nil && entry.Hash != "" {
+			err = hashed(replay.State, entry)
+		}
 		if err != nil {
 			return State{}, err
 		}
-		if entry.Hash != "" {
-			hashed, last = replay.State, entry
-		}
-	}
-	if divergence := hashed.Check(last); divergence != nil {
-		return replay.State, divergence
 	}
 	return replay.State, nil
 }
 
-// A Size is that of a snapshot, in bytes.
-type Size struct{ Plain, Stored int }
-
-// Snapshot returns a state as the store keeps it, with the source of its packs if that is asked for.
-func (s State) Snapshot(withPacks bool) (store.Snapshot, Size, error) {
-	saved, err := s.World.MarshalJSON()
+// Salvage returns the latest state up to a seq that can be rebuilt and has its recorded hash, whatever
+// damage or lack of memory comes after it.
+func (a Archive) Salvage(ctx context.Context, seq uint64) (State, error) {
+	start, err := a.Before(ctx, seq)
 	if err != nil {
-		return store.Snapshot{}, Size{}, err
+		return State{}, err
 	}
-	snapshot := store.Snapshot{Seq: s.Seq, Revision: engine.Revision, Hash: s.World.Hash(), Data: compress(saved), PacksDigest: s.Packs.Digest}
-	if withPacks {
-		snapshot.Packs = compress(s.Packs.JSON)
+	good := start.State
+	_, err = a.replay(ctx, good, seq, func(state State, entry Entry) error {
+		if divergence := state.Check(entry); divergence != nil {
+			return divergence
+		}
+		good = state
+		return nil
+	})
+	if errors.Is(err, ErrDamaged) || errors.Is(err, ErrDropped) || errors.Is(err, memory.ErrFull) {
+		err = nil
 	}
-	return snapshot, Size{len(saved), len(snapshot.Data)}, nil
+	return good, err
 }
 
-// A gzip writer takes a megabyte to make.
-var compressors = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
-
-func compress(data []byte) []byte {
-	var packed bytes.Buffer
-	w := compressors.Get().(*gzip.Writer)
-	defer compressors.Put(w)
-	w.Reset(&packed)
-	_, _ = w.Write(data) // a buffer takes anything
-	_ = w.Close()
-	return packed.Bytes()
-}
-
-// decompress also checks the data's CRC.
-func decompress(data []byte) ([]byte, error) {
-	r, err := gzip.NewReader(bytes.NewReader(data))
+// Verify checks every snapshot, and then replays the whole log up to a seq. What it finds is [ErrDamaged].
+func (a Archive) Verify(ctx context.Context, seq uint64) error {
+	checked, err := a.CheckSnapshots(ctx, 0)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return io.ReadAll(r)
+	if len(checked.Damaged) > 0 {
+		return fmt.Errorf("the history is %w: %s", ErrDamaged, strings.Join(checked.Damaged, "; "))
+	}
+	oldest, err := a.Store.Oldest(ctx, a.World)
+	if err != nil {
+		return err
+	}
+	start, err := a.Before(ctx, oldest)
+	if err == nil {
+		_, err = a.Library.RunAgain(start.State, a.Entries(ctx, oldest, seq), nil)
+	}
+	return err
 }

@@ -12,6 +12,7 @@ import (
 type Past interface {
 	At(ctx context.Context, seq uint64) (State, error)
 	Entries(ctx context.Context, after, last uint64) iter.Seq2[Entry, error]
+	CheckSnapshots(ctx context.Context, from uint64) (SnapshotCheck, error)
 }
 
 // A Rerun is a log, run again from its start.
@@ -37,7 +38,7 @@ func (l *Library) RunAgain(start State, entries iter.Seq2[Entry, error], other *
 	recorded := Replay{State: start, Library: l}
 	changed := Replay{Library: l, Pinned: true}
 	if other != nil {
-		changed.State, err = start.Under(other)
+		changed.State, err = l.Under(start, other)
 		if err != nil {
 			return r, err
 		}

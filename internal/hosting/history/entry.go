@@ -21,6 +21,9 @@ import (
 // ErrDropped means that history which was asked for is no longer kept.
 var ErrDropped = errors.New("that part of the history is no longer kept")
 
+// ErrDamaged is in every error for a log or a snapshot that is not as it was written.
+var ErrDamaged = errors.New("damaged")
+
 // ClockTick is the request that a server's clock logs.
 const ClockTick = `{"type":"tick"}`
 
@@ -51,8 +54,11 @@ func (e *Entry) AppendLine(b []byte) []byte {
 	} else {
 		b = append(append(b, `,"request":`...), e.Request...)
 	}
+	if e.Revision != 0 {
+		b = strconv.AppendInt(append(b, `,"revision":`...), int64(e.Revision), 10)
+	}
 	if e.Hash != "" {
-		b = fmt.Appendf(b, `,"revision":%d,"hash":%q`, e.Revision, e.Hash)
+		b = fmt.Appendf(b, `,"hash":%q`, e.Hash)
 	}
 	return append(b, "}\n"...)
 }
@@ -61,7 +67,7 @@ func (e *Entry) AppendLine(b []byte) []byte {
 func ParseEntry(line []byte) (e Entry, err error) {
 	// A request is kept as it was sent, and what is wrong with it is the engine's to say.
 	if err := json.Unmarshal(line, &e, jsontext.AllowDuplicateNames(true)); err != nil {
-		return e, fmt.Errorf("the log is damaged: %w", err)
+		return e, fmt.Errorf("the log is %w: %w", ErrDamaged, err)
 	}
 	return e, nil
 }
@@ -93,12 +99,12 @@ func expand(ctx context.Context, batch store.Batch, next *uint64, last uint64, y
 	for line := range bytes.Lines(batch.Data) {
 		stored, err := ParseEntry(line)
 		if err == nil && stored.Seq > *next {
-			err = fmt.Errorf("the log is damaged: seq %d is missing", *next)
+			err = fmt.Errorf("the log is %w: seq %d is missing", ErrDamaged, *next)
 		}
 		for end := stored.Seq + max(stored.Repeat, 1); err == nil && *next < end && *next <= last; *next++ {
-			e := Entry{Seq: *next, By: stored.By, Request: stored.Request, Packs: stored.Packs}
+			e := Entry{Seq: *next, By: stored.By, Request: stored.Request, Packs: stored.Packs, Revision: batch.Revision}
 			if e.Seq == batch.Last {
-				e.Revision, e.Hash = batch.Revision, batch.Hash
+				e.Hash = batch.Hash
 			}
 			if !yield(e, nil) {
 				return false

@@ -70,8 +70,10 @@ func TestEntriesAreOneForEachSeqOfAnyRange(t *testing.T) {
 		{Seq: 7, By: "ada", Request: []byte(add)},
 		{Seq: 8, By: "ada", Request: []byte(add)},
 	}
+	for i := range all {
+		all[i].Revision = engine.Revision
+	}
 	for _, endOfBatch := range []int{3, 5, 6, 8} {
-		all[endOfBatch-1].Revision = engine.Revision
 		all[endOfBatch-1].Hash = r.states[endOfBatch].World.Hash()
 	}
 	for last := range r.head().Seq + 1 {

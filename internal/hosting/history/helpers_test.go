@@ -100,7 +100,7 @@ func (r *recording) play(by, text string, times uint64) history.Entry {
 
 // reload moves the world to other packs, and returns the entry to commit.
 func (r *recording) reload(packs *history.Packs) history.Entry {
-	next, err := r.head().Under(packs)
+	next, err := r.Library.Under(r.head(), packs)
 	require.NoError(r.t, err)
 	next.Seq++
 	r.states = append(r.states, next)
@@ -109,7 +109,7 @@ func (r *recording) reload(packs *history.Packs) history.Entry {
 
 // batch returns entries that lead up to the head, as they are stored.
 func (r *recording) batch(entries ...history.Entry) store.Batch {
-	batch := store.Batch{First: entries[0].Seq, Last: r.head().Seq, Revision: engine.Revision, Hash: r.head().World.Hash()}
+	batch := store.Batch{First: entries[0].Seq, Last: r.head().Seq, Revision: r.head().World.Revision(), Hash: r.head().World.Hash()}
 	for _, entry := range entries {
 		batch.Data = entry.AppendLine(batch.Data)
 	}

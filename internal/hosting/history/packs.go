@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/packs/save"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
@@ -26,7 +27,8 @@ type Packs struct {
 
 // A Library loads packs, once for all the worlds that have the same source. It is safe for concurrent use.
 type Library struct {
-	Log func(scripting.LogEntry) // may be nil
+	Log  func(scripting.LogEntry) // may be nil
+	Gate scripting.Gate           // may be nil; its refusals come back as errors
 
 	mu     sync.Mutex
 	loaded map[string]weak.Pointer[Packs] // by digest
@@ -84,11 +86,12 @@ func (l *Library) Load(saved []save.Pack) (*Packs, error) {
 }
 
 // Build is Load for sources that have been read, with the problems found in reading them.
-func (l *Library) Build(sources []*loader.Source, problems diag.Problems) (*Packs, error) {
+func (l *Library) Build(sources []*loader.Source, problems diag.Problems) (_ *Packs, err error) {
+	defer memory.Catch(&err)
 	if len(sources) == 0 {
 		return nil, diag.Problems{{Pos: diag.Pos{File: "packs"}, Message: "there are none"}}
 	}
-	set, found := loader.Build(sources, l.Log)
+	set, found := loader.BuildGated(sources, l.Log, l.Gate)
 	problems = append(problems, found...)
 	if problems.HasErrors() {
 		problems.Sort()

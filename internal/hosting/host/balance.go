@@ -3,39 +3,19 @@ package host
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math/rand/v2"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
 
-const (
-	// maxMoves is how many worlds a server hands over in one round, so that a new server fills gradually.
-	maxMoves = 64
-	// maxRest is the longest that a world which will not open is left alone, unless somebody asks for it.
-	maxRest = time.Minute
-)
-
-// A balancer opens a server's share of the worlds, and gives away the rest.
-type balancer struct {
-	*Host
-	resting map[string]rest // worlds that would not open
-}
-
-type rest struct {
-	since  time.Time
-	length time.Duration
-}
-
-func (r rest) isOver() bool { return time.Since(r.since) >= r.length }
+// maxMoves is how many worlds a server hands over in one round, so that a new server fills gradually.
+const maxMoves = 64
 
 // keepBalance goes on watching the other servers while a round of balancing takes long.
 func (h *Host) keepBalance() {
-	b := &balancer{Host: h}
 	warned := map[string]bool{}
 	var busy atomic.Bool
 	h.every(h.heartbeat(), func() {
@@ -56,15 +36,15 @@ func (h *Host) keepBalance() {
 			busy.Store(true)
 			h.working.Go(func() {
 				defer busy.Store(false)
-				b.balance(servers, worlds)
+				h.balance(servers, worlds)
 			})
 		}
 	})
 }
 
 // balance works towards the same number of worlds on every server. When nothing is amiss it asks the store nothing.
-func (b *balancer) balance(servers []store.Server, worlds int) {
-	m := b.member.Load()
+func (h *Host) balance(servers []store.Server, worlds int) {
+	m := h.member.Load()
 	ownerless := worlds
 	owned := -1
 	for _, server := range servers {
@@ -73,22 +53,17 @@ func (b *balancer) balance(servers []store.Server, worlds int) {
 			owned = server.Worlds
 		}
 		if server.Wants != "" && server.Worlds == 0 {
-			b.give(b.ctx, server.Wants, server.ID)
+			h.give(h.ctx, server.Wants, server.ID)
 		}
 	}
 	if owned < 0 || !m.holdsLease() {
 		return
 	}
-	open := b.Open()
+	open := h.Open()
 	room, takers := share(servers, worlds, m.id)
-	accounted := len(open)
-	for _, r := range b.resting {
-		if !r.isOver() {
-			accounted++
-		}
-	}
+	accounted := len(open) + h.countShut()
 	if owned != accounted || (ownerless > 0 && room > 0) {
-		b.adopt(m, open, room)
+		h.adopt(m, open, room)
 		return
 	}
 	if len(takers) == 0 {
@@ -103,24 +78,24 @@ func (b *balancer) balance(servers []store.Server, worlds int) {
 	for _, w := range open[:min(len(open), maxMoves)] {
 		names = append(names, w.Name)
 	}
-	b.giveEach(b.ctx, names, takers)
+	h.giveEach(h.ctx, names, takers)
 }
 
 // adopt opens the worlds that have been given to this server, and some that have no owner. It closes any
 // that are no longer in the store.
-func (b *balancer) adopt(m *member, open []*World, room int) {
-	stored, err := b.list(m.ctx)
+func (h *Host) adopt(m *member, open []*World, room int) {
+	stored, err := h.list(m.ctx)
 	if err != nil {
 		return
 	}
 	var wanted []string
 	owned := map[int64]bool{}
-	resting := map[string]rest{}
+	mine := map[string]bool{}
 	for _, world := range stored {
 		owned[world.ID] = world.Owner == m.id
-		switch r := b.resting[world.Name]; {
-		case owned[world.ID] && !r.isOver():
-			resting[world.Name] = r
+		mine[world.Name] = world.Owner == m.id
+		switch {
+		case owned[world.ID] && h.staysShut(h.shelf.get(world.Name)):
 		case owned[world.ID]:
 			wanted = append(wanted, world.Name)
 		case world.Owner == "" && room > 0:
@@ -128,24 +103,23 @@ func (b *balancer) adopt(m *member, open []*World, room int) {
 			room--
 		}
 	}
+	h.shelf.remove(func(name string) bool { return !mine[name] })
 	for _, w := range open {
 		if w.member == m && !owned[w.lease.World] && !w.closing.Load() {
 			w.fail(store.ErrFenced)
 		}
 	}
-	var mu sync.Mutex
 	inParallel(wanted, func(name string) {
-		if b.draining.Load() || m.ctx.Err() != nil {
+		if h.draining.Load() || m.ctx.Err() != nil {
 			return
 		}
-		b.Reroute(name)
-		if _, err := b.World(m.ctx, name); errors.Is(err, ErrUnavailable) && m.ctx.Err() == nil { // it logs why
-			mu.Lock()
-			defer mu.Unlock()
-			resting[name] = rest{time.Now(), min(max(2*b.resting[name].length, b.heartbeat()/2), maxRest)}
+		h.Reroute(name)
+		t, _ := h.try(name, func() (*World, error) { return h.locate(name, false) }) // it logs and shelves a failure
+		select {
+		case <-t.done:
+		case <-m.ctx.Done():
 		}
 	})
-	b.resting = resting
 }
 
 // list returns the worlds in random order, so that servers reach for different ones.

@@ -1,11 +1,13 @@
 package host
 
 import (
+	"errors"
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 )
 
 // Ticks that change nothing but the time are held back for this long, unless somebody reads the world.
@@ -48,7 +50,7 @@ func (w *World) wind() {
 }
 
 func (w *World) tick() {
-	_, _ = w.take(func(d *delta) error { // the error is that the world has closed, which stops the clock
+	_, err := w.take(func(d *delta) error {
 		c := &w.clock
 		c.running = false
 		w.apply(d, tickInput, "", nil)
@@ -62,4 +64,19 @@ func (w *World) tick() {
 		}
 		return nil
 	})
+	starved := errors.Is(err, memory.ErrFull) // any other error is that the world has closed, which stops the clock
+	if w.starved.Swap(starved) != starved && starved {
+		w.log.Warn("the world's clock has stopped, and its players are refused", "cause", err)
+	}
+	if starved {
+		w.tickLater()
+	}
+}
+
+// tickLater has a tick that was refused tried again.
+func (w *World) tickLater() {
+	w.turn.Lock()
+	defer w.turn.Unlock()
+	w.clock.running = true
+	w.clock.timer.Reset(time.Second)
 }

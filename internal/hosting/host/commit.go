@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
@@ -180,7 +179,7 @@ func (m *committer) batches(c *commit) (batches []store.Batch, size int) {
 		} else {
 			steps = []step{{Entry: history.Entry{Seq: m.tickRun, Repeat: end.Seq - m.tickRun + 1, Request: s.Request}}}
 		}
-		batch := store.Batch{First: steps[0].Seq, Last: end.Seq, Revision: engine.Revision, Hash: end.World.Hash()}
+		batch := store.Batch{First: steps[0].Seq, Last: end.Seq, Revision: end.World.Revision(), Hash: end.World.Hash()}
 		for i := range steps {
 			batch.Data = steps[i].AppendLine(batch.Data)
 		}

@@ -62,10 +62,12 @@ type Host struct {
 	stop    context.CancelFunc
 	working sync.WaitGroup
 
-	member   atomic.Pointer[member]
-	renewing sync.Mutex
-	draining atomic.Bool
-	failing  atomic.Bool // the last commit failed
+	member    atomic.Pointer[member]
+	renewing  sync.Mutex
+	reloading sync.Mutex // a reload holds its world twice, and the budget of memory allows for one
+	shelf     shelf
+	draining  atomic.Bool
+	failing   atomic.Bool // the last commit failed
 
 	mu     sync.RWMutex
 	worlds map[string]*World
@@ -93,6 +95,7 @@ func Start(ctx context.Context, options Options) (*Host, error) {
 		h.working.Go(h.keepAlive)
 	}
 	h.working.Go(h.keepBalance)
+	h.working.Go(h.relievePressure)
 	h.working.Go(h.keepTidy)
 	return h, nil
 }
@@ -100,11 +103,22 @@ func Start(ctx context.Context, options Options) (*Host, error) {
 // Close commits what is in flight, snapshots each world, and gives them all up. It leaves the store open.
 func (h *Host) Close(ctx context.Context) error {
 	h.draining.Store(true)
-	inParallel(h.Open(), func(w *World) { w.close(ctx) })
+	err := h.closeAll(ctx)
 	h.stop()
 	h.working.Wait()
-	inParallel(h.Open(), func(w *World) { w.close(ctx) }) // any that was being opened
-	return h.Store.Leave(ctx, h.member.Load().id)
+	err = errors.Join(err, h.closeAll(ctx)) // any that was being opened
+	return errors.Join(err, h.Store.Leave(ctx, h.member.Load().id))
+}
+
+func (h *Host) closeAll(ctx context.Context) (all error) {
+	var mu sync.Mutex
+	inParallel(h.Open(), func(w *World) {
+		err := w.close(ctx)
+		mu.Lock()
+		defer mu.Unlock()
+		all = errors.Join(all, err)
+	})
+	return all
 }
 
 // Healthy reports whether the host can commit, as far as it knows.
@@ -140,7 +154,7 @@ func (h *Host) Create(ctx context.Context, name string, start history.State) err
 }
 
 // World returns a world, and opens it if nobody has it. The error is an [*Elsewhere] if another
-// server has, and store.ErrNotFound if there is no such world.
+// server has, a [*SetAside] if it cannot open, and store.ErrNotFound if there is no such world.
 func (h *Host) World(ctx context.Context, name string) (*World, error) {
 	h.mu.RLock()
 	w, route := h.worlds[name], h.routes[name]
@@ -153,6 +167,7 @@ func (h *Host) World(ctx context.Context, name string) (*World, error) {
 			return nil, ctx.Err()
 		}
 	case w != nil:
+		w.asked.Store(time.Now().UnixNano())
 		return w, nil
 	case route != nil && route.Alive.Err() == nil:
 		return nil, route
@@ -160,7 +175,7 @@ func (h *Host) World(ctx context.Context, name string) (*World, error) {
 		return nil, store.ErrNotFound
 	}
 	for fresh := false; ; fresh = true {
-		t, mine := h.try(name, func() (*World, error) { return h.locate(name) })
+		t, mine := h.try(name, func() (*World, error) { return h.locate(name, true) })
 		select {
 		case <-t.done:
 		case <-ctx.Done():
@@ -197,7 +212,7 @@ func (h *Host) try(name string, attempt func() (*World, error)) (t *try, started
 	go func() {
 		defer close(t.done)
 		t.world, t.err = attempt()
-		if errors.Is(t.err, ErrUnavailable) {
+		if _, aside := errors.AsType[*SetAside](t.err); !aside && errors.Is(t.err, ErrUnavailable) {
 			time.AfterFunc(pause, forget)
 		} else {
 			forget()
@@ -207,7 +222,7 @@ func (h *Host) try(name string, attempt func() (*World, error)) (t *try, started
 }
 
 // locate opens a world, or finds who has it.
-func (h *Host) locate(name string) (*World, error) {
+func (h *Host) locate(name string, asked bool) (*World, error) {
 	ctx, cancel := context.WithTimeout(h.ctx, storeTimeout)
 	defer cancel()
 	for range 3 { // two servers may reach for it at once
@@ -223,13 +238,16 @@ func (h *Host) locate(name string) (*World, error) {
 		case stored.Owner == "" && h.draining.Load() && h.Store.Shared():
 			return nil, h.routeToTaker(ctx, name)
 		}
+		if aside := h.shelf.get(name).aside; aside != nil && aside.Archive.World == stored.ID && time.Now().Before(aside.retry) {
+			return nil, aside
+		}
 		lease, err := h.Store.Acquire(ctx, name, m.id)
 		if errors.Is(err, store.ErrFenced) {
 			continue
 		} else if err != nil {
 			return nil, unavailable(err)
 		}
-		w, err := h.open(name, lease, m)
+		w, err := h.open(name, lease, m, asked)
 		if err == nil && m.ctx.Err() != nil { // too late to be closed with the rest of the term's
 			w.fail(store.ErrFenced)
 		}

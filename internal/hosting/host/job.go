@@ -7,6 +7,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
 
@@ -65,6 +66,9 @@ func (w *World) Submit(ctx context.Context, job Job) (reply Reply, err error) {
 		if job.Rules != d.end.Packs.Rules {
 			return ErrReloaded
 		}
+		if job.By != "" && w.starved.Load() {
+			return errStarved
+		}
 		p.started = time.Now()
 		reply, err = w.run(ctx, d, p)
 		payer.OweTime(time.Since(p.started))
@@ -89,7 +93,8 @@ type delta struct {
 	steps    []step
 	journal  journal
 	receipts []store.Receipt
-	quiet    bool // nobody is waiting to hear of it
+	marked   int64 // the bytes of the states that are to be snapshots
+	quiet    bool  // nobody is waiting to hear of it
 }
 
 // A step is one entry of the log, with the state after it if that is to be a snapshot.
@@ -108,12 +113,22 @@ func (w *World) take(work func(*delta) error) (*commit, error) {
 		return nil, ErrClosed
 	}
 	d := delta{end: w.draft}
-	if err := work(&d); err != nil {
+	if err := w.attempt(work, &d); err != nil {
+		_ = w.fit(w.draft.World.Bytes()) // it had that much before, and the next turn asks again
 		return w.flush(), err
 	}
 	w.draft = d.end
 	w.wind()
 	return w.add(&d), nil
+}
+
+// attempt fails if the server lacks the memory for the work's scripts, or for the state that it ends in.
+func (w *World) attempt(work func(*delta) error, d *delta) (err error) {
+	defer memory.Catch(&err)
+	if err := work(d); err != nil {
+		return err
+	}
+	return w.fit(d.end.World.Bytes())
 }
 
 // apply runs a request once. It gets a seq, rejected or not, unless it only reads or meets a pause; with a
@@ -147,9 +162,7 @@ func (w *World) record(d *delta, s step, started time.Time) {
 	if len(d.steps) > steps && !s.tick {
 		w.cadence.bytes += len(s.Request) + len(s.Packs)
 	}
-	if w.cadence.isDue(time.Since(started), w.snapshots.last.Load(), w.host.Keep) {
-		d.steps[len(d.steps)-1].snapshot = new(d.end)
-	}
+	w.markSnapshot(d, time.Since(started))
 }
 
 // appendStep folds a step into the last one if they are alike.
@@ -162,13 +175,15 @@ func appendStep(steps []step, s step) []step {
 }
 
 // Reload swaps the world's packs between two requests. If the world cannot move to them, the error is a
-// doc.Problems, and the old ones keep running. Packs that it has already change nothing.
+// diag.Problems, and the old ones keep running. Packs that it has already change nothing.
 func (w *World) Reload(packs *history.Packs) (state history.State, err error) {
+	w.host.reloading.Lock()
+	defer w.host.reloading.Unlock()
 	c, err := w.take(func(d *delta) (err error) {
 		started := time.Now()
 		if packs.Digest != d.end.Packs.Digest {
 			before := d.end
-			d.end, err = d.end.Under(packs)
+			d.end, err = w.host.Library.Under(d.end, packs)
 			if err != nil {
 				return err
 			}

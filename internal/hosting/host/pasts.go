@@ -31,8 +31,11 @@ type past struct {
 func (l *Listener) rewind(ctx context.Context) (err error) {
 	w := l.world
 	l.past, err = w.feed.pasts.near(ctx, l.seq, func() (*past, error) {
-		state, err := w.At(ctx, l.seq)
-		return &past{State: state, release: func() {}}, err
+		state, release, err := w.At(ctx, l.seq)
+		if err != nil {
+			release()
+		}
+		return &past{State: state, release: release}, err
 	})
 	if err != nil {
 		return err

@@ -3,6 +3,8 @@ package host
 import (
 	"context"
 	"time"
+
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 )
 
 // maxReaders is how many replays, views and consoles one world may run at once.
@@ -26,7 +28,8 @@ func (w *World) Read(ctx context.Context, work func() error) error {
 }
 
 // ReadAndWait is Read for work that spends a part of its time waiting, which it returns and does not pay for.
-func (w *World) ReadAndWait(ctx context.Context, work func() (waited time.Duration, err error)) error {
+func (w *World) ReadAndWait(ctx context.Context, work func() (waited time.Duration, err error)) (err error) {
+	defer memory.Catch(&err)
 	payer := payerOf(ctx)
 	own := w.readers.operator
 	if payer != nil {

@@ -32,6 +32,11 @@ type World struct {
 	end     context.CancelCauseFunc
 	closing atomic.Bool
 
+	size    *memory.Hold // of its state; see room.go
+	held    atomic.Int64
+	asked   atomic.Int64 // when it was last asked for, in Unix nanoseconds
+	starved atomic.Bool  // its last tick was refused for lack of memory
+
 	turn    sync.Mutex // guards the next three
 	draft   history.State
 	cadence cadence
@@ -43,55 +48,6 @@ type World struct {
 	passes    passes
 	feed      *Feed
 	readers   readers
-}
-
-func (h *Host) open(name string, lease store.Lease, m *member) (*World, error) {
-	w := &World{
-		Name: name, Archive: history.Archive{Store: h.Store, World: lease.World, Library: h.Library}, Work: h.Memory.NewAccount(),
-		host: h, log: h.Log.With("world", name), lease: lease, member: m, readers: newReaders(),
-	}
-	w.ctx, w.end = context.WithCancelCause(context.Background())
-	if err := w.restore(m.ctx); err != nil {
-		w.end(err)
-		w.log.Error("cannot open the world", "error", err)
-		return nil, fmt.Errorf("%w: %s", ErrUnavailable, err.Error())
-	}
-	w.committer.head = lease.Head
-	w.feed = newFeed(w.ctx, w.draft, w.Work)
-	h.mu.Lock()
-	h.worlds[name] = w
-	delete(h.routes, name)
-	h.mu.Unlock()
-	h.failing.Store(false)
-	if h.Store.Shared() {
-		w.log.Info("took the world", "seq", lease.Head)
-	}
-	w.turn.Lock()
-	defer w.turn.Unlock()
-	w.wind()
-	return w, nil
-}
-
-// restore replays the end of the log. If the engine's rules have changed since a crash, that may give
-// another state than was recorded. The world goes on from it, and a snapshot makes all that follows exact again.
-func (w *World) restore(ctx context.Context) error {
-	start, size, err := w.Archive.Before(ctx, w.lease.Head)
-	if err != nil {
-		return err
-	}
-	w.snapshots.seq, w.snapshots.packs = start.Seq, start.Packs.Digest
-	w.snapshots.last.Store(&snapshotCost{Size: size})
-	w.cadence.inputs = w.lease.Head - start.Seq
-	w.draft, err = w.Archive.Advance(ctx, start, w.lease.Head)
-	divergence, diverged := errors.AsType[*history.Divergence](err)
-	switch {
-	case !diverged:
-		return err
-	case !divergence.IsUpgrade() && !w.host.AcceptDivergence:
-		return fmt.Errorf("%w; restore a backup, or go on from the replayed state with --accept-divergence", err)
-	}
-	w.log.Warn("the end of the log replays differently; going on from the replayed state", "since", start.Seq, "cause", err)
-	return w.putSnapshot(ctx, w.draft)
 }
 
 // Context ends when the world has closed.
@@ -122,17 +78,27 @@ func (w *World) stillOwned() error {
 	return nil
 }
 
-// At returns the state after a seq, which must not be above the latest.
-func (w *World) At(ctx context.Context, seq uint64) (state history.State, err error) {
+// At returns the state after a seq, which must not be above the latest. The caller calls release once it
+// is done with the state, even after an error.
+func (w *World) At(ctx context.Context, seq uint64) (state history.State, release func(), err error) {
+	archive, release := w.PaidArchive()
 	state = w.feed.Latest()
 	if state.Seq == seq {
-		return state, nil
+		return state, release, nil
 	}
 	err = w.Read(ctx, func() error {
-		state, err = w.Archive.At(ctx, seq)
+		state, err = archive.At(ctx, seq)
 		return err
 	})
-	return state, err
+	return state, release, err
+}
+
+// PaidArchive returns the world's archive, with the memory of what it builds counted as work until release.
+func (w *World) PaidArchive() (archive history.Archive, release func()) {
+	hold := w.Work.NewHold()
+	archive = w.Archive
+	archive.Reserve = hold.Resize
+	return archive, hold.Release
 }
 
 // Delete removes the world, with its history and tokens.
@@ -140,10 +106,13 @@ func (w *World) Delete(ctx context.Context) error {
 	return w.closeThen(ctx, false, func(ctx context.Context) error { return unavailable(w.host.Store.Delete(ctx, w.lease)) })
 }
 
-func (w *World) close(ctx context.Context) {
-	if err := w.closeThen(ctx, true, func(context.Context) error { return nil }); err != nil && !errors.Is(err, ErrClosed) {
-		w.log.Error("cannot close the world cleanly; it will be replayed from its log", "error", err)
+// close returns an error if the next start will have to replay the world's log.
+func (w *World) close(ctx context.Context) error {
+	err := w.closeThen(ctx, true, func(context.Context) error { return w.snapshots.failure })
+	if err == nil || errors.Is(err, ErrClosed) || errors.Is(err, store.ErrFenced) || errors.Is(err, memory.ErrFull) {
+		return nil
 	}
+	return fmt.Errorf("cannot close the world %s cleanly; nothing acknowledged is lost, and it will be replayed from its log: %w", w.Name, err)
 }
 
 // closeThen stops taking input and commits what it has. It calls last before anybody can open the world again.
@@ -161,9 +130,7 @@ func (w *World) closeThen(ctx context.Context, snapshot bool, last func(context.
 	}
 	w.snapshots.writing.Wait()
 	if state := w.feed.Latest(); snapshot && state.Seq > w.snapshots.seq {
-		if err := w.putSnapshot(ctx, state); err != nil {
-			w.log.Warn("cannot write a snapshot", "error", err)
-		}
+		w.snapshotNow(ctx, state)
 	}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()

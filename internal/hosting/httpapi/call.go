@@ -12,6 +12,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
@@ -114,6 +115,7 @@ func (c *call) runInWorld() (err error) {
 	for try := range maxTries {
 		c.world, err = c.server.host.World(c.ctx, name)
 		elsewhere, isElsewhere := errors.AsType[*host.Elsewhere](err)
+		aside, isAside := errors.AsType[*host.SetAside](err)
 		switch {
 		case isElsewhere && forwarded && try > 0:
 			return refuse(http.StatusMisdirectedRequest, "this server does not have the world")
@@ -121,6 +123,8 @@ func (c *call) runInWorld() (err error) {
 			err = errMoved
 		case isElsewhere:
 			err = c.forward(elsewhere)
+		case isAside:
+			err = c.handleAside(aside)
 		case !identified && (err == nil || errors.Is(err, store.ErrNotFound)):
 			return c.events() // the token is its first message
 		case errors.Is(err, store.ErrNotFound):
@@ -141,8 +145,16 @@ func (c *call) runInWorld() (err error) {
 	return err
 }
 
-// handle first refuses a parameter that the route would ignore, since a mistyped one would give the wrong answer.
-func (c *call) handle() error {
+func (c *call) handle() (err error) {
+	defer memory.Catch(&err)
+	if err := c.checkQuery(); err != nil {
+		return err
+	}
+	return c.route.handle(c)
+}
+
+// checkQuery refuses a parameter that the route would ignore, since a mistyped one would give the wrong answer.
+func (c *call) checkQuery() error {
 	if c.hasQuery() {
 		known := strings.Fields(c.route.query)
 		for name := range c.r.URL.Query() {
@@ -151,7 +163,7 @@ func (c *call) handle() error {
 			}
 		}
 	}
-	return c.route.handle(c)
+	return nil
 }
 
 // hasQuery is false for the routes that ignore theirs.

@@ -1,8 +1,8 @@
 package httpapi
 
 import (
-	"bufio"
 	"errors"
+	"io"
 	"net/http"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -23,13 +23,9 @@ const (
 type span struct{ oldest, latest, first, last uint64 }
 
 // span reads the query's from and to, which may reach past either end of the history.
-func (c *call) span() (s span, err error) {
-	state, err := c.world.State(c.ctx)
-	if err != nil {
-		return s, err
-	}
-	s.latest = state.Seq
-	s.oldest, err = c.oldest()
+func (c *call) span(archive history.Archive, latest uint64) (s span, err error) {
+	s.latest = latest
+	s.oldest, err = archive.Store.Oldest(c.ctx, archive.World)
 	if err != nil {
 		return s, err
 	}
@@ -41,26 +37,34 @@ func (c *call) span() (s span, err error) {
 }
 
 func (c *call) log() error {
-	s, err := c.span()
+	state, err := c.world.State(c.ctx)
+	if err != nil {
+		return err
+	}
+	return c.sendLog(c.world.Archive, state.Seq)
+}
+
+func (c *call) sendLog(archive history.Archive, latest uint64) error {
+	s, err := c.span(archive, latest)
 	if err != nil {
 		return err
 	}
 	if s.first <= s.oldest {
 		return refuse(http.StatusGone, "seq %d is no longer kept; the log starts at %d", s.first, s.oldest+1)
 	}
-	c.startReply("application/jsonl")
-	out := bufio.NewWriterSize(c.w, 1<<15)
-	for entry, err := range c.world.Archive.Entries(c.ctx, s.first-1, s.last) {
-		if err == nil {
-			_, err = out.Write(entry.AppendLine(out.AvailableBuffer()))
+	return c.download("application/jsonl", func(out io.Writer) error {
+		var line []byte
+		for entry, err := range archive.Entries(c.ctx, s.first-1, s.last) {
+			if err == nil {
+				line = entry.AppendLine(line[:0])
+				_, err = out.Write(line)
+			}
+			if err != nil {
+				return err
+			}
 		}
-		if err != nil {
-			c.server.log.Warn("a download of the log broke off", "world", c.world.Name, "error", err)
-			panic(http.ErrAbortHandler) // so that the caller cannot take a part for the whole
-		}
-	}
-	_ = out.Flush() // the caller has gone
-	return nil
+		return nil
+	})
 }
 
 // An input is an entry of the log without the source of any packs.
@@ -75,7 +79,11 @@ func inputOf(e history.Entry) input { return input{e.Seq, e.By, e.Request, e.Pac
 
 // history lists inputs other than ticks: the first after a from, or else the last up to a to.
 func (c *call) history() error {
-	s, err := c.span()
+	state, err := c.world.State(c.ctx)
+	if err != nil {
+		return err
+	}
+	s, err := c.span(c.world.Archive, state.Seq)
 	if err != nil {
 		return err
 	}
@@ -142,7 +150,7 @@ func (c *call) step() error {
 	case seq > latest.Seq:
 		return c.checkSeq(seq, latest.Seq)
 	}
-	before, err := c.world.At(c.ctx, seq-1)
+	before, err := c.pastState(seq - 1)
 	if err != nil {
 		return err
 	}

@@ -92,6 +92,7 @@ func (c *hostCollector) Collect(out chan<- prometheus.Metric) {
 	}
 	seq := describe("world_seq", "A world's last committed seq.", "world")
 	tick := describe("world_tick", "A world's last committed tick.", "world")
+	size := describe("world_bytes", "A world's size, as the setting world_memory counts it.", "world")
 	worlds := c.host.Open()
 	listeners := 0
 	for _, w := range worlds {
@@ -99,9 +100,16 @@ func (c *hostCollector) Collect(out chan<- prometheus.Metric) {
 		listeners += w.Feed().Listeners()
 		out <- prometheus.MustNewConstMetric(seq, prometheus.GaugeValue, float64(state.Seq), w.Name)
 		out <- prometheus.MustNewConstMetric(tick, prometheus.GaugeValue, float64(state.World.Ticks()), w.Name)
+		out <- prometheus.MustNewConstMetric(size, prometheus.GaugeValue, float64(state.World.Bytes()), w.Name)
 	}
-	out <- prometheus.MustNewConstMetric(describe("worlds", "Worlds that this server runs."), prometheus.GaugeValue, float64(len(worlds)))
-	out <- prometheus.MustNewConstMetric(describe("listeners", "Open streams."), prometheus.GaugeValue, float64(listeners))
+	gauge := func(name, help string, value int64) {
+		out <- prometheus.MustNewConstMetric(describe(name, help), prometheus.GaugeValue, float64(value))
+	}
+	gauge("worlds", "Worlds that this server runs.", int64(len(worlds)))
+	gauge("worlds_set_aside", "Worlds that this server has, but cannot open.", int64(c.host.CountAside()))
+	gauge("listeners", "Open streams.", int64(listeners))
+	gauge("memory_used_bytes", "What open worlds and their work take, as counted.", c.host.Memory.Used())
+	gauge("memory_limit_bytes", "The part of --max-memory that is for open worlds and their work.", c.host.Memory.Limit())
 
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"bytes"
 	"image"
 	"math"
 	"net/http"
@@ -31,13 +30,24 @@ func (c *call) stateAt() (history.State, error) {
 	if err := c.checkSeq(seq, latest.Seq); err != nil {
 		return latest, err
 	}
-	return c.world.At(c.ctx, seq)
+	return c.pastState(seq)
+}
+
+// pastState returns a state that counts against the server's memory until the call ends.
+func (c *call) pastState(seq uint64) (history.State, error) {
+	state, release, err := c.world.At(c.ctx, seq)
+	c.atEnd(release)
+	return state, err
+}
+
+func errNotYet(seq, latest uint64) error {
+	return refuse(http.StatusNotFound, "there is no seq %d yet; the world is at %d", seq, latest)
 }
 
 // checkSeq refuses a seq that has not come yet, or whose state is no longer kept.
 func (c *call) checkSeq(seq, latest uint64) error {
 	if seq > latest {
-		return refuse(http.StatusNotFound, "there is no seq %d yet; the world is at %d", seq, latest)
+		return errNotYet(seq, latest)
 	}
 	if seq == latest {
 		return nil
@@ -86,22 +96,6 @@ func (c *call) content() error {
 		return err
 	}
 	return c.reply(http.StatusOK, view.ContentOf(state.Packs, c.caller.Operator))
-}
-
-// seqHeader says which state a save or statistics are of, since their bodies are as the commands write them.
-const seqHeader = "Sandboxctl-Seq"
-
-func (c *call) state() error {
-	state, err := c.stateAt()
-	if err != nil {
-		return err
-	}
-	var saved bytes.Buffer
-	if err := state.Save(&saved); err != nil {
-		return err
-	}
-	c.w.Header().Set(seqHeader, strconv.FormatUint(state.Seq, 10))
-	return c.replyRaw(http.StatusOK, saved.Bytes())
 }
 
 func (c *call) stats() error {

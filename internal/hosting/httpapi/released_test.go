@@ -52,31 +52,20 @@ func TestReleasedDataOpensWhole(t *testing.T) {
 	}
 }
 
-// tamper makes the end of the log replay to another hash than was recorded, under some revision of the engine.
-func tamper(t *testing.T, revision int) *servertest.Server {
+// tamper makes the end of the log replay to another hash than was recorded.
+func tamper(t *testing.T) *servertest.Server {
 	s := unpackReleased(t, "testdata/released/schema1.db.gz")
 	db, err := sql.Open("sqlite", filepath.Join(s.Data, store.SQLiteFile))
 	require.NoError(t, err)
-	_, err = db.Exec(`UPDATE log SET hash = 'other', revision = $1 WHERE last_seq = 109`, revision)
+	_, err = db.Exec(`UPDATE log SET hash = 'other' WHERE last_seq = 109`)
 	require.NoError(t, err)
 	require.NoError(t, db.Close())
 	return s
 }
 
-func TestAnUpgradeThatChangesARuleStillOpensOldData(t *testing.T) {
-	t.Parallel()
-	s := tamper(t, 0)
-	s.Start()
-	matches(t, `{"seq": 110}`, s.OK(post, `{"type": "count"}`).Body)
-	assert.Contains(t, s.Log(), "it ran under revision 0")
-	assert.Equal(t, 1, command(s, "", "replay").Status)
-	s.Kill()
-	assert.Contains(t, testkit.Run("", "replay --from 109 --data "+s.Data).OK(t), "replayed 1 input")
-}
-
 func TestALogThatDoesNotReplayIsRefusedUntilAccepted(t *testing.T) {
 	t.Parallel()
-	s := tamper(t, 1)
+	s := tamper(t)
 	s.Start()
 	refused(t, s.As(operator, post, `{"type": "count"}`), 503, "--accept-divergence")
 	s.OK("GET /v1/worlds/fork", "")

@@ -47,6 +47,7 @@ var routes = []route{
 	{"GET /v1/worlds/{world}/log", operator, (*call).log, "from to"},
 	{"GET /v1/worlds/{world}/history", operator, (*call).history, "from to limit"},
 	{"GET /v1/worlds/{world}/history/{seq}", operator, (*call).step, ""},
+	{"GET /v1/worlds/{world}/snapshots", operator, (*call).snapshots, "from"},
 	{"POST /v1/worlds/{world}/tokens", operator, (*call).issueToken, ""},
 	{"DELETE /v1/worlds/{world}/tokens", operator, (*call).revokeTokens, "player"},
 	{"DELETE /v1/worlds/{world}/tokens/{player}", operator, (*call).revokeTokens, ""},

@@ -14,6 +14,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/games"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
 	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
@@ -41,8 +42,10 @@ func (s *Server) ensureWorld(ctx context.Context) error {
 	return err
 }
 
-func (s *Server) startingState(options launch.Options) (history.State, error) {
+func (s *Server) startingState(options launch.Options) (_ history.State, err error) {
+	defer memory.Catch(&err)
 	options.Log = s.host.Library.Log
+	options.Gate = s.host.Library.Gate
 	opened, problems, err := launch.Open(options.WithSecretSeed())
 	switch {
 	case err != nil:
@@ -64,9 +67,10 @@ func (c *call) listGames() error {
 
 func (c *call) listWorlds() error {
 	type entry struct {
-		Name   string `json:"name"`
-		Seq    uint64 `json:"seq"`
-		Server string `json:"server,omitzero"`
+		Name    string `json:"name"`
+		Seq     uint64 `json:"seq"`
+		Server  string `json:"server,omitzero"`
+		Problem string `json:"problem,omitzero"`
 	}
 	stored, err := c.server.host.Store.List(c.ctx)
 	if err != nil {
@@ -74,14 +78,22 @@ func (c *call) listWorlds() error {
 	}
 	entries := make([]entry, len(stored))
 	for i, world := range stored {
-		entries[i] = entry{world.Name, world.Head, world.OwnerURL}
+		entries[i] = entry{world.Name, world.Head, world.OwnerURL, textOf(c.server.host.Trouble(world.Name))}
 	}
 	return c.reply(http.StatusOK, map[string]any{"worlds": entries})
+}
+
+func textOf(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
 }
 
 func describe(name string, state history.State, oldest uint64) wire.World {
 	w := state.World
 	described := wire.World{Name: name, Seq: state.Seq, Oldest: oldest, Tick: w.Ticks(), Paused: w.Paused(), Players: slices.Collect(w.PlayerIDs())}
+	described.Bytes = w.Bytes()
 	for _, source := range state.Packs.Sources {
 		described.Packs = append(described.Packs, source.Name)
 	}
@@ -97,19 +109,27 @@ func (c *call) describeWorld() error {
 	if err != nil {
 		return err
 	}
-	return c.reply(http.StatusOK, describe(c.world.Name, state, oldest))
+	described := describe(c.world.Name, state, oldest)
+	described.Problem = textOf(c.world.Trouble())
+	return c.reply(http.StatusOK, described)
 }
 
 func (c *call) deleteWorld() error {
-	if c.r.URL.Query().Get("confirm") != c.world.Name {
-		return badRequest("this removes the world and its history for good; add ?confirm=%s", c.world.Name)
+	return c.delete(c.world.Name, func() error {
+		defer c.server.refusals.set(c.world, nil)
+		return c.world.Delete(c.ctx)
+	})
+}
+
+func (c *call) delete(name string, remove func() error) error {
+	if c.r.URL.Query().Get("confirm") != name {
+		return badRequest("this removes the world and its history for good; add ?confirm=%s", name)
 	}
-	if err := c.world.Delete(c.ctx); err != nil {
+	if err := remove(); err != nil {
 		return err
 	}
-	c.server.refusals.set(c.world, nil)
-	c.server.log.Info("deleted a world", "world", c.world.Name)
-	return c.reply(http.StatusOK, map[string]any{"deleted": c.world.Name})
+	c.server.log.Info("deleted a world", "world", name)
+	return c.reply(http.StatusOK, map[string]any{"deleted": name})
 }
 
 // A newWorld has at most one of Game, Save and From. With none it starts as the server's flags say.
@@ -135,15 +155,30 @@ func (c *call) createWorld() error {
 		return badRequest("%v", err)
 	}
 	start, err := c.startOf(wanted)
-	if err == nil {
-		err = c.server.host.Create(c.ctx, wanted.Name, start)
-	}
 	if err != nil {
 		return err
 	}
-	start.Seq = 0
+	described, err := c.create(wanted.Name, start)
+	if err != nil {
+		return err
+	}
+	if wanted.From != nil {
+		described.ForkedAt = new(described.Seq)
+	}
+	described.Seq = 0
 	c.server.log.Info("created a world", "world", wanted.Name)
-	return c.reply(http.StatusCreated, describe(wanted.Name, start, 0))
+	return c.reply(http.StatusCreated, described)
+}
+
+// create describes the world with the seq that its start had.
+func (c *call) create(name string, start rescued) (wire.World, error) {
+	if start.sealed == nil {
+		return describe(name, start.state, 0), c.server.host.Create(c.ctx, name, start.state)
+	}
+	first := start.sealed.Snapshot
+	first.Seq = 0
+	described := wire.World{Name: name, Seq: start.sealed.Seq, Bytes: first.Bytes, Problem: "it was copied without being opened"}
+	return described, c.server.host.Store.Create(c.ctx, name, first)
 }
 
 // readNewWorld also takes a save file as it is, if the query has the name.
@@ -161,20 +196,36 @@ func (c *call) readNewWorld() (wanted newWorld, err error) {
 	return wanted, err
 }
 
-func (c *call) startOf(wanted newWorld) (history.State, error) {
+func (c *call) startOf(wanted newWorld) (start rescued, err error) {
 	fresh := wanted.Game != "" || wanted.Seed != nil
 	switch {
 	case (fresh && (wanted.Save != nil || wanted.From != nil)) || (wanted.Save != nil && wanted.From != nil):
-		return history.State{}, badRequest(`give at most one of "game", "save" and "from"; "seed" goes with "game"`)
+		return start, badRequest(`give at most one of "game", "save" and "from"; "seed" goes with "game"`)
 	case wanted.From != nil:
 		return c.forkOf(*wanted.From)
 	case wanted.Save != nil:
-		state, err := c.server.host.Library.ReadSave(string(wanted.Save))
-		if _, ofPacks := errors.AsType[diag.Problems](err); err != nil && !ofPacks {
-			err = badRequest("%v", err)
-		}
-		return state, err
+		start.state, err = c.uploadedState(wanted.Save)
+	default:
+		start.state, err = c.freshState(wanted)
 	}
+	return start, err
+}
+
+func (c *call) uploadedState(saved []byte) (history.State, error) {
+	const copies = 4 // of its text, that checking a save takes
+	hold := c.server.host.Memory.NewAccount().NewHold()
+	defer hold.Release()
+	if err := hold.Resize(copies * int64(len(saved))); err != nil {
+		return history.State{}, err
+	}
+	state, err := c.server.host.Library.ReadSave(string(saved))
+	if _, ofPacks := errors.AsType[diag.Problems](err); err != nil && !ofPacks && !errors.Is(err, memory.ErrFull) {
+		err = badRequest("%v", err)
+	}
+	return state, err
+}
+
+func (c *call) freshState(wanted newWorld) (history.State, error) {
 	options := c.server.options.Content
 	switch {
 	case wanted.Game == content.Name:
@@ -191,22 +242,27 @@ func (c *call) startOf(wanted newWorld) (history.State, error) {
 	return c.server.startingState(options)
 }
 
-// forkOf reads the store, so it works whichever server has the world.
-func (c *call) forkOf(from fork) (history.State, error) {
+// forkOf reads the store, so it works whichever server has the world. With no seq, a world that cannot
+// open is forked as late as it can be.
+func (c *call) forkOf(from fork) (rescued, error) {
 	h := c.server.host
 	if host.CheckName(from.World) != nil {
-		return history.State{}, noSuchWorld(from.World)
+		return rescued{}, noSuchWorld(from.World)
 	}
 	stored, err := h.Store.World(c.ctx, from.World)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		return history.State{}, noSuchWorld(from.World)
+		return rescued{}, noSuchWorld(from.World)
 	case err != nil:
-		return history.State{}, err
-	case from.Seq == nil:
-		from.Seq = &stored.Head
-	case *from.Seq > stored.Head:
-		return history.State{}, c.checkSeq(*from.Seq, stored.Head)
+		return rescued{}, err
+	case from.Seq != nil && *from.Seq > stored.Head:
+		return rescued{}, errNotYet(*from.Seq, stored.Head)
 	}
-	return history.Archive{Store: h.Store, World: stored.ID, Library: h.Library}.At(c.ctx, *from.Seq)
+	archive := history.Archive{Store: h.Store, World: stored.ID, Library: h.Library}
+	if from.Seq != nil {
+		return c.rescue(archive, *from.Seq, true)
+	}
+	_, err = h.World(c.ctx, from.World)
+	_, isAside := errors.AsType[*host.SetAside](err)
+	return c.rescue(archive, stored.Head, !isAside)
 }

@@ -1,5 +1,5 @@
 // Package memory shares a server's memory among its worlds and their work, so that whoever takes the most
-// is refused first. It counts what callers tell it, and measures nothing.
+// is refused first.
 package memory
 
 import (
@@ -14,7 +14,8 @@ var ErrFull = errors.New("the server is short of memory (see --max-memory)")
 // stops at four fifths of what the others leave, and smaller ones can still grow.
 const share = 4
 
-// A Pool is a number of bytes to share. It is safe for concurrent use, and so are its accounts.
+// A Pool is a number of bytes to share. It counts what callers tell it, and measures nothing. It is safe
+// for concurrent use, and so are its accounts.
 type Pool struct {
 	limit    int64
 	pressure chan struct{}
@@ -36,7 +37,10 @@ func (p *Pool) Used() int64 {
 	return p.used
 }
 
-// Pressure receives after the pool has refused somebody.
+// MostForOne returns what one account could hold if it were alone.
+func (p *Pool) MostForOne() int64 { return p.limit / (share + 1) * share }
+
+// Pressure receives after the pool has refused somebody, or has grown while more than three quarters full.
 func (p *Pool) Pressure() <-chan struct{} { return p.pressure }
 
 // An Account is one user of a pool. It needs no closing once its holds are released.
@@ -64,11 +68,14 @@ func (h *Hold) Resize(bytes int64) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	more := bytes - h.bytes
-	if more > 0 && (a.used+more)/share > p.limit-p.used-more {
+	refused := more > 0 && (a.used+more)/share > p.limit-p.used-more
+	if refused || (more > 0 && p.used+more > p.limit/4*3) {
 		select {
 		case p.pressure <- struct{}{}:
 		default:
 		}
+	}
+	if refused {
 		return ErrFull
 	}
 	h.bytes = bytes

@@ -51,6 +51,15 @@ func CheckLease(name string, lease time.Duration) error {
 	return fmt.Errorf("%s is %v; it must be at least 500ms", name, lease)
 }
 
+// CheckMemory refuses a budget that no server could work in.
+func CheckMemory(name string, bytes int64) error {
+	const least = 32 << 20
+	if bytes >= least {
+		return nil
+	}
+	return fmt.Errorf("%s is %d bytes; it must be at least 32 MiB", name, bytes)
+}
+
 // ParseOrigin is [ParseSite] that also takes "*".
 func ParseOrigin(text string) (string, error) {
 	if text == "*" {

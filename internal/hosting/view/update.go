@@ -12,6 +12,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 )
 
@@ -102,8 +103,14 @@ func (l *Listener) appendOwn(b []byte, w engine.WorldState, d *digest) (_ []byte
 	return l.appendView(b, w), time.Since(started)
 }
 
+// viewOf takes a lack of memory as one more way for a view to fail.
+func viewOf(w engine.WorldState, player string) (_ engine.Table, err error) {
+	defer memory.Catch(&err)
+	return w.View(player)
+}
+
 func (l *Listener) appendView(b []byte, w engine.WorldState) []byte {
-	views, err := w.View(l.Caller.Player)
+	views, err := viewOf(w, l.Caller.Player)
 	if err != nil || views.Size() == 0 {
 		return b
 	}

@@ -58,6 +58,10 @@ type World struct {
 	Paused  bool     `json:"paused"`
 	Players []string `json:"players"`
 	Packs   []string `json:"packs"`
+	Bytes   int64    `json:"bytes"` // as the setting world_memory counts them
+
+	Problem  string  `json:"problem,omitzero"`
+	ForkedAt *uint64 `json:"forked_at,omitzero"` // in the reply to a fork
 }
 
 // Results answer a batch.
