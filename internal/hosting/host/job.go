@@ -114,7 +114,7 @@ func (w *World) take(work func(*delta) error) (*commit, error) {
 	}
 	d := delta{end: w.draft}
 	if err := w.attempt(work, &d); err != nil {
-		_ = w.fit(w.draft.World.Bytes()) // it had that much before, and the next turn asks again
+		_ = w.fit(w.draft.World.Bytes()) // that is no more than it holds
 		return w.flush(), err
 	}
 	w.draft = d.end

@@ -134,6 +134,9 @@ func (w *World) repeat(ctx context.Context, d *delta, p *progress, input Input) 
 			return Outcome{}, err
 		}
 		results, err := w.applyUnlessTaken(ctx, d, p, input)
+		if err == nil {
+			err = w.fitGrowth(d.end.World.Bytes())
+		}
 		if err != nil {
 			return Outcome{}, err
 		}

@@ -36,6 +36,14 @@ func (w *World) fit(bytes int64) error {
 	return nil
 }
 
+// fitGrowth is fit within a turn, which gives nothing back since it may yet be undone.
+func (w *World) fitGrowth(bytes int64) error {
+	if bytes+sizeStep <= w.held.Load() {
+		return nil
+	}
+	return w.fit(bytes)
+}
+
 // fitOrMakeRoom is fit for a world that is opening. It closes idle worlds, and waits a little for some to become so.
 func (w *World) fitOrMakeRoom(bytes int64) error {
 	err := w.fit(bytes)

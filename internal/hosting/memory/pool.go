@@ -43,6 +43,15 @@ func (p *Pool) MostForOne() int64 { return p.limit / (share + 1) * share }
 // Pressure receives after the pool has refused somebody, or has grown while more than three quarters full.
 func (p *Pool) Pressure() <-chan struct{} { return p.pressure }
 
+// mustLeave returns what must stay free for an account to hold so much. However many large ones there are, they
+// leave a part of the pool to the small.
+func (p *Pool) mustLeave(bytes int64) int64 {
+	if bytes <= p.limit/256 {
+		return bytes / share
+	}
+	return max(bytes/share, p.limit/16)
+}
+
 // An Account is one user of a pool. It needs no closing once its holds are released.
 type Account struct {
 	pool *Pool
@@ -68,7 +77,7 @@ func (h *Hold) Resize(bytes int64) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	more := bytes - h.bytes
-	refused := more > 0 && (a.used+more)/share > p.limit-p.used-more
+	refused := more > 0 && p.limit-p.used-more < p.mustLeave(a.used+more)
 	if refused || (more > 0 && p.used+more > p.limit/4*3) {
 		select {
 		case p.pressure <- struct{}{}:
