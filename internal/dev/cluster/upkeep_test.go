@@ -42,8 +42,8 @@ func BenchmarkUpkeep(b *testing.B) {
 	postBeside(b, s, "delete", func() {
 		s.OK("DELETE /v1/worlds/large?confirm=large", "")
 		db := openRaw(b, s.Data)
-		for worlds := 2; worlds > 1; time.Sleep(50 * time.Millisecond) {
-			require.NoError(b, db.QueryRow(`SELECT COUNT(*) FROM worlds`).Scan(&worlds))
+		for left := 1; left > 0; time.Sleep(50 * time.Millisecond) {
+			require.NoError(b, db.QueryRow(`SELECT COUNT(hidden_until) FROM worlds`).Scan(&left))
 		}
 	})
 }
