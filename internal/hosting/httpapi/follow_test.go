@@ -3,7 +3,9 @@ package httpapi_test
 import (
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +14,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/internal/dev/servertest"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/httpapi"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
 
 // keepReading reads, and so answers pings, until the connection ends. It passes on the replies.
@@ -143,4 +150,26 @@ func TestABadHandshakeGetsAnErrorInJSON(t *testing.T) {
 		assert.Equal(t, "application/json", response.Header.Get("Content-Type"))
 		refused(t, servertest.Response{Status: response.StatusCode, Body: string(body)}, 400, part)
 	}
+}
+
+func TestAMessageThatMemoryCannotHoldIsRefusedAndTheStreamGoesOn(t *testing.T) {
+	t.Parallel()
+	db, err := store.Open(t.Context(), t.TempDir(), store.Options{Create: true})
+	require.NoError(t, err)
+	defer db.Close()
+	pool := memory.NewPool(8 << 20)
+	api, err := httpapi.Start(t.Context(), httpapi.Options{
+		Host:     host.Options{Store: db, Library: &history.Library{}, Log: slog.New(slog.DiscardHandler), Memory: pool, Lease: time.Hour},
+		Operator: operator,
+	})
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, api.Shutdown(t.Context())) }()
+	web := httptest.NewServer(api)
+	defer web.Close()
+	ws := listen(t, &servertest.Server{URL: web.URL}, operator, "")
+	defer ws.CloseNow()
+	ws.send(`{"type": "inspect"}` + strings.Repeat(" ", 12<<20))
+	matches(t, `{"type": "error", "message": 1, "status": 503}`, ws.next().Text)
+	ws.send(`{"type": "inspect"}`)
+	matches(t, `{"type": "reply", "message": 2}`, ws.next().Text)
 }
