@@ -17,3 +17,6 @@ exclude_files = {
 files["internal/dev/compare/luanti"] = {
   read_globals = { "ItemStack", "coroutine", "dofile", "minetest", "os", "vector" },
 }
+
+-- These typings declare Lua's own functions, with empty bodies.
+files["internal/packs/scaffold/editor/basic.lua"] = { ignore = { "121", "212" } }

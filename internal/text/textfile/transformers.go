@@ -74,7 +74,7 @@ func (c *lineChecker) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, er
 		}
 	}
 	if bytes.Contains(text, []byte("\r")) {
-		text = append(dst[:0], lineEnds.Replace(string(text))...)
+		text = dst[:copy(dst, lineEnds.Replace(string(text)))]
 	}
 	c.linesDone += bytes.Count(text, []byte("\n"))
 	if fault != "" {
