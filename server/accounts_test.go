@@ -146,3 +146,19 @@ func TestAccountsAreForwardedBetweenServers(t *testing.T) {
 		checkOtherSites(t, s)
 	}
 }
+
+func TestAnAccountIsNeverTheMobOrTheChestThatHasItsID(t *testing.T) {
+	t.Parallel()
+	s := open(t, server.Config{})
+	s.ok(cookie("root"), post, `{"type": "join", "actor": "ada", "cursor": {"item": "box"}}
+		{"type": "place", "actor": "ada", "at": [2, 3], "id": "nest"} {"type": "spawn", "mob": "rat", "id": "wyrm", "at": [3, 2]}`)
+	for _, id := range []string{"nest", "wyrm"} {
+		for line, body := range map[string]string{post: `{"type": "hit", "target": "ada"}`, "GET " + world + "/view": "", "POST " + world + "/console": ""} {
+			response := s.call(cookie(id), line, body)
+			assert.Equal(t, http.StatusForbidden, response.Status, "%s as %s", line, id)
+			assert.Contains(t, response.Body, "only a player can be played")
+		}
+		_, err := s.dial(cookie(id), "")
+		assert.ErrorContains(t, err, "403")
+	}
+}

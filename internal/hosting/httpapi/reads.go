@@ -83,8 +83,17 @@ func (c *call) view() error {
 	if err != nil {
 		return err
 	}
+	return c.replyInTurn(func() any { return view.Of(state, c.caller, area) })
+}
+
+// replyInTurn makes a reply as one of the world's readers, and so at the cost of a player's time.
+func (c *call) replyInTurn(describe func() any) error {
 	var text []byte
-	if err := c.world.Read(c.ctx, func() error { text = encode(view.Of(state, c.caller, area)); return nil }); err != nil {
+	err := c.world.Read(c.ctx, func() error {
+		text = encode(describe())
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	return c.replyRaw(http.StatusOK, text)
@@ -95,7 +104,7 @@ func (c *call) content() error {
 	if err != nil {
 		return err
 	}
-	return c.reply(http.StatusOK, view.ContentOf(state.Packs, c.caller.Operator))
+	return c.replyInTurn(func() any { return view.ContentOf(state.Packs, c.caller.Operator) })
 }
 
 func (c *call) stats() error {
