@@ -80,31 +80,19 @@ func (a *app) verifyAll(ctx context.Context, db *store.DB) (worlds, damaged int,
 		return 0, 0, err
 	}
 	for _, world := range list {
-		damage := verify(ctx, history.Archive{Store: db, World: world.ID, Library: &history.Library{}}, world.Head)
+		damage := history.Archive{Store: db, World: world.ID, Library: &history.Library{}}.Verify(ctx, world.Head)
 		switch {
 		case ctx.Err() != nil:
 			return 0, 0, ctx.Err()
 		case damage != nil:
 			damaged++
-			a.printf("%s: DAMAGED: %s", world.Name, damage)
+			a.printf("%s: FAILED: %s", world.Name, damage)
 		default:
 			a.printf("%s: whole, up to seq %d", world.Name, world.Head)
 		}
 		_ = a.flush() // the backup goes on whether or not anybody reads this
 	}
 	return len(list), damaged, nil
-}
-
-func verify(ctx context.Context, archive history.Archive, head uint64) error {
-	oldest, err := archive.Store.Oldest(ctx, archive.World)
-	if err != nil {
-		return err
-	}
-	start, err := archive.At(ctx, oldest)
-	if err == nil {
-		_, err = archive.Advance(ctx, start, head)
-	}
-	return err
 }
 
 // fileEndings show that somebody expects a backup to be one file.

@@ -71,7 +71,7 @@ func TestABackupOfADamagedWorldIsKeptAndReported(t *testing.T) {
 		require.NoError(t, db.Close())
 		got := testkit.Run("", "backup --data "+s.Data+" "+folder)
 		assert.Equal(t, 1, got.Status, name)
-		assert.Regexp(t, `(?s)^main: DAMAGED: .*\nother: whole.*The copy is kept in .* 1 of its 2 worlds`, got.Stdout, name)
+		assert.Regexp(t, `(?s)^main: FAILED: .*\nother: whole.*The copy is kept in .* 1 of its 2 worlds`, got.Stdout, name)
 		testkit.Run("", "replay other --data "+folder).OK(t)
 	}
 }

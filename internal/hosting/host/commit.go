@@ -186,5 +186,8 @@ func (m *committer) batches(c *commit) (batches []store.Batch, size int) {
 		batches = append(batches, batch)
 		size += len(batch.Data)
 	}
-	return batches, size + 100*len(c.receipts)
+	for _, receipt := range c.receipts {
+		size += 100 + len(receipt.Results)
+	}
+	return batches, size
 }
