@@ -4,10 +4,12 @@ package servertest
 import (
 	"bufio"
 	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -25,9 +27,14 @@ const Operator = "operator-token-of-the-tests"
 // ActVariable makes a test binary whose TestMain is Main act as the program, if it is set.
 const ActVariable = "SANDBOXCTL_TEST_AS_PROGRAM"
 
+const capVariable = "SANDBOXCTL_TEST_MEMORY_CAP"
+
 // Main is the TestMain of a package that calls Start. The test binary doubles as the program, so nothing has to be built.
 func Main(m *testing.M) {
 	if os.Getenv(ActVariable) != "" {
+		if bytes, err := strconv.ParseUint(os.Getenv(capVariable), 10, 64); err == nil && bytes > 0 {
+			capMemory(bytes)
+		}
 		os.Exit(cli.Main())
 	}
 	os.Exit(m.Run())
@@ -38,6 +45,7 @@ type Server struct {
 	URL    string
 	Data   string
 	Binary string // if it is not the test binary
+	Cap    uint64 // bytes that Linux lets the process allocate, if not 0
 
 	t      testing.TB
 	args   []string
@@ -77,7 +85,7 @@ func (s *Server) Start(more ...string) {
 	_, address, _ := strings.Cut(s.URL, "://")
 	s.cmd = exec.Command(cmp.Or(s.Binary, os.Args[0]),
 		slices.Concat([]string{"serve", "--data", s.Data, "--listen", cmp.Or(address, "127.0.0.1:0"), "--tick-rate", "0"}, s.args, more)...)
-	s.cmd.Env = append(os.Environ(), ActVariable+"=1", "SANDBOXCTL_TOKEN="+Operator)
+	s.cmd.Env = append(os.Environ(), ActVariable+"=1", "SANDBOXCTL_TOKEN="+Operator, fmt.Sprint(capVariable, "=", s.Cap))
 	s.cmd.Stderr = s.log
 	dieWithParent(s.cmd)
 	stdout, err := s.cmd.StdoutPipe()

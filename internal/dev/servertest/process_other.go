@@ -5,3 +5,5 @@ package servertest
 import "os/exec"
 
 func dieWithParent(*exec.Cmd) {}
+
+func capMemory(uint64) {}

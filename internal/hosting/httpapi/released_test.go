@@ -55,12 +55,17 @@ func TestReleasedDataOpensWhole(t *testing.T) {
 // tamper makes the end of the log replay to another hash than was recorded.
 func tamper(t *testing.T) *servertest.Server {
 	s := unpackReleased(t, "testdata/released/schema1.db.gz")
+	execute(t, s, `UPDATE log SET hash = 'other' WHERE last_seq = 109`)
+	return s
+}
+
+// execute changes the database of a server that is not running.
+func execute(t *testing.T, s *servertest.Server, statement string) {
 	db, err := sql.Open("sqlite", filepath.Join(s.Data, store.SQLiteFile))
 	require.NoError(t, err)
-	_, err = db.Exec(`UPDATE log SET hash = 'other' WHERE last_seq = 109`)
+	_, err = db.Exec(statement)
 	require.NoError(t, err)
 	require.NoError(t, db.Close())
-	return s
 }
 
 func TestALogThatDoesNotReplayIsRefusedUntilAccepted(t *testing.T) {
