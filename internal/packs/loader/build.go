@@ -12,6 +12,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 	"github.com/sandboxctl/sandboxctl/scripting"
 )
 
@@ -141,11 +142,22 @@ func (b *builder) settings() (all engine.Table) {
 			f.blame(problem.Path, problem.Message)
 			own = own.With(problem.Path[1], nil)
 		}
+		b.warnOfTypos(p, own)
 		for name, value := range own.All() {
 			all = all.Set(name, value)
 		}
 	}
 	return all
+}
+
+// warnOfTypos covers the settings that the engine lets pass, because a released pack may have a name close to theirs.
+func (b *builder) warnOfTypos(p *loadedPack, own engine.Table) {
+	for key := range own.All() {
+		name, _ := key.(engine.String)
+		if hint := suggest.Hint(string(name), maps.Keys(settingsHelp)); hint != "" && settingsHelp[string(name)] == "" {
+			b.problems.Warnf(p.root.Get("settings").Get(string(name)).Pos, "the engine does not read the setting %q%s", name, hint)
+		}
+	}
 }
 
 func (b *builder) load(p *loadedPack) {

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 )
 
 // A mark is a comment that says what check must report at its line.
@@ -195,4 +196,12 @@ func TestAPackWithNoFileToReadGetsAWarning(t *testing.T) {
 	assert.Contains(t, got.Stdout+got.Stderr, "so the pack is empty")
 	got = testkit.Run("", "check b")
 	assert.NotContains(t, got.Stdout+got.Stderr, "so the pack is empty")
+}
+
+func TestANameCloseToALaterSettingOnlyGetsAWarning(t *testing.T) {
+	source, _ := loader.FromFiles("p", map[string]string{"pack.toml": "[settings]\nworld_memroy = 5"})
+	_, problems := loader.Build([]*loader.Source{source}, nil)
+	require.Len(t, problems, 1)
+	assert.False(t, problems.HasErrors())
+	assert.Contains(t, problems[0].String(), `pack.toml:2: warning: the engine does not read the setting "world_memroy" (did you mean "world_memory"?)`)
 }

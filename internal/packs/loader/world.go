@@ -62,7 +62,13 @@ func warnOfUnknownSettings(settings *diag.Node, rules *engine.GameRules, problem
 		return
 	}
 	declared := func(yield func(string) bool) {
-		rules.Settings().All()(func(name, _ engine.Value) bool { return yield(string(name.(engine.String))) })
+		for _, known := range []engine.Table{rules.Settings(), engine.DefaultSettings()} {
+			for name := range known.All() {
+				if !yield(string(name.(engine.String))) {
+					return
+				}
+			}
+		}
 	}
 	for _, field := range settings.Fields {
 		if engine.DefaultSettings().Field(field.Key) == nil && rules.Settings().Field(field.Key) == nil {
