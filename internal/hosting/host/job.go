@@ -70,8 +70,8 @@ func (w *World) Submit(ctx context.Context, job Job) (reply Reply, err error) {
 			return errStarved
 		}
 		p.started = time.Now()
+		defer func() { payer.OweTime(time.Since(p.started)) }() // a script that finds no memory ends in a panic
 		reply, err = w.run(ctx, d, p)
-		payer.OweTime(time.Since(p.started))
 		wrote = len(d.steps) > 0
 		return err
 	})

@@ -44,7 +44,8 @@ func (w *World) ReadAndWait(ctx context.Context, work func() (waited time.Durati
 		}
 	}
 	started := time.Now()
-	waited, err := work()
-	payer.OweTime(time.Since(started) - waited)
+	var waited time.Duration
+	defer func() { payer.OweTime(time.Since(started) - waited) }() // a script that finds no memory ends in a panic
+	waited, err = work()
 	return err
 }

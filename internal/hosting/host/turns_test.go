@@ -80,6 +80,19 @@ func TestAPlayerPaysTwiceTheTimeOfARead(t *testing.T) {
 	})
 }
 
+func TestAPlayerPaysForAReadThatIsCutShort(t *testing.T) {
+	withQuietWorld(t, func(t *testing.T, w *host.World) {
+		allowance := host.NewAllowance(100)
+		assert.Panics(t, func() {
+			_ = w.Read(allowance.Paying(t.Context()), func() error { // it does not return
+				time.Sleep(30 * time.Second)
+				panic("cut short")
+			})
+		})
+		assert.Equal(t, 50*time.Second, allowance.Debt())
+	})
+}
+
 func TestAJobIsPaidForWhenItIsNextInLine(t *testing.T) {
 	withQuietWorld(t, func(t *testing.T, w *host.World) {
 		allowance := host.NewAllowance(100)
