@@ -62,7 +62,7 @@ func New(t testing.TB, args ...string) *Server {
 	t.Cleanup(func() {
 		defer log.Close()
 		s.Kill()
-		assert.NotRegexp(t, `DATA RACE|panic`, s.Log())
+		assert.Empty(t, regexp.MustCompile(`(?s)(DATA RACE|panic|fatal error).{0,1000}`).FindString(s.Log()))
 		if t.Failed() {
 			text := s.Log()
 			t.Logf("the log of %s ends:\n%s", s.URL, text[max(len(text)-4000, 0):])

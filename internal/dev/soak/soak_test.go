@@ -111,7 +111,6 @@ func TestSoak(t *testing.T) {
 	}
 	t.Logf("after the restart it peaked at %s", peak(s))
 	s.Stop()
-	assert.NotContains(t, s.Log(), "fatal error")
 	testkit.Run("", "replay --data "+s.Data).OK(t)
 }
 

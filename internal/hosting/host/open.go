@@ -17,7 +17,7 @@ import (
 func (h *Host) open(name string, lease store.Lease, m *member, asked bool) (*World, error) {
 	w := &World{
 		Name: name, Archive: history.Archive{Store: h.Store, World: lease.World, Library: h.Library}, Work: h.Memory.NewAccount(),
-		host: h, log: h.Log.With("world", name), lease: lease, member: m, readers: newReaders(), size: h.Memory.NewAccount().NewHold(),
+		host: h, log: h.Log.With("world", name), lease: lease, member: m, readers: newReaders(), size: h.Memory.NewLastingAccount().NewHold(),
 	}
 	w.ctx, w.end = context.WithCancelCause(context.Background())
 	archive := w.Archive

@@ -98,7 +98,7 @@ func (h *Host) relievePressure() {
 			return
 		}
 		idle, bytes := h.idleWorlds(idleAfter)
-		for i := 0; i < len(idle) && bytes > limit/16 && (i == 0 || h.Memory.Used() > limit/8*5); i++ {
+		for i := 0; i < len(idle) && bytes > limit/16 && (i == 0 || h.Memory.Used() > limit/2); i++ {
 			idle[i].rest()
 		}
 	})

@@ -12,7 +12,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
 )
 
-// In 64 MiB, one world may have about 19.
+// In 64 MiB, one world may have about 17.
 const smallServer = "--max-memory=64MiB"
 
 const greedyScript = `

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
@@ -49,7 +51,8 @@ type Server struct {
 	allowances allowances
 	seen       seenTokens
 	strangers  *strangers
-	work       *memory.Account // pays for calls whose world is not open here
+	work       *memory.Account     // pays for calls whose world is not open here
+	copies     *semaphore.Weighted // the bytes that streams may take to send a long update as one frame
 
 	stopWatching context.CancelFunc
 	background   sync.WaitGroup // the watcher and the streams, which net/http does not wait for
@@ -65,6 +68,7 @@ func Start(ctx context.Context, options Options) (s *Server, err error) {
 	s = &Server{
 		options: options, log: options.Host.Log, operator: host.HashToken(options.Operator),
 		metrics: newMetrics(), peers: newPeers(), strangers: newStrangers(), work: options.Host.Memory.NewAccount(),
+		copies: semaphore.NewWeighted(options.Host.Memory.Limit() / 16),
 	}
 	options.Host.Operator = fingerprint(s.operator)
 	options.Host.Committed = s.metrics.committed

@@ -1,23 +1,24 @@
 package httpapi
 
 import (
+	"bufio"
 	"context"
-	"errors"
 	"io"
+	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/coder/websocket"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 )
 
 const (
-	// A longer message goes out in frames of maxFrame bytes, so that no listener needs a copy of it.
-	maxFrame = 64 << 10
-	// maxLag is how long a frame may wait for a listener, who is then disconnected.
+	// maxLag is how long each piece of a message may wait for a listener, who is then disconnected.
 	maxLag = 10 * time.Second
 	// maxReceiving is how long a client may take to send a message.
 	maxReceiving = 2 * time.Minute
@@ -29,14 +30,14 @@ type socket struct {
 	conn  *websocket.Conn
 	pulse pulse
 
-	sending  sync.Mutex
-	watchdog *time.Timer // ends a write that takes too long; a context for each would cost as much as the write
+	sending sync.Mutex
+	copies  *semaphore.Weighted // bytes, shared by the server's sockets; see send
 }
 
 // accept completes the handshake. If it fails, nothing has been written.
-func accept(w http.ResponseWriter, r *http.Request) (*socket, error) {
-	s := &socket{}
-	h := &handshake{ResponseWriter: w}
+func accept(w http.ResponseWriter, r *http.Request, copies *semaphore.Weighted) (*socket, error) {
+	s := &socket{copies: copies}
+	h := &handshake{ResponseWriter: w, pulse: &s.pulse}
 	conn, err := websocket.Accept(h, r, &websocket.AcceptOptions{
 		InsecureSkipVerify: true, // admitOrigin has checked
 		OnPongReceived:     func(context.Context, []byte) { s.pulse.beat() },
@@ -49,8 +50,6 @@ func accept(w http.ResponseWriter, r *http.Request) (*socket, error) {
 		return nil, badRequest("bad WebSocket handshake: %.200s", strings.TrimSpace(h.complaint))
 	}
 	s.conn = conn
-	s.watchdog = time.AfterFunc(maxLag, s.drop)
-	s.watchdog.Stop()
 	s.pulse.beat()
 	return s, nil
 }
@@ -59,6 +58,7 @@ func accept(w http.ResponseWriter, r *http.Request) (*socket, error) {
 type handshake struct {
 	http.ResponseWriter
 	complaint string
+	pulse     *pulse
 }
 
 func (h *handshake) WriteHeader(status int) {
@@ -79,73 +79,87 @@ func (h *handshake) WriteHeaderNow() {
 	}
 }
 
-// Unwrap lets the library hijack the connection.
-func (h *handshake) Unwrap() http.ResponseWriter { return h.ResponseWriter }
+// Hijack gives the library a connection whose writes are watched.
+func (h *handshake) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffers, err := http.NewResponseController(h.ResponseWriter).Hijack()
+	if err != nil {
+		return nil, nil, err
+	}
+	err = buffers.Flush()
+	buffers.Writer.Reset(watchedWriter{conn, h.pulse})
+	return conn, buffers, err
+}
+
+// A watchedWriter gives a peer maxLag to take each piece. A write that has to wait, and then goes through, shows
+// that the peer is reading, though a ping may be far back in its queue.
+type watchedWriter struct {
+	conn  net.Conn
+	pulse *pulse
+}
+
+func (w watchedWriter) Write(text []byte) (written int, err error) {
+	const waited = 100 * time.Millisecond
+	for piece := range slices.Chunk(text, pieceBytes) {
+		started := time.Now()
+		_ = w.conn.SetWriteDeadline(started.Add(maxLag)) // if it has closed, the write says so
+		n, err := w.conn.Write(piece)
+		written += n
+		if err != nil {
+			return written, err
+		}
+		if time.Since(started) > waited {
+			w.pulse.beat()
+		}
+	}
+	return written, nil
+}
 
 // drop closes the connection without a word.
 func (s *socket) drop() {
 	_ = s.conn.CloseNow() // whoever is reading or writing reports it
 }
 
-var frames = sync.Pool{New: func() any { return new([maxFrame]byte) }}
+var pieces = sync.Pool{New: func() any { return new([pieceBytes]byte) }}
 
-// send sends the parts as one message, and returns its length.
+// send sends the parts as one message, and returns its length. It is one frame, which the simplest client can
+// read, unless the server cannot spare the memory for a copy.
 func (s *socket) send(parts ...[]byte) (length int, err error) {
 	for _, part := range parts {
 		length += len(part)
 	}
 	s.sending.Lock()
 	defer s.sending.Unlock()
-	buffer := frames.Get().(*[maxFrame]byte)
-	defer frames.Put(buffer)
-	if length > maxFrame {
-		return length, s.sendFrames(buffer[:], parts)
+	var frame []byte
+	switch {
+	case len(parts) == 1:
+		frame = parts[0]
+	case length <= pieceBytes:
+		buffer := pieces.Get().(*[pieceBytes]byte)
+		defer pieces.Put(buffer)
+		frame = buffer[:0]
+		for _, part := range parts {
+			frame = append(frame, part...)
+		}
+	case s.copies.TryAcquire(int64(length)):
+		defer s.copies.Release(int64(length))
+		frame = slices.Concat(parts...)
+	default:
+		return length, s.sendFrames(parts)
 	}
-	frame := buffer[:0]
-	for _, part := range parts {
-		frame = append(frame, part...)
-	}
-	return length, s.watch(func() error { return s.conn.Write(context.Background(), websocket.MessageText, frame) })
+	return length, s.conn.Write(context.Background(), websocket.MessageText, frame)
 }
 
-func (s *socket) sendFrames(buffer []byte, parts [][]byte) error {
+func (s *socket) sendFrames(parts [][]byte) error {
 	w, err := s.conn.Writer(context.Background(), websocket.MessageText)
 	if err != nil {
 		return err
 	}
-	filled := 0
-	flush := func() error {
-		_, err := w.Write(buffer[:filled])
-		filled = 0
-		return err
-	}
 	for _, part := range parts {
-		for len(part) > 0 {
-			if filled == len(buffer) {
-				if err := s.watch(flush); err != nil {
-					return err
-				}
-			}
-			n := copy(buffer[filled:], part)
-			filled += n
-			part = part[n:]
+		if _, err := w.Write(part); err != nil {
+			return err
 		}
 	}
-	return s.watch(func() error { return errors.Join(flush(), w.Close()) })
-}
-
-// watch runs a write under the watchdog. One that has to wait, and then goes through, shows that the peer is
-// reading, though a ping may be far back in its queue.
-func (s *socket) watch(write func() error) error {
-	const waited = 100 * time.Millisecond
-	started := time.Now()
-	s.watchdog.Reset(maxLag)
-	defer s.watchdog.Stop()
-	err := write()
-	if err == nil && time.Since(started) > waited {
-		s.pulse.beat()
-	}
-	return err
+	return w.Close()
 }
 
 // receive reads a message, which it puts on a tab as it arrives. One that the tab refuses is skipped, and the
@@ -158,8 +172,8 @@ func (s *socket) receive(tab *host.Tab) (message []byte, refused, err error) {
 	s.pulse.beat()
 	defer time.AfterFunc(maxReceiving, s.drop).Stop()
 	in := &arrival{pulse: &s.pulse, tab: tab}
-	buffer := frames.Get().(*[maxFrame]byte)
-	defer frames.Put(buffer)
+	buffer := pieces.Get().(*[pieceBytes]byte)
+	defer pieces.Put(buffer)
 	_, err = io.CopyBuffer(in, r, buffer[:])
 	return in.message, in.refused, err
 }

@@ -42,7 +42,7 @@ func (c *call) events() error {
 		return errStopped
 	}
 	defer c.server.background.Done()
-	socket, err := accept(c.w, c.r)
+	socket, err := accept(c.w, c.r, c.server.copies)
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ const mib = 1 << 20
 
 // fill grows a new account until it is refused.
 func fill(pool *memory.Pool) (hold *memory.Hold, bytes int64) {
-	hold = pool.NewAccount().NewHold()
+	hold = pool.NewLastingAccount().NewHold()
 	for hold.Resize(bytes+mib) == nil {
 		bytes += mib
 	}
@@ -31,7 +31,8 @@ func TestTheGreedyAreRefusedAndTheSmallAreNot(t *testing.T) {
 	for range 10 {
 		fill(pool)
 	}
-	assert.NoError(t, pool.NewAccount().NewHold().Resize(3*mib))
+	assert.NoError(t, pool.NewLastingAccount().NewHold().Resize(3*mib), "a small world")
+	assert.NoError(t, pool.NewAccount().NewHold().Resize(50*mib), "work")
 	assert.NoError(t, first.Resize(bytes-1), "shrinking is never refused")
 
 	before := pool.Used()

@@ -10,9 +10,14 @@ import (
 // ErrFull means that the server cannot spare the memory just now. Nothing was done.
 var ErrFull = errors.New("the server is short of memory (see --max-memory)")
 
-// share is how many times the pool's free bytes one account may hold. An account that grows without end thus
-// stops at four fifths of what the others leave, and smaller ones can still grow.
-const share = 4
+// An account must leave free a quarter of what it holds. So one that grows without end is refused while smaller
+// ones can still grow. Unless it is tiny, it must also leave a part of the pool, however many others are as large.
+const (
+	share         = 4
+	tinyParts     = 256
+	workLeaves    = 32 // a thirty-second, for tiny accounts
+	lastingLeaves = 8  // an eighth, for work too
+)
 
 // A Pool is a number of bytes to share. It counts what callers tell it, and measures nothing. It is safe
 // for concurrent use, and so are its accounts.
@@ -37,29 +42,32 @@ func (p *Pool) Used() int64 {
 	return p.used
 }
 
-// MostForOne returns what one account could hold if it were alone.
-func (p *Pool) MostForOne() int64 { return p.limit / (share + 1) * share }
+// MostForOne returns what one lasting account could hold if it were alone.
+func (p *Pool) MostForOne() int64 { return (p.limit - p.limit/lastingLeaves) / (share + 1) * share }
 
-// Pressure receives after the pool has refused somebody, or has grown while more than three quarters full.
+// Pressure receives after the pool has refused somebody, or has grown while more than five eighths full.
 func (p *Pool) Pressure() <-chan struct{} { return p.pressure }
-
-// mustLeave returns what must stay free for an account to hold so much. However many large ones there are, they
-// leave a part of the pool to the small.
-func (p *Pool) mustLeave(bytes int64) int64 {
-	if bytes <= p.limit/256 {
-		return bytes / share
-	}
-	return max(bytes/share, p.limit/16)
-}
 
 // An Account is one user of a pool. It needs no closing once its holds are released.
 type Account struct {
-	pool *Pool
-	used int64
+	pool   *Pool
+	used   int64
+	leaves int64
 }
 
-// NewAccount returns an account that holds nothing.
-func (p *Pool) NewAccount() *Account { return &Account{pool: p} }
+// NewAccount returns an account for work, which soon gives back what it takes.
+func (p *Pool) NewAccount() *Account { return &Account{pool: p, leaves: p.limit / workLeaves} }
+
+// NewLastingAccount returns an account for a world's state, which cannot take the room that work needs.
+func (p *Pool) NewLastingAccount() *Account { return &Account{pool: p, leaves: p.limit / lastingLeaves} }
+
+// mustLeave returns what must stay free for the account to hold so much.
+func (a *Account) mustLeave(bytes int64) int64 {
+	if bytes <= a.pool.limit/tinyParts {
+		return bytes / share
+	}
+	return bytes/share + a.leaves
+}
 
 // A Hold is bytes that an account has taken for one purpose.
 type Hold struct {
@@ -77,8 +85,8 @@ func (h *Hold) Resize(bytes int64) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	more := bytes - h.bytes
-	refused := more > 0 && p.limit-p.used-more < p.mustLeave(a.used+more)
-	if refused || (more > 0 && p.used+more > p.limit/4*3) {
+	refused := more > 0 && p.limit-p.used-more < a.mustLeave(a.used+more)
+	if refused || (more > 0 && p.used+more > p.limit/8*5) {
 		select {
 		case p.pressure <- struct{}{}:
 		default:
