@@ -34,7 +34,7 @@ func (r Mine) handle(tx *Tx) (Value, error) {
 		return nil, err
 	}
 	tx.store(player)
-	tx.later(block.def.OnMine, Call{Request: r})
+	laterWith(tx, &block.def.OnMine, r)
 	return nil, nil
 }
 
@@ -95,7 +95,7 @@ func (r Place) handle(tx *Tx) (Value, error) {
 	player.cursor = held.less(1)
 	tx.emit(Event{Name: EventPlaced, Actor: r.Actor, Item: held.item.ID()})
 	tx.store(player)
-	tx.later(held.item.def.OnPlace, Call{Request: r})
+	laterWith(tx, &held.item.def.OnPlace, r)
 	if chestID == "" {
 		return nil, nil
 	}

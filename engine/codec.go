@@ -21,6 +21,7 @@ type codec struct {
 	asked   []string     // the names that those objects may have
 	object  object       // the innermost
 	err     *ParseError
+	recent  *recentTexts
 
 	bytes      int64 // of the text and the lists that have been checked
 	outOfRange error // the first value that has the right type but cannot be held
@@ -57,7 +58,7 @@ type object struct {
 	missing        string
 }
 
-var codecs = sync.Pool{New: func() any { return new(codec) }}
+var codecs = sync.Pool{New: func() any { return &codec{recent: new(recentTexts)} }}
 
 // newCodec returns a codec for decoding, with the memory of one that was released.
 func newCodec() *codec {

@@ -23,7 +23,25 @@ func (c *codec) decodeText(name string, raw rawjson.Value) string {
 	if !c.expect(name, raw, rawjson.String, "a string") {
 		return ""
 	}
-	return string(raw.Text())
+	return c.recent.text(raw.Text())
+}
+
+// recentTexts holds short texts that have been decoded. Requests name the same few IDs again and again,
+// and sharing them spares an allocation for each.
+type recentTexts [256]string
+
+func (r *recentTexts) text(bytes []byte) string {
+	if len(bytes) > shortID {
+		return string(bytes)
+	}
+	var hash uint8
+	for _, b := range bytes {
+		hash = 31*hash + b
+	}
+	if r[hash] != string(bytes) {
+		r[hash] = string(bytes)
+	}
+	return r[hash]
 }
 
 func (c *codec) encodeText(name, text string) Value {

@@ -161,6 +161,10 @@ func (s *strip) fill(start, length int, block Item) {
 
 // addToPalette reuses an entry that no cell does, so a palette outgrows its strip by one at most.
 func (s *strip) addToPalette(block Item) (index int) {
+	if s.kinds == 0 {
+		s.palette = []Item{block}
+		return 1
+	}
 	var used [256]bool
 	for _, index := range s.cells {
 		used[index] = true

@@ -13,6 +13,13 @@ func (tx *Tx) later(hook Hook, call Call) {
 	}
 }
 
+// laterWith is later for a hook that takes a request. Most items have none, so it makes the call only if there is one.
+func laterWith[R Request](tx *Tx, hook *Hook, request R) {
+	if hook.exists() {
+		tx.later(*hook, Call{Request: request})
+	}
+}
+
 // call runs one hook, within a request's budget and what its account has left.
 func (tx *Tx) call(hook Hook, call Call) (Value, error) {
 	tx.payWork()

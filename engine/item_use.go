@@ -26,7 +26,7 @@ func (r Consume) handle(tx *Tx) (Value, error) {
 	}
 	tx.heal(player, held.item.Heal())
 	tx.store(player)
-	tx.later(held.item.def.OnUse, Call{Request: r})
+	laterWith(tx, &held.item.def.OnUse, r)
 	return nil, nil
 }
 

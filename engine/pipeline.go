@@ -24,7 +24,7 @@ func (w WorldState) ProcessAll() (WorldState, []Result) {
 // Submit is [WorldState.EnqueueFrom] followed by [WorldState.ProcessAll], but faster, and it hands
 // each result to report, which must not be nil. The outcome of a series of calls never depends on where saves split it.
 func (w WorldState) Submit(origin Origin, request Request, report func(Result)) WorldState {
-	if w.HasRequests() || w.Paused() {
+	if w.waiting() > 0 || w.paused() {
 		w = w.EnqueueFrom(origin, request)
 	} else {
 		report(w.process(queued{request: accepted(request), origin: origin}))
@@ -51,8 +51,8 @@ func (w WorldState) SubmitNow(origin Origin, request Request, report func(Result
 func (w WorldState) Same(other WorldState) bool { return w == other }
 
 func (w *WorldState) drain(report func(Result)) {
-	for w.HasRequests() {
-		entry := w.queue.pop(w.Paused())
+	for w.waiting() > 0 {
+		entry := w.queue.pop(w.paused())
 		if entry == nil {
 			return
 		}
@@ -64,7 +64,7 @@ func (w *WorldState) drain(report func(Result)) {
 func (w *WorldState) process(entry queued) Result {
 	result := Result{Request: unshared(entry.request), Origin: entry.origin, FollowUp: entry.cause != byCaller}
 	tx := w.begin(entry)
-	waiting := w.Waiting()
+	waiting := w.waiting()
 	output := Value(nil)
 	err := tx.checkAffordable(entry)
 	if err == nil {
@@ -83,7 +83,7 @@ func (w *WorldState) process(entry queued) Result {
 	if _, readOnly := entry.request.(Inspect); err == nil && !readOnly {
 		*w = tx.world
 	}
-	w.queue.settle(tx, w.Waiting()-waiting)
+	w.queue.settle(tx, w.waiting()-waiting)
 	tx.release()
 	return result
 }

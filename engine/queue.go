@@ -99,11 +99,15 @@ func (w WorldState) EnqueueFrom(origin Origin, request Request) WorldState {
 func (w WorldState) HasRequests() bool { return w.Waiting() > 0 }
 
 // Waiting returns the number of requests in the queue.
-func (w WorldState) Waiting() int { return w.queue.waiting.Len() }
+func (w WorldState) Waiting() int { return w.waiting() }
 
 // Paused reports whether requests must wait for a player to join. The setting pause_when_empty = false
 // turns that off.
-func (w WorldState) Paused() bool { return w.config.pauseWhenEmpty && w.present.Len() == 0 }
+func (w WorldState) Paused() bool { return w.paused() }
+
+// paused and waiting spare each request the copies of the state that the exported methods make, even inlined.
+func (w *WorldState) paused() bool { return w.config.pauseWhenEmpty && w.present.Len() == 0 }
+func (w *WorldState) waiting() int { return w.queue.waiting.Len() }
 
 // Enqueue adds a follow-up to the end of the queue. It shares the budget of the input request.
 func (tx *Tx) Enqueue(request Request) error {

@@ -115,7 +115,8 @@ func ownCopy(request Request) Request {
 
 // unshared is ownCopy for a request that has been accepted, and so is no pointer.
 func unshared(request Request) Request {
-	if _, ok := request.(Join); ok { // taking the large value here would slow every other request
+	switch request.(type) { //nolint:gocritic,staticcheck // an assertion clears a whole Join, for every other request too
+	case Join:
 		return request.(Join).clone()
 	}
 	return request

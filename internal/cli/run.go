@@ -197,7 +197,8 @@ func (r *runner) runFile(name string) error {
 			return err
 		}
 		r.progress.bytes.Add(int64(chunk.Bytes))
-		for _, entry := range chunk.Entries {
+		for i := range chunk.Entries {
+			entry := &chunk.Entries[i]
 			origin.Line = entry.Line
 			r.send(origin, entry)
 			r.report.endAlike()
@@ -211,7 +212,7 @@ func (r *runner) runFile(name string) error {
 }
 
 // send submits an entry, or reports again what came of the first that had its request_id.
-func (r *runner) send(origin engine.Origin, entry batch.Entry) {
+func (r *runner) send(origin engine.Origin, entry *batch.Entry) {
 	receipt, isNew := r.receipts.Claim(entry.ID)
 	if !isNew {
 		for _, result := range receipt.Results {

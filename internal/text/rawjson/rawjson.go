@@ -3,12 +3,7 @@
 // take members in any order, and can say where a mistake is.
 package rawjson
 
-import (
-	"bytes"
-	"iter"
-
-	"github.com/go-json-experiment/json/jsontext"
-)
+import "iter"
 
 // A Kind is a JSON type, named by the first character of such a value.
 type Kind byte
@@ -63,11 +58,7 @@ func (v Value) Literal() []byte {
 // Text returns the contents of a string, which may share memory with the tree.
 func (v Value) Text() []byte {
 	n := v.node()
-	text := v.tree.text[n.start+1 : n.end-1]
-	if v.tree.escapes && bytes.IndexByte(text, '\\') >= 0 {
-		text, _ = jsontext.AppendUnquote(nil, v.Literal()) // cannot fail: the decoder has accepted it
-	}
-	return text
+	return v.tree.text[n.textStart:n.textEnd]
 }
 
 // IsEmpty reports whether a list or an object holds nothing.

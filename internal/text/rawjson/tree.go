@@ -15,16 +15,17 @@ var AllowRepeats = jsontext.AllowDuplicateNames(true)
 
 // A Tree holds one value with all its parts. The zero Tree is ready to read, and reuses its memory each time.
 type Tree struct {
-	nodes   []node // each followed by its parts; a member is a name and then a value
-	text    []byte
-	base    int  // the offset of text in the input
-	escapes bool // some string has a backslash
+	nodes []node // each followed by its parts; a member is a name and then a value
+	text  []byte // of the value, and then the contents of its strings that have escapes
+	base  int    // the offset of text in the input
 }
 
 type node struct {
 	kind       Kind
 	start, end int // in text
 	next       int // the index of the node after its last part
+
+	textStart, textEnd int // of a string's contents, in text
 }
 
 // A SyntaxError says where text stops being JSON, or passes the limit on depth.
@@ -66,7 +67,12 @@ func (t *Tree) Read(decoder *jsontext.Decoder, input func(end int) []byte, maxDe
 			if kind == List || kind == Object {
 				open = append(open, len(nodes))
 			}
-			nodes = append(nodes, node{kind, start, end, len(nodes) + 1})
+			nodes = append(nodes, node{}) // filled in place, which is much quicker than copying a literal
+			n := &nodes[len(nodes)-1]
+			n.kind = kind
+			n.start = start
+			n.end = end
+			n.next = len(nodes)
 		case len(open) == 0:
 			return Value{}, &SyntaxError{Offset: end - 1, Message: "broken JSON: a value is missing"}
 		default:
@@ -87,7 +93,7 @@ func (t *Tree) Read(decoder *jsontext.Decoder, input func(end int) []byte, maxDe
 // setText moves each node's start past the space and punctuation before it, since a decoder tells only where tokens end.
 func (t *Tree) setText(text []byte) {
 	t.text = append(t.text[:0], text...)
-	t.escapes = bytes.IndexByte(text, '\\') >= 0
+	escapes := bytes.IndexByte(text, '\\') >= 0
 	t.base = t.nodes[0].end - len(text)
 	for i := range t.nodes {
 		n := &t.nodes[i]
@@ -96,6 +102,20 @@ func (t *Tree) setText(text []byte) {
 		for text[n.start] <= ' ' || text[n.start] == ',' || text[n.start] == ':' {
 			n.start++
 		}
+		n.textStart = n.start + 1
+		n.textEnd = n.end - 1
+		if escapes && n.kind == String {
+			t.unescape(n)
+		}
+	}
+}
+
+func (t *Tree) unescape(n *node) {
+	literal := t.text[n.start:n.end]
+	if bytes.IndexByte(literal, '\\') >= 0 {
+		n.textStart = len(t.text)
+		t.text, _ = jsontext.AppendUnquote(t.text, literal) // cannot fail: the decoder has accepted it
+		n.textEnd = len(t.text)
 	}
 }
 
@@ -103,8 +123,9 @@ func (t *Tree) setText(text []byte) {
 func (t *Tree) NewString(text string) Value {
 	start := len(t.text)
 	t.text = AppendString(t.text, text)
-	t.escapes = true
-	t.nodes = append(t.nodes, node{String, start, len(t.text), len(t.nodes) + 1})
+	n := node{kind: String, start: start, end: len(t.text), next: len(t.nodes) + 1, textStart: start + 1, textEnd: len(t.text) - 1}
+	t.unescape(&n)
+	t.nodes = append(t.nodes, n)
 	return Value{t, len(t.nodes) - 1}
 }
 
