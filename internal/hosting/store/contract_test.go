@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"context"
 	"math"
 	"testing"
 	"time"
@@ -40,6 +41,27 @@ func TestWorldsAreCreatedListedAndDeleted(t *testing.T) {
 		assert.ErrorIs(f, errorOf(f.db.Acquire(ctx, "last", "a")), store.ErrFenced)
 		assert.ErrorIs(f, f.db.AddToken(ctx, store.Token{Hash: []byte("t"), World: last.World, Player: "ada"}), store.ErrFenced)
 		assert.Greater(f, f.create("last").World, last.World, "an ID is never used again")
+	})
+}
+
+// A listener may hang up at any moment, also when a page has been read in part.
+func TestAReadOfTheLogEndsAtItsError(t *testing.T) {
+	onBoth(t, func(f fixture) {
+		var all []store.Batch
+		for seq := range uint64(1000) {
+			all = append(all, batch(seq+1, seq+1))
+		}
+		f.append(0, all...)
+		for patience, failed := 100*time.Microsecond, true; failed; patience += patience / 10 {
+			ctx, cancel := context.WithTimeout(f.Context(), patience)
+			failed = false
+			for _, err := range f.db.Read(ctx, f.lease.World, 0, math.MaxUint64) {
+				require.False(f, failed, "the read went on after its error")
+				failed = err != nil
+			}
+			cancel()
+			require.Less(f, patience, time.Minute, "no read succeeds")
+		}
 	})
 }
 

@@ -110,7 +110,10 @@ func each[T any](ctx context.Context, db *DB, fields func(*T) []any, text string
 		}
 		all = append(all, row)
 	}
-	return all, rows.Err()
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return all, nil
 }
 
 // one is each for a single row. With none, the error is ErrNotFound.

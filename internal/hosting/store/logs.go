@@ -31,6 +31,7 @@ func (db *DB) Read(ctx context.Context, world int64, after, last uint64) iter.Se
 			page, err := each(ctx, db, fields, readLog, world, done, last)
 			if err != nil {
 				yield(Batch{}, err)
+				return
 			}
 			for _, batch := range page {
 				done = batch.Last
