@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -62,8 +63,7 @@ func (a *app) serve(f *serveFlags) error {
 	}
 	config.URL = cmp.Or(f.advertise, own)
 	config.Log = a.newLogger(f)
-	// A lower limit from GOMEMLIMIT stays.
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), memory.HeapLimit(config.MaxMemory)))
+	tuneRuntime(config.MaxMemory)
 	s, err := server.Open(ctx, config)
 	if err != nil {
 		return err
@@ -71,6 +71,18 @@ func (a *app) serve(f *serveFlags) error {
 	config.Log.Info("serving", "url", own, "store", store.Redacted(config.Store), "version", Version, "max_memory", config.MaxMemory)
 	a.printLink(own, s.OperatorToken(), config.TokenFile)
 	return runUntilSignal(ctx, stop, s, listener, config.Log)
+}
+
+// minThreads is how many goroutines may run at once, even on fewer cores. Go lets a busy one keep its thread for
+// 10 ms, at each step of a quiet world's request, whereas the system soon runs a thread that has just woken.
+const minThreads = 4
+
+// tuneRuntime gives way to GOMAXPROCS, and to a lower GOMEMLIMIT.
+func tuneRuntime(maxMemory int64) {
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), memory.HeapLimit(maxMemory)))
+	if runtime.NumCPU() < minThreads && os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(minThreads)
+	}
 }
 
 // openListener blames the data folder if both it and the address are in use, since another address would not help.

@@ -14,6 +14,9 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/dev/servertest"
 )
 
+// longNote is made once, since the players' own work takes processors from the server.
+var longNote = fmt.Sprintf(`{"type": "note", "text": %q}`, strings.Repeat("x", 900_000))
+
 // A player misbehaves in one world. Whatever the server answers, they carry on.
 type player struct {
 	url, world, token string
@@ -45,7 +48,7 @@ func (p *player) flood(ctx context.Context) {
 	case 0:
 		p.call(ctx, "POST /requests", fmt.Sprintf(`{"type": "inspect", "repeat": 900, "request_id": %d}`, p.random.Int32()))
 	case 1:
-		p.call(ctx, "POST /requests", fmt.Sprintf(`{"type": "note", "text": %q}`, strings.Repeat("x", p.random.IntN(1_000_000))))
+		p.call(ctx, "POST /requests", longNote)
 	case 2:
 		p.call(ctx, "GET /view?area=0,0,512,512", "")
 	default:

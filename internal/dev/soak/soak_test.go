@@ -63,11 +63,11 @@ func (c *counter) run(ctx context.Context, t *testing.T, interval time.Duration)
 	}
 }
 
-// percentile99 starts the measuring afresh.
-func (c *counter) percentile99() time.Duration {
+// percentiles starts the measuring afresh.
+func (c *counter) percentiles() (median, p99 time.Duration) {
 	sorted := slices.Sorted(slices.Values(c.latencies))
 	c.latencies = nil
-	return sorted[len(sorted)*99/100]
+	return sorted[len(sorted)/2], sorted[len(sorted)*99/100]
 }
 
 func join(s *servertest.Server, world, name string) (token string) {
@@ -93,10 +93,11 @@ func TestSoak(t *testing.T) {
 	calm, endCalm := context.WithTimeout(t.Context(), length/10)
 	defer endCalm()
 	quiet.run(calm, t, 20*time.Millisecond)
-	calmLatency := quiet.percentile99()
+	calmMedian, calmLatency := quiet.percentiles()
 
 	storm(t, s, counters, length)
-	stormLatency := quiet.percentile99()
+	stormMedian, stormLatency := quiet.percentiles()
+	t.Logf("the quiet world's median: %v when calm, and %v in the storm", calmMedian, stormMedian)
 	t.Logf("the quiet world's 99th percentile: %v when calm, and %v in the storm; the process peaked at %s", calmLatency, stormLatency, peak(s))
 	assert.Zero(t, quiet.refused, "calls of the quiet world")
 	if *long > 0 {
