@@ -78,8 +78,9 @@ type Config struct {
 	AcceptDivergence bool
 
 	// MaxMemory is the bytes that the server may take; at least 32 MiB. When they run short, it closes idle
-	// worlds and refuses the largest with a 503. The default is what the machine or its cgroup has. Garbage
-	// can double the heap, so a program that runs close to this should also set GOMEMLIMIT to two thirds of it.
+	// worlds and refuses the largest with a 503. One world can take about a quarter. The default is what
+	// the machine or its cgroup has. Garbage can double the heap, so a program that runs close to this should
+	// also set GOMEMLIMIT to two thirds of it.
 	MaxMemory int64
 
 	// URL is where other servers reach this handler, with any prefix, such as "http://10.0.0.5:8080/game".
