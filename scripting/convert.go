@@ -47,9 +47,13 @@ func markObject(t *vm.Thread) int {
 // toValue copies plain data out of Lua, and charges for its size. For anything else it raises an error
 // that calls the value what.
 func toValue(t *vm.Thread, what string, value lua.LValue) engine.Value {
-	copied := copier{thread: t, what: what}.copy(value, 1)
+	return copier{thread: t, what: what}.copyAndCharge(value)
+}
+
+func (c copier) copyAndCharge(value lua.LValue) engine.Value {
+	copied := c.copy(value, 1)
 	if table, ok := copied.(engine.Table); ok {
-		t.Charge(0, table.Bytes())
+		c.thread.Charge(0, table.Bytes())
 	}
 	return copied
 }
@@ -82,6 +86,8 @@ type copier struct {
 	thread *vm.Thread
 	what   string
 	stored bool // the copy is to stand in for the original, so a metatable would be lost
+
+	anyNumber bool // values may be infinite or NaN
 }
 
 func (c copier) copy(value lua.LValue, depth int) engine.Value {
@@ -93,7 +99,7 @@ func (c copier) copy(value lua.LValue, depth int) engine.Value {
 	case lua.LString:
 		return engine.String(detached(c.thread, string(value)))
 	case lua.LNumber:
-		if !isFinite(value) {
+		if !isFinite(value) && !c.anyNumber {
 			c.thread.Raise("%s must hold only finite numbers, not %s", c.what, vm.NumberText(float64(value)))
 		}
 		return engine.Number(value + 0) // -0 + 0 is 0, as it would be after a save

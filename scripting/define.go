@@ -60,6 +60,9 @@ func (p *PackLoader) sandboxTable() *lua.LTable {
 	sandbox.RawSetString("int", intLibrary())
 	sandbox.RawSetString("null", null)
 	sandbox.RawSetString("rules", p.loader.rules.root)
+	add("has", p.loader.hasPack)
+	add("finally", defineFinal)
+	add("noise", noise)
 	p.loader.runtime.Freeze(sandbox)
 	return sandbox
 }
@@ -83,11 +86,30 @@ func defineFields(t *vm.Thread, kind, id string, argument int) int {
 		if fn, ok := value.(*lua.LFunction); ok {
 			def.Functions[string(name)] = p.keep(t, fn)
 		} else {
-			def.Fields = def.Fields.With(string(name), toValue(t, id+": "+string(name), value))
+			def.Fields = def.Fields.With(string(name), fieldValue(t, id, string(name), value))
 		}
 	})
 	p.defined = append(p.defined, def)
 	return 0
+}
+
+// fieldValue converts a field of a definition. Only extra may hold infinities and NaN, since it is never saved.
+func fieldValue(t *vm.Thread, id, name string, value lua.LValue) engine.Value {
+	return copier{thread: t, what: id + ": " + name, anyNumber: name == "extra"}.copyAndCharge(value)
+}
+
+// defineFinal is sandbox.finally.
+func defineFinal(t *vm.Thread) int {
+	p := loading(t, "sandbox.finally")
+	p.finals = append(p.finals, p.keep(t, t.CheckFunction(1)))
+	return 0
+}
+
+// hasPack is sandbox.has.
+func (l *Loader) hasPack(t *vm.Thread) int {
+	name := checkText(t, 1)
+	t.Charge(int64(len(l.options.Packs)), 0)
+	return t.Return(lua.LBool(slices.Contains(l.options.Packs, name)))
 }
 
 func defineFunction(t *vm.Thread, kind, id string, argument int) int {

@@ -24,6 +24,9 @@ type loadHost struct {
 	pack *PackLoader
 }
 
+// Loading makes it a [vm.LoadingHost].
+func (*loadHost) Loading() {}
+
 // loading returns the pack that is loading, and raises an error if none is.
 func loading(t *vm.Thread, call string) *PackLoader {
 	h, ok := t.Host().(*loadHost)

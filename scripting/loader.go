@@ -11,6 +11,8 @@
 package scripting
 
 import (
+	"iter"
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -37,10 +39,12 @@ type Options struct {
 	// Budget is what loading each pack may spend. The default is that of engine.LoadBudget.
 	Budget engine.Budget
 	// Rules returns what sandbox.rules shows: a table of sections, each a table of definitions by ID.
-	// It is asked before each file runs, and at the end.
+	// It is asked before each file runs, and at the end. A definition is also found under its "aliases".
 	Rules func() engine.Table
 	// Gate holds back the scripts that allocate much, at load time and later.
 	Gate Gate
+	// Packs names all the packs that are going to load, for sandbox.has.
+	Packs []string
 }
 
 // A Gate shares a machine's memory among the scripts that run at once. Most allocate little, and never meet it.
@@ -88,6 +92,8 @@ type Pack struct {
 	Files map[string]string       // UTF-8 source by path within the pack, such as "lib/dice.lua"
 	Uses  []string                // the packs whose modules it may require
 	Data  map[string]engine.Table // what sandbox.data returns
+
+	Unreadable map[string]*Error // why each module that is missing from Files could not be read, by path
 }
 
 // A PackLoader runs the files of one pack, which share their globals.
@@ -98,6 +104,10 @@ type PackLoader struct {
 	modules map[string]lua.LValue // by path; nil while one is running
 	chunks  map[string]*vm.Chunk  // of the modules that failed, which may be required again
 	closed  bool
+
+	packageTable *lua.LTable // nil unless the pack's source asks for it
+	finals       []Function  // of sandbox.finally, which have yet to run
+	held         *vm.Hold    // what those may still change
 
 	budget    vm.Budget
 	meter     *meter
@@ -113,20 +123,61 @@ func (l *Loader) Open(pack Pack) *PackLoader {
 	p.meter, l.packs[pack.Name] = p.newMeter("loading"), p
 	p.globals.RawSetString("sandbox", p.sandboxTable())
 	p.globals.RawSetString("require", vm.NewFunction("require", p.require))
-	for path, source := range pack.Files {
-		l.rules.wanted = l.rules.wanted || (strings.HasSuffix(strings.ToLower(path), ".lua") && strings.Contains(source, "rules"))
+	if pack.mentions(packageFields...) {
+		p.addPackageTable()
 	}
+	l.rules.wanted = l.rules.wanted || pack.mentions("rules")
 	return p
+}
+
+// mentions reports whether any of the words is in the pack's Lua.
+func (p Pack) mentions(words ...string) bool {
+	for path, source := range p.Files {
+		inSource := func(word string) bool { return strings.Contains(source, word) }
+		if strings.HasSuffix(strings.ToLower(path), ".lua") && slices.ContainsFunc(words, inSource) {
+			return true
+		}
+	}
+	return false
 }
 
 // Run runs one of the pack's files, and returns what it defined. If it fails, the error is an
 // [*Error], and the definitions are those made before it.
 func (p *PackLoader) Run(path string) ([]Definition, error) {
 	chunk, err := p.compile(path)
-	if err == nil && p.limitsHit <= loadRenewals {
+	if err != nil {
+		return nil, newError(err)
+	}
+	return p.run(func(t *vm.Thread) { t.Run(chunk, p.globals) })
+}
+
+// RunFinally runs the functions that the pack gave to sandbox.finally, and yields for each what Run would
+// return. Call it once every pack is closed, and before [Loader.Finish].
+func (p *PackLoader) RunFinally() iter.Seq2[[]Definition, error] {
+	return func(yield func([]Definition, error) bool) {
+		if p.held == nil {
+			return
+		}
+		p.closed = false
+		p.held.Lift(func() {
+			for i := 0; i < len(p.finals); i++ { // one may add another
+				if !yield(p.run(func(t *vm.Thread) { t.Invoke(p.finals[i].fn) })) {
+					break
+				}
+			}
+		})
+		p.held = nil
+		p.finals = nil
+		p.Close()
+	}
+}
+
+func (p *PackLoader) run(body func(*vm.Thread)) ([]Definition, error) {
+	var err error
+	if p.limitsHit <= loadRenewals {
 		p.loader.refreshRules()
 		granted := p.budget
-		err = p.loader.runtime.Do(&p.budget, &loadHost{host{p.loader}, p}, func(t *vm.Thread) { t.Run(chunk, p.globals) })
+		err = p.loader.runtime.Do(&p.budget, &loadHost{host{p.loader}, p}, body)
 		p.meter.record(granted, p.budget)
 	}
 	defined := p.defined
@@ -159,8 +210,16 @@ func (p *PackLoader) compile(path string) (*vm.Chunk, error) {
 	return vm.Compile(p.pack.Name+"/"+path, p.pack.Files[path])
 }
 
-// Close makes all that the pack's files left behind read-only.
+// Close makes all that the pack's files left behind read-only, to all but its own sandbox.finally.
 func (p *PackLoader) Close() {
-	p.loader.runtime.Freeze(append(p.kept, p.globals)...)
+	p.kept = append(p.kept, p.globals)
+	if p.packageTable != nil {
+		p.kept = append(p.kept, p.packageTable)
+	}
+	if len(p.finals) > 0 {
+		p.held = p.loader.runtime.Hold(p.kept...)
+	} else {
+		p.loader.runtime.Freeze(p.kept...)
+	}
 	p.kept, p.closed = nil, true
 }

@@ -1,6 +1,8 @@
 package scripting
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sandboxctl/sandboxctl/engine"
@@ -11,20 +13,31 @@ import (
 // that holds one is complete by the time hooks run, and no loop over one sees it change.
 type rulesMirror struct {
 	root     *lua.LTable
+	sections map[string]*lua.LTable
 	shown    engine.Table
 	mirrored map[engine.Value]lua.LValue // each definition that has been converted
 	wanted   bool                        // some script has the word "rules"; if none has, the work is saved
 }
 
-var ruleSections = []string{"effects", "items", "mobs", "recipes"}
+// The first release's sections are always listed. A later one is listed only while it holds something, so
+// that packs which know nothing of it see the table that they always saw.
+var (
+	firstSections = []string{"effects", "items", "mobs", "recipes"}
+	ruleSections  = append(slices.Clone(firstSections), "stats", "tags")
+)
+
+// unlistedFromRevision is the revision from which hooks find aliases, and the later sections while they are empty.
+const unlistedFromRevision = 2
 
 func (m *rulesMirror) init(runtime *vm.Runtime) {
 	m.root = emptyTable()
 	m.mirrored = map[engine.Value]lua.LValue{}
+	m.sections = map[string]*lua.LTable{}
 	for _, name := range ruleSections {
-		m.root.RawSetString(name, emptyTable())
+		m.sections[name] = emptyTable()
+		runtime.Freeze(m.sections[name])
 	}
-	runtime.Freeze(m.root)
+	m.listSections(runtime)
 }
 
 func (l *Loader) refreshRules() {
@@ -34,21 +47,62 @@ func (l *Loader) refreshRules() {
 	}
 	current := l.options.Rules()
 	for _, name := range ruleSections {
-		section, ok := current.Field(name).(engine.Table)
-		if !ok || current.Field(name) == m.shown.Field(name) {
-			continue
+		if section, ok := current.Field(name).(engine.Table); ok && current.Field(name) != m.shown.Field(name) {
+			m.refillSection(l.runtime, name, section)
 		}
-		refilled := emptyTable()
-		for key, def := range section.All() {
-			if m.mirrored[def] == nil {
-				m.mirrored[def] = constant(l.runtime, def)
-			}
-			if id, ok := key.(engine.String); ok {
-				refilled.RawSetString(string(id), m.mirrored[def])
-			}
-		}
-		l.runtime.Freeze(refilled)
-		*m.root.RawGetString(name).(*lua.LTable) = *refilled
 	}
 	m.shown = current
+	m.listSections(l.runtime)
+}
+
+func (m *rulesMirror) refillSection(runtime *vm.Runtime, name string, section engine.Table) {
+	listed := emptyTable()
+	byAlias := map[string]lua.LValue{}
+	for key, def := range section.All() {
+		if m.mirrored[def] == nil {
+			m.mirrored[def] = constant(runtime, def)
+		}
+		if id, ok := key.(engine.String); ok {
+			listed.RawSetString(string(id), m.mirrored[def])
+		}
+		fields, _ := def.(engine.Table)
+		aliases, _ := fields.Field("aliases").(engine.Table)
+		for _, alias := range aliases.All() {
+			if id, ok := alias.(engine.String); ok {
+				byAlias[string(id)] = m.mirrored[def]
+			}
+		}
+	}
+	refill(runtime, m.sections[name], listed, byAlias)
+}
+
+func (m *rulesMirror) listSections(runtime *vm.Runtime) {
+	listed := emptyTable()
+	unlisted := map[string]lua.LValue{}
+	for _, name := range ruleSections {
+		if section, _ := m.shown.Field(name).(engine.Table); section.Size() > 0 || slices.Contains(firstSections, name) {
+			listed.RawSetString(name, m.sections[name])
+		} else {
+			unlisted[name] = m.sections[name]
+		}
+	}
+	refill(runtime, m.root, listed, unlisted)
+}
+
+// refill gives a read-only table new entries: those that loops meet, and those that only a lookup finds.
+func refill(runtime *vm.Runtime, table, listed *lua.LTable, unlisted map[string]lua.LValue) {
+	runtime.Freeze(listed)
+	*table = *listed
+	if len(unlisted) == 0 {
+		return
+	}
+	vm.SetUnlisted(table, func(t *vm.Thread, key lua.LValue) lua.LValue {
+		name, isName := key.(lua.LString)
+		value := unlisted[string(name)]
+		c, inHook := t.Host().(*context)
+		if !isName || value == nil || inHook && c.tx.World().Revision() < unlistedFromRevision {
+			return lua.LNil
+		}
+		return value
+	})
 }

@@ -25,7 +25,8 @@ report every problem in one go, as file:line: cause. The exit status is 1 if the
 warnings alone leave it at 0.
 
 The top level of each Lua file runs, and so do "create" hooks. A mistake inside any other hook shows
-only when a request reaches it, so write tests for those.`,
+only when a request reaches it, so write tests for those. A module in lib/ that nothing requires
+gets a warning if it does not compile.`,
 		Example: `  sandboxctl check                  # ./content, else the pack that you are in, else base
   sandboxctl check mypack
   sandboxctl check --json mypack --world arena.toml`,
@@ -48,6 +49,7 @@ func (a *app) check(f *reportFlags, packs []string) error {
 	if err != nil {
 		return err
 	}
+	problems = append(problems, s.Packs.CheckModules(problems)...)
 	known := map[diag.Problem]bool{}
 	for _, problem := range problems {
 		known[problem] = true

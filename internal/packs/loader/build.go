@@ -23,6 +23,7 @@ type Set struct {
 	Console Console
 
 	lua     *scripting.Loader
+	packLua map[*Source]*scripting.PackLoader
 	content engine.Content    // what Rules were made of
 	outline *engine.GameRules // after errors, enough of the rules to check a world's references
 	gaps    gaps
@@ -62,15 +63,21 @@ func Build(sources []*Source, log func(scripting.LogEntry)) (*Set, diag.Problems
 func BuildGated(sources []*Source, log func(scripting.LogEntry), gate scripting.Gate) (*Set, diag.Problems) {
 	b := newBuilder(sources)
 	settings := b.settings()
-	b.set.lua = scripting.NewLoader(scripting.Options{Log: log, Gate: gate, Budget: engine.LoadBudget(settings), Rules: b.publishedRules})
+	b.set.lua = scripting.NewLoader(scripting.Options{
+		Log: log, Gate: gate, Budget: engine.LoadBudget(settings), Rules: b.publishedRules, Packs: b.packNames(),
+	})
 	for _, p := range b.packs {
 		b.readData(p)
 	}
+	b.warnOfRivalData()
 	for _, p := range b.packs {
 		b.load(p)
 	}
-	b.set.lua.Finish()
 	b.checkUses()
+	b.followAliases()
+	b.runFinally()
+	b.followAliases()
+	b.set.lua.Finish()
 	b.notePlaces()
 	b.findSprites()
 	b.finish(engine.Content{
@@ -105,7 +112,7 @@ type builder struct {
 }
 
 func newBuilder(sources []*Source) *builder {
-	b := &builder{set: &Set{}}
+	b := &builder{set: &Set{packLua: map[*Source]*scripting.PackLoader{}}}
 	b.effects = newRegistry(&effectKeys.Table, &b.problems, &b.set.gaps)
 	b.items = newRegistry(&itemKeys.Table, &b.problems, &b.set.gaps)
 	b.recipes = newRegistry(&recipeKeys.Table, &b.problems, &b.set.gaps)
@@ -118,6 +125,13 @@ func newBuilder(sources []*Source) *builder {
 	}
 	b.packs, b.set.gaps.unbounded = packs, !complete
 	return b
+}
+
+func (b *builder) packNames() (names []string) {
+	for _, p := range b.packs {
+		names = append(names, p.Name)
+	}
+	return names
 }
 
 // registries returns those that have a folder, in the order in which the folders are read.
@@ -143,6 +157,7 @@ func (b *builder) settings() (all engine.Table) {
 			own = own.With(problem.Path[1], nil)
 		}
 		b.warnOfTypos(p, own)
+		b.warnOfRivalSettings(p)
 		for name, value := range own.All() {
 			all = all.Set(name, value)
 		}
@@ -167,7 +182,8 @@ func (b *builder) load(p *loadedPack) {
 			uses = append(uses, other.Name)
 		}
 	}
-	lua := b.set.lua.Open(scripting.Pack{Name: p.Name, Files: p.Files, Uses: uses, Data: b.dataFor(p)})
+	lua := b.set.lua.Open(scripting.Pack{Name: p.Name, Files: p.Files, Uses: uses, Data: b.dataFor(p), Unreadable: p.moduleErrors()})
+	b.set.packLua[p.Source] = lua
 	defer lua.Close()
 	parsed := b.parseDefinitions(p)
 	for _, r := range b.registries() {
@@ -182,8 +198,16 @@ func (b *builder) load(p *loadedPack) {
 	for _, file := range p.filesIn("scripts") {
 		b.runLua(p, lua, file)
 	}
-	for _, file := range p.filesIn("lib") {
-		b.reportLua(p, file, lua.Check(file))
+}
+
+// runFinally runs what the packs gave to sandbox.finally.
+func (b *builder) runFinally() {
+	for _, p := range b.packs {
+		p.seesAll = true
+		for defs, err := range b.set.packLua[p.Source].RunFinally() {
+			b.enterLua(p, manifestFile, defs)
+			b.reportLua(p, manifestFile, err)
+		}
 	}
 }
 
@@ -199,6 +223,12 @@ func (b *builder) readTOML(p *loadedPack, r *registry, file string, parsed *pars
 
 func (b *builder) runLua(p *loadedPack, lua *scripting.PackLoader, file string) {
 	defs, err := lua.Run(file)
+	b.enterLua(p, file, defs)
+	b.reportLua(p, file, err)
+}
+
+// enterLua takes what some Lua defined. The file stands for a place that is unknown.
+func (b *builder) enterLua(p *loadedPack, file string, defs []scripting.Definition) {
 	for _, def := range defs {
 		pos := b.scriptPos(def.File, def.Line, p.Path(file))
 		if r := b.registry(def.Kind); r != nil {
@@ -209,7 +239,6 @@ func (b *builder) runLua(p *loadedPack, lua *scripting.PackLoader, file string) 
 			p.hooks = append(p.hooks, placedHook{def, p, pos})
 		}
 	}
-	b.reportLua(p, file, err)
 }
 
 // reportLua reports each failure once, though several files may require the module that has it.
@@ -219,7 +248,7 @@ func (b *builder) reportLua(p *loadedPack, file string, err error) {
 		if !slices.Contains(b.problems, problem) {
 			b.problems = append(b.problems, problem)
 		}
-		b.set.gaps.brokenTexts = append(b.set.gaps.brokenTexts, p.Files[file])
+		b.set.gaps.brokenTexts = append(b.set.gaps.brokenTexts, p.Files[file], p.Files[strings.TrimPrefix(failure.File, p.Name+"/")])
 	}
 }
 
@@ -259,8 +288,8 @@ func (b *builder) blame(def *definition, problem engine.Problem) {
 	path := problem.Path[2:]
 	if noun, dangling := strings.CutPrefix(string(problem.Code), "unknown_"); dangling {
 		id := referenceAt(def.node, path)
-		if at, gone := b.registry(noun).removed[id]; gone {
-			problem.Message = fmt.Sprintf("the %s %q was removed at %v", noun, id, at)
+		if gone, ok := b.registry(noun).removed[id]; ok {
+			problem.Message = fmt.Sprintf("the %s %q was removed at %v", noun, id, gone.pos)
 		} else if b.set.gaps.mayHide(id) {
 			return
 		}

@@ -2,6 +2,7 @@ package loader
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,6 +30,8 @@ type Console struct {
 	Keys     []Key // no key is in two
 
 	File, Start, Stop, Line, Result, Event, Screen scripting.ConsoleFunc
+
+	pack *loadedPack
 }
 
 // A Key is some keys that do one thing.
@@ -103,8 +106,9 @@ func (b *builder) readConsole(p *loadedPack, kind string, node *diag.Node) {
 	if console.Pack == p.Name {
 		f.errorf(node.Pos, "a pack has one console, and this pack's is at %v", console.Pos)
 	}
+	console.warnOfReplacement(p, node.Pos)
 	own := slices.DeleteFunc(console.Keys, func(binding Key) bool { return binding.pack != p })
-	*console = consoleKeys.read(f, Console{Pack: p.Name, Pos: node.Pos, Title: p.Name, Keys: own})
+	*console = consoleKeys.read(f, Console{pack: p, Pack: p.Name, Pos: node.Pos, Title: p.Name, Keys: own})
 	if console.Prompt != nil && node.Get("line") == nil {
 		f.errorf(node.Pos, "a prompt needs a line function")
 	}
@@ -136,6 +140,7 @@ func (c *Console) bind(f *fields, binding Key) {
 			if earlier.pack == binding.pack {
 				f.errorf(binding.pos, "the key %q is bound twice: first at %v", name, earlier.pos)
 			}
+			binding.pack.warnOfUndoing(earlier.pack, binding.pos, earlier.pos, fmt.Sprintf("the binding of the key %q", name))
 			earlier.Keys = slices.DeleteFunc(earlier.Keys, func(other string) bool { return other == name })
 			earlier.Label = strings.Join(earlier.Keys, " ")
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/packs/tomltree"
+	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 )
 
 const dataFolder = "data"
@@ -13,11 +14,13 @@ const dataFolder = "data"
 // readData parses the pack's own data files, which are named by their path without "data/" and ".toml".
 func (b *builder) readData(p *loadedPack) {
 	p.data = map[string]engine.Table{}
+	p.dataTrees = map[string]*diag.Node{}
 	for _, file := range p.filesIn(dataFolder) {
 		root, problems := tomltree.Parse(p.Path(file), p.Files[file])
 		b.problems = append(b.problems, problems...)
 		name := strings.TrimSuffix(strings.TrimPrefix(file, dataFolder+"/"), path.Ext(file))
-		p.data[name], _ = newFields(root, "", &b.problems).asValue(root, name).(engine.Table)
+		p.data[name], _ = plainValue(root).(engine.Table)
+		p.dataTrees[name] = root
 	}
 }
 

@@ -37,9 +37,19 @@ func outline(content engine.Content) *engine.GameRules {
 		}
 		return n
 	}
+	taken := map[string]bool{}
+	for _, def := range content.Items {
+		taken[def.ID] = true
+	}
 	var loose engine.Content
 	for _, def := range content.Items {
 		item := engine.ItemDef{ID: def.ID, Kind: cmp.Or(def.Kind, engine.KindChest)}
+		for _, alias := range def.Aliases {
+			if alias != "" && !taken[alias] {
+				taken[alias] = true
+				item.Aliases = append(item.Aliases, alias)
+			}
+		}
 		if size, given := def.MaxStack.Get(); given || def.Kind == engine.KindUnknown {
 			item.MaxStack = engine.Some(orMost(size, engine.MaxStackSize))
 		}

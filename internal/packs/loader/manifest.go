@@ -1,8 +1,10 @@
 package loader
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -25,6 +27,7 @@ type Manifest struct {
 
 // A requirement names a pack, and perhaps some of its versions.
 type requirement struct {
+	text     string // as it was written
 	name     string
 	operator string // empty for any version
 	version  version.Version
@@ -122,19 +125,46 @@ func (f *fields) asRequirements(n *diag.Node, what string) (list []requirement, 
 		}
 		parts := requirementPattern.FindStringSubmatch(item.Text)
 		if parts == nil || !isName(parts[1]) {
-			f.errorf(item.Pos, `%s: %q must look like "ores" or "ores >= 1.2"`, what, item.Text)
+			if fault := operatorFault(item.Text); fault != "" {
+				f.errorf(item.Pos, "%s: %q: %s", what, item.Text, fault)
+			} else {
+				f.errorf(item.Pos, `%s: %q must look like "ores" or "ores >= 1.2"`, what, item.Text)
+			}
 			continue
 		}
-		r := requirement{name: parts[1], operator: parts[2], pos: item.Pos}
+		r := requirement{text: item.Text, name: parts[1], operator: parts[2], pos: item.Pos}
 		if r.operator != "" {
 			var err error
 			r.version, err = version.Parse(parts[3])
 			if err != nil {
-				f.errorf(item.Pos, "%s: %q: %v", what, item.Text, err)
+				f.errorf(item.Pos, "%s: %q: %s", what, item.Text, cmp.Or(operatorFault(item.Text), err.Error()))
 				r.operator = ""
+				r.text = ""
 			}
 		}
 		list = append(list, r)
 	}
 	return list, true
+}
+
+var (
+	operators       = []string{">=", ">", "<=", "<", "=", "==", "!="}
+	anyOperator     = regexp.MustCompile(`^\s*(.+?)\s*([<>=!~^@:≥≤≠][<>=!~^ ]*?)\s*(v?\d.*?)\s*$`)
+	withoutOperator = regexp.MustCompile(`^\s*([^<>=]+?)\s+(v?\d+(?:\.\d+)+)\s*$`)
+)
+
+// operatorFault explains a requirement that has another tool's operator, and returns "" for any other.
+func operatorFault(text string) string {
+	parts := anyOperator.FindStringSubmatch(text)
+	if parts == nil || slices.Contains(operators, parts[2]) {
+		return ""
+	}
+	return fmt.Sprintf(`%q is not a version operator; use >=, >, <=, <, = or !=, as in "%s >= %s"`, parts[2], parts[1], parts[3])
+}
+
+// warnOfOperator is for a requirement that names no loaded pack. It may be sound, since a name may hold "~" or "^".
+func (r requirement) warnOfOperator(problems *diag.Problems) {
+	if fault := operatorFault(r.text); fault != "" {
+		problems.Warnf(r.pos, "%q matches no pack: %s", r.text, fault)
+	}
 }

@@ -2,6 +2,7 @@ package loader
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -14,11 +15,13 @@ import (
 // A loadedPack is a source among the others that it loads with.
 type loadedPack struct {
 	*Source
-	uses   map[*loadedPack]bool // its dependencies at any depth, and itself
-	absent []string             // its optional dependencies that are not loaded
-	data   map[string]engine.Table
-	hooks  []placedHook
+	uses      map[*loadedPack]bool // its dependencies at any depth, and itself
+	absent    []string             // its optional dependencies that are not loaded
+	data      map[string]engine.Table
+	dataTrees map[string]*diag.Node // data as it was written
+	hooks     []placedHook
 
+	seesAll  bool // its sandbox.finally is running, which may use any pack's definitions
 	problems *diag.Problems
 	warned   map[*definition]bool
 }
@@ -75,17 +78,26 @@ func (p *loadedPack) checkRequirements(packs map[string]*loadedPack, problems *d
 		switch other := packs[r.name]; {
 		case other == nil && i >= len(p.depends):
 			p.absent = append(p.absent, r.name)
+			r.warnOfOperator(problems)
+		case other == nil && operatorFault(r.text) != "":
+			complete = false
+			problems.Errorf(r.pos, "depends: %q: %s", r.text, operatorFault(r.text))
 		case other == nil:
 			complete = false
 			candidates := slices.Concat(slices.Sorted(maps.Keys(packs)), p.neighbours)
 			advice := cmp.Or(p.advice, "put it beside this pack, or give it with --pack or --pack-path")
+			if parts := withoutOperator.FindStringSubmatch(r.text); parts != nil {
+				advice = fmt.Sprintf(`a version needs an operator, as in "%s >= %s"`, parts[1], parts[2])
+			}
 			problems.Errorf(r.pos, "the dependency %q is missing%s; %s", r.name, suggest.Hint(r.name, slices.Values(candidates)), advice)
 		case !r.matches(other.Version):
 			problems.Errorf(r.pos, "%s needs %v, but the version of %s is %v", p.Name, r, other.Dir, other.Version)
 		}
 	}
 	for _, r := range p.conflicts {
-		if other := packs[r.name]; other != nil && r.matches(other.Version) {
+		if other := packs[r.name]; other == nil {
+			r.warnOfOperator(problems)
+		} else if r.matches(other.Version) {
 			problems.Errorf(r.pos, "%s conflicts with %v, which is loaded from %s", p.Name, r, other.Dir)
 		}
 	}

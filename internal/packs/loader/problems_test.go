@@ -98,7 +98,7 @@ func TestPacksTogether(t *testing.T) {
 			"b/pack.toml": "version = '1.10.0'"}},
 		"conflicts": {"a b c", testkit.Files{
 			"a/pack.toml": "conflicts = [\n'b', # error: conflicts with b\n'c < 2',\n'd',\n]", "b/pack.toml": "", "c/pack.toml": "version = '2'"}},
-		"infinity in data": {"a", testkit.Files{"a/data/a.toml": "[sword]\nrange = [\n1,\n-inf] # error: range is -Inf; it must be a finite number"}},
+		"infinity in settings": {"a", testkit.Files{"a/pack.toml": "[settings]\nrange = [\n1,\n-inf] # error: range is -Inf; it must be a finite number"}},
 		"keys that differ in case": {"a", testkit.Files{
 			"a/items/a.toml": ore + "Kind = 'armor' # error: unknown key \"Kind\"\n[Ore] # error: differs only in letter case\nkind = 'material'",
 			"a/data/a.toml":  "s = 1\nS = 2"}},
@@ -118,8 +118,8 @@ func TestPacksTogether(t *testing.T) {
 			"a/items/a.toml": ore, "b/pack.toml": "depends = ['a']", "c/pack.toml": "depends = ['b']",
 			"c/recipes/a.toml": "[r]\noutput = 'ore'\ninputs = { ore = 2 }"}},
 		"bad extras under an override": {"b", testkit.Files{
-			"a/items/a.toml": ore + "extra.x = nan # error: finite\n[bar]\nkind = 'material'\nextra.x = 1", "b/pack.toml": "depends = ['a']",
-			"b/items/a.toml": "[ore]\noverride = true\nextra.y = inf # error: finite\n[bar]\noverride = true\nextra = 3 # error: must be a table"}},
+			"a/items/a.toml": ore + "extra.x = nan\n[bar]\nkind = 'material'\nextra.x = 1", "b/pack.toml": "depends = ['a']",
+			"b/items/a.toml": "[ore]\noverride = true\nextra.y = inf\n[bar]\noverride = true\nextra = 3 # error: must be a table"}},
 		"misplaced things": {"a", testkit.Files{"a/pack.toml": "depends = ['base']", "a/world.toml": `map = ["#."]
 			legend = { "#" = "stone" }
 			mobs = [

@@ -54,10 +54,9 @@ func (r *registry) publish(def *definition) engine.Value {
 		return nil
 	}
 	var data engine.Table
-	f := newFields(def.node, "", new(diag.Problems))
 	for _, field := range def.node.Fields {
 		if field.Value.Kind != diag.Function {
-			data = data.With(field.Key, f.asValue(field.Value, field.Key))
+			data = data.With(field.Key, plainValue(field.Value))
 		}
 	}
 	data = data.With("id", engine.String(def.id))

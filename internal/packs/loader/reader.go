@@ -15,13 +15,13 @@ import (
 
 // ruleFolders are the folders that make up a pack's rules, with the extensions read in each.
 var ruleFolders = map[string][]string{
-	"items":    {".toml", ".lua"},
-	"recipes":  {".toml", ".lua"},
-	"mobs":     {".toml", ".lua"},
-	"effects":  {".toml", ".lua"},
-	"scripts":  {".lua"},
-	"lib":      {".lua"},
-	dataFolder: {".toml"},
+	"items":      {".toml", ".lua"},
+	"recipes":    {".toml", ".lua"},
+	"mobs":       {".toml", ".lua"},
+	"effects":    {".toml", ".lua"},
+	"scripts":    {".lua"},
+	moduleFolder: {".lua"},
+	dataFolder:   {".toml"},
 
 	spriteFolder: {".png"},
 }
@@ -99,6 +99,8 @@ func (r *reader) readFolder(folder string, extensions []string) {
 			r.readFolder(file, extensions)
 		case hasExtension(name, extensions...) && strings.HasPrefix(file, spriteFolder+"/"):
 			r.readSprite(file)
+		case hasExtension(name, extensions...) && isLua(name):
+			r.readLua(file)
 		case hasExtension(name, extensions...):
 			r.readFile(file)
 		case !isCompanion(name):

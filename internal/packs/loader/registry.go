@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -22,6 +23,7 @@ type definition struct {
 	node    *diag.Node
 	owner   *loadedPack            // who first defined it
 	authors map[string]*loadedPack // who overrode each field, if anyone did
+	changes []change               // every field of every override, in order
 	reader  *fields                // set once it is read
 }
 
@@ -33,13 +35,20 @@ func (d *definition) authorOf(key string) *loadedPack {
 	return d.owner
 }
 
+// A removal is a remove = true.
+type removal struct {
+	by  *loadedPack
+	pos diag.Pos
+}
+
 // A registry collects the definitions of one sort, in load order.
 type registry struct {
 	noun     string
 	table    *schema.Table
 	byID     map[string]*definition
 	byFolded map[string]*definition // the latest of each ID in lower case
-	removed  map[string]diag.Pos
+	byAlias  map[string]*definition // the latest to claim each; see find
+	removed  map[string]removal
 	problems *diag.Problems
 	gaps     *gaps
 
@@ -50,7 +59,7 @@ type registry struct {
 func newRegistry(t *schema.Table, problems *diag.Problems, hidden *gaps) *registry {
 	return &registry{
 		noun: t.Name, table: t, problems: problems, gaps: hidden, byID: map[string]*definition{}, byFolded: map[string]*definition{},
-		removed: map[string]diag.Pos{}, unpublished: map[string]bool{},
+		byAlias: map[string]*definition{}, removed: map[string]removal{}, unpublished: map[string]bool{},
 	}
 }
 
@@ -71,6 +80,10 @@ func (r *registry) enter(from *loadedPack, id string, pos diag.Pos, node *diag.N
 	node = &diag.Node{Kind: diag.Table, Pos: pos, Fields: own, Broken: node.Broken}
 
 	earlier := r.byID[id]
+	if renamed := r.find(id); renamed != nil && (override || remove) {
+		earlier = renamed
+		id = renamed.id
+	}
 	r.unpublished[id] = true
 	switch {
 	case earlier == nil && (override || remove):
@@ -82,8 +95,11 @@ func (r *registry) enter(from *loadedPack, id string, pos diag.Pos, node *diag.N
 			f.errorf(pos, "remove = true takes no other key")
 		}
 		from.noteUse(r, earlier, pos)
+		r.warnOfLostChanges(earlier, from, pos)
 		delete(r.byID, id)
-		r.removed[id] = pos
+		for _, name := range append(earlier.aliases(), id) {
+			r.removed[name] = removal{from, pos}
+		}
 	case override:
 		from.noteUse(r, earlier, pos)
 		r.override(f, earlier, from, node)
@@ -105,13 +121,17 @@ func (r *registry) add(def *definition) {
 		r.problems.Errorf(def.node.Pos, "%s %q differs only in letter case from %q at %v", r.noun, def.id, twin.id, twin.node.Pos)
 	}
 	r.byID[def.id], r.byFolded[folded] = def, def
+	r.noteAliases(def)
+	if gone, ok := r.removed[def.id]; ok {
+		def.owner.warnOfUndoing(gone.by, def.node.Pos, gone.pos, fmt.Sprintf("the removal of the %s %q", r.noun, def.id))
+	}
 	delete(r.removed, def.id)
 }
 
 // reportNothingToChange only warns when the definition may belong to an optional pack that is absent.
 func (r *registry) reportNothingToChange(from *loadedPack, id string, pos diag.Pos) {
-	if at, gone := r.removed[id]; gone {
-		r.problems.Warnf(pos, "%s %q was removed at %v, so this is ignored", r.noun, id, at)
+	if gone, ok := r.removed[id]; ok {
+		r.problems.Warnf(pos, "%s %q was removed at %v, so this is ignored", r.noun, id, gone.pos)
 		return
 	}
 	if r.gaps.inBrokenFile(id) {
@@ -133,6 +153,12 @@ func (r *registry) override(f *fields, d *definition, from *loadedPack, changes 
 	if d.authors == nil {
 		d.authors = map[string]*loadedPack{}
 	}
+	for _, field := range changes.Fields {
+		r.warnOfRivalKey(d, from, field)
+	}
+	for _, field := range changes.Fields {
+		d.changes = append(d.changes, change{from, field})
+	}
 	dropped := map[string]bool{}
 	for i, change := range changes.Fields {
 		d.authors[change.Key] = from
@@ -150,6 +176,7 @@ func (r *registry) override(f *fields, d *definition, from *loadedPack, changes 
 	kept := slices.DeleteFunc(d.node.Fields, func(field diag.Field) bool { return dropped[field.Key] })
 	d.node.Fields = slices.Concat(kept, changes.Fields)
 	d.node.Broken = d.node.Broken || changes.Broken
+	r.noteAliases(d)
 }
 
 // readAll converts every definition, in order of ID.

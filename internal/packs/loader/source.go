@@ -41,6 +41,7 @@ type Source struct {
 	unreadable bool     // a file or part of the manifest was left out, so it is unknown what the pack defines
 
 	unreadSprites map[string]error
+	unreadModules map[string]diag.Problem
 }
 
 // Read reads the pack at the root of fsys. Messages call its folder dir, and it is called name unless

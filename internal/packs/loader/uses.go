@@ -37,10 +37,10 @@ func (b *builder) noteUses(p *loadedPack, n *diag.Node, t *schema.Type) {
 	case t.Refers != "":
 		r := b.registry(t.Refers)
 		if n.Kind == diag.String {
-			p.noteUse(r, r.byID[n.Text], n.Pos)
+			p.noteUse(r, r.find(n.Text), n.Pos)
 		}
 		for _, field := range n.Fields {
-			p.noteUse(r, r.byID[field.Key], field.Pos)
+			p.noteUse(r, r.find(field.Key), field.Pos)
 		}
 	case t.Table != nil:
 		for _, k := range t.Table.Keys {
@@ -55,7 +55,7 @@ func (b *builder) noteUses(p *loadedPack, n *diag.Node, t *schema.Type) {
 
 // noteUse warns, once for each ID, when the pack uses a definition of a pack that it does not depend on.
 func (p *loadedPack) noteUse(r *registry, def *definition, pos diag.Pos) {
-	if def != nil && !p.uses[def.owner] && !p.warned[def] {
+	if def != nil && !p.seesAll && !p.uses[def.owner] && !p.warned[def] {
 		p.warned[def] = true
 		p.problems.Warnf(pos, "the %s %q belongs to the pack %q, which %q does not depend on; add it to depends in %s",
 			r.noun, def.id, def.owner.Name, p.Name, manifestFile)

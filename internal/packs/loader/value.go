@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
@@ -15,12 +16,36 @@ func (f *fields) asData(n *diag.Node, what string) (engine.Table, bool) {
 	if !f.is(n, what, diag.Table) {
 		return engine.Table{}, false
 	}
-	data, ok := f.asValue(n, what).(engine.Table)
+	data, ok := plainValue(n).(engine.Table)
 	return data, ok
 }
 
-// asValue converts free-form data. A date or a time stays as it was written.
-func (f *fields) asValue(n *diag.Node, what string) engine.Value {
+// asSettings is asData for a table that saves hold, whose numbers must be finite and exact.
+func (f *fields) asSettings(n *diag.Node, what string) (engine.Table, bool) {
+	f.checkNumbers(n, what)
+	return f.asData(n, what)
+}
+
+func (f *fields) checkNumbers(n *diag.Node, what string) {
+	if isInexact(n) {
+		f.reject(n, "%s is %d, but scripts hold whole numbers exactly only up to 2^53; put it in quotes", what, n.Int)
+		*n = diag.Node{Kind: diag.Int, Pos: n.Pos}
+	} else if n.Kind == diag.Float {
+		n.Float, _ = f.asNumber(n, what)
+	}
+	for _, item := range n.Items {
+		f.checkNumbers(item, what)
+	}
+	for _, field := range n.Fields {
+		f.checkNumbers(field.Value, field.Key)
+	}
+}
+
+func isInexact(n *diag.Node) bool { return n.Int > engine.MaxWhole || n.Int < -engine.MaxWhole }
+
+// plainValue converts free-form data. A date or a time stays the text that was written, and a whole number
+// that Lua cannot hold exactly becomes its digits.
+func plainValue(n *diag.Node) engine.Value {
 	if original, ok := n.Script.(engine.Value); ok {
 		return original
 	}
@@ -32,24 +57,25 @@ func (f *fields) asValue(n *diag.Node, what string) engine.Value {
 	case diag.List:
 		items := make([]engine.Value, len(n.Items))
 		for i, item := range n.Items {
-			items[i] = f.asValue(item, what)
+			items[i] = plainValue(item)
 		}
 		return engine.NewList(items...)
 	case diag.Table:
 		var table engine.Table
 		for _, field := range n.Fields {
-			table = table.With(field.Key, f.asValue(field.Value, field.Key))
+			table = table.With(field.Key, plainValue(field.Value))
 		}
 		if table.Size() == 0 {
 			table = table.AsObject()
 		}
 		return table
+	case diag.Float:
+		return engine.Number(n.Float)
 	}
-	if n.Int > engine.MaxWhole || n.Int < -engine.MaxWhole {
-		f.reject(n, "%s is %d, but scripts hold whole numbers exactly only up to 2^53; put it in quotes", what, n.Int)
+	if isInexact(n) {
+		return engine.String(strconv.FormatInt(n.Int, 10))
 	}
-	number, _ := f.asNumber(n, what)
-	return engine.Number(number)
+	return engine.Number(n.Int)
 }
 
 // definitionNode makes a Lua definition look like one from TOML, all of it written at the line of its call.

@@ -19,6 +19,9 @@ import (
 
 var ownProblem = regexp.MustCompile(`defined twice|limit|cannot read this value`)
 
+// libraryFault matches what BurntSushi/toml may misread: an empty key, or a leap second.
+var libraryFault = regexp.MustCompile(`(""|'')\s*[.=\]]|:60`)
+
 // requireSame compares a tree with what the library decoded from the whole file.
 func requireSame(t *testing.T, want any, got *diag.Node, lines int) {
 	require.NotNil(t, got)
@@ -58,7 +61,7 @@ func requireAgreement(t *testing.T, text string) {
 		own = own || ownProblem.MatchString(problem.Message)
 	}
 	text, err := textfile.Decode([]byte(text))
-	if own || err != nil {
+	if own || err != nil || libraryFault.MatchString(text) {
 		return
 	}
 	var want any
@@ -127,7 +130,7 @@ func TestNoValueIsLostAndNoValidFileIsRefused(t *testing.T) {
 		var written []int64
 		fill := func(letter string) string {
 			if letter == "K" {
-				return []string{"a", "b", "c", "a.b", "a.c", "b.a", "a.b.c"}[rng.IntN(7)]
+				return []string{"a", "b", "c", "a.b", "a.c", "b.a", "a.b.c", `""`, `a.''`, `"".""`}[rng.IntN(10)]
 			}
 			written = append(written, int64(len(written)))
 			return fmt.Sprint(len(written) - 1)

@@ -40,11 +40,14 @@ type outliner struct {
 	pos      diag.Pos     // of offset
 	indexes  map[slot]int // into Fields
 	workLeft int64
+	standIn  standIn
 	err      error // the first; the nodes mean nothing after it
 }
 
-func readOutline(file, text string) (*diag.Node, error) {
+// readOutline also returns the text to decode.
+func readOutline(file, text string) (*diag.Node, string, error) {
 	o := outliner{text: text, pos: diag.Pos{File: file, Line: 1}, indexes: map[slot]int{}, workLeft: baseWork + workPerByte*int64(len(text))}
+	o.standIn.original = text
 	root := place{node: &diag.Node{Pos: o.pos}}
 	section := root
 	var parser unstable.Parser
@@ -63,9 +66,9 @@ func readOutline(file, text string) (*diag.Node, error) {
 		o.open(section, diag.Table)
 	}
 	if refusal, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
-		return nil, explain(text, o.offset, int(parser.Range(refusal.Highlight).Offset), refusal.Message)
+		return nil, "", explain(text, o.offset, int(parser.Range(refusal.Highlight).Offset), refusal.Message)
 	}
-	return root.node, o.err
+	return root.node, o.standIn.String(), o.err
 }
 
 func (o *outliner) moveTo(offset int) {
@@ -82,6 +85,7 @@ func (o *outliner) follow(at place, statement *unstable.Node) place {
 	for parts := statement.Key(); o.err == nil && parts.Next(); {
 		key := string(parts.Node().Data)
 		o.movePast(parts.Node())
+		o.standIn.noteKey(parts.Node())
 		if items := at.node.Items; len(items) > 0 {
 			at = place{items[len(items)-1], at.depth + 1, at.pathWork}
 		}
@@ -153,6 +157,7 @@ func (o *outliner) value(at place, syntax *unstable.Node) {
 		}
 		o.moveTo(start)
 		*at.node = diag.Node{Kind: diag.String, Pos: o.pos, Text: raw}
+		o.standIn.noteScalar(syntax, raw)
 		o.movePast(syntax)
 	}
 }

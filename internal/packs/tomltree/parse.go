@@ -47,7 +47,7 @@ func read(file, text string) (root *diag.Node, err error) {
 	if err != nil {
 		return nil, err
 	}
-	root, err = readOutline(file, text)
+	root, text, err = readOutline(file, text)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func read(file, text string) (root *diag.Node, err error) {
 	if _, err := toml.Decode(text, &decoded); err != nil {
 		refusal := toml.ParseError{Message: err.Error()}
 		errors.As(err, &refusal)
-		return nil, errorAt(max(refusal.Position.Line, 1), "%s", refusal.Message)
+		return nil, errorAt(max(refusal.Position.Line, 1), "%s", strings.ReplaceAll(refusal.Message, emptyKey, ""))
 	}
 	return root, fill(root, decoded)
 }
@@ -94,7 +94,7 @@ func fillTable(node *diag.Node, values map[string]any) error {
 		return mismatch(node)
 	}
 	for _, field := range node.Fields {
-		if err := fill(field.Value, values[field.Key]); err != nil {
+		if err := fill(field.Value, values[cmp.Or(field.Key, emptyKey)]); err != nil {
 			return err
 		}
 	}
@@ -113,8 +113,7 @@ func fillList[T any](node *diag.Node, items []T) error {
 	return nil
 }
 
-// mismatch refuses a value that the two libraries read differently. BurntSushi/toml
-// can lose a list that holds a table if the list's key is "".
+// mismatch refuses a value that the two libraries read differently.
 func mismatch(node *diag.Node) error {
 	return errorAt(node.Pos.Line, "cannot read this value; write it under a [table] header instead")
 }

@@ -76,7 +76,6 @@ var slips = map[string]string{
 	"color = #ff0000":          "f:1: the value is missing: # starts a comment",
 	"a =\u00a01":               "f:1: there is a no-break space",
 	"a = 1\n\ufeffb = 1":       "f:2: there is a no-break space or another invisible character",
-	"[t]\n\"\" = [1, {a = 1}]": "f:2: cannot read this value",
 	"a = True":                 "f:1: write True in lower case",
 	"a = 1,5":                  "f:1: unexpected comma",
 	"// note":                  "f:1: a comment starts with #",

@@ -22,15 +22,40 @@ func parseSource(file, source string) []ast.Stmt {
 	if err != nil {
 		refuse(1, "%v", err)
 	}
-	if strings.HasPrefix(source, "#") {
-		source = "-- " + source
-	}
+	source = withoutShebang(source)
 	tokens := survey(file, source)
 	stmts, err := parse.Parse(strings.NewReader(source), file)
 	if err != nil {
 		tokens.explain(err)
 	}
 	return stmts
+}
+
+func withoutShebang(source string) string {
+	if strings.HasPrefix(source, "#") {
+		return "-- " + source
+	}
+	return source
+}
+
+// SameTokens reports whether two texts are made of the same well-formed tokens.
+func SameTokens(a, b string) bool {
+	scannerOf := func(source string) *parse.Scanner {
+		return parse.NewScanner(strings.NewReader(withoutShebang(strings.TrimPrefix(source, "\ufeff"))), "")
+	}
+	first := scannerOf(a)
+	second := scannerOf(b)
+	lexer := &parse.Lexer{}
+	for {
+		one, firstErr := first.Scan(lexer)
+		other, secondErr := second.Scan(lexer)
+		if firstErr != nil || secondErr != nil || one.Type != other.Type || one.Str != other.Str {
+			return false
+		}
+		if one.Type == parse.EOF {
+			return true
+		}
+	}
 }
 
 // outline is what a pass over the tokens learns before the parser runs.

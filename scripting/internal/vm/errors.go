@@ -38,6 +38,9 @@ func (t *Thread) Raise(format string, args ...any) {
 	t.throw(lua.LString(at.prefix()+fmt.Sprintf(format, args...)), at)
 }
 
+// RaiseAt is Raise for a mistake that lies elsewhere, such as in a file that did not compile.
+func (t *Thread) RaiseAt(err *Error) { t.throw(lua.LString(err.Error()), position{err.File, err.Line}) }
+
 // Limit ends the script with an error that has Limit set. A script cannot catch it.
 func (t *Thread) Limit(format string, args ...any) {
 	err := t.newError(t.position(), fmt.Sprintf(format, args...))

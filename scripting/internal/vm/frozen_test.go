@@ -47,11 +47,25 @@ func TestLoadTimeStateIsReadOnly(t *testing.T) {
 	}
 }
 
-func TestLibraryIsReadOnlyWhileLoading(t *testing.T) {
-	for _, write := range []string{"string.trim = 1", "math.pi = 3", "table.insert(table, 1)", "getmetatable('').__index = {}", "setmetatable(math, {})"} {
-		_, err := load(write, &host{})
-		assert.ErrorContains(t, err, "read-only", write)
-	}
+func TestAPackChangesOnlyItsOwnLibraries(t *testing.T) {
+	first, err := vm.Compile("first.lua", `function string.twice(s) return s .. s end
+		table.pack, math.pi = 1, 3
+		assert(getmetatable("").__index == string)
+		local own = string
+		string = nil
+		return function(write) if write then own.x = 1 end return ("a"):twice() .. ("b")["tw" .. "ice"]("b") .. math.pi end`)
+	require.NoError(t, err)
+	second, err := vm.Compile("second.lua", `local f = ...
+		return table.concat({ f(), tostring(("").twice), tostring(table.pack), math.floor(math.pi * 100), tostring((pcall(f, true))) }, " ")`)
+	require.NoError(t, err)
+	r := vm.New()
+	require.NoError(t, r.Do(hookBudget(), &host{}, func(th *vm.Thread) {
+		function := th.Run(first, r.NewGlobals())
+		r.Freeze(function)
+		assert.Equal(t, lua.LString("aabb3 nil nil 314 false"), th.Run(second, r.NewGlobals(), function))
+	}))
+	_, err = load("getmetatable('').__index = {}", &host{})
+	assert.ErrorContains(t, err, "read-only")
 }
 
 func TestInheritanceFromFrozenClasses(t *testing.T) {
@@ -97,7 +111,7 @@ func TestNoAddressOrMapOrderShows(t *testing.T) {
 		t[true], t[2] = 1, 1
 		t.a = 1
 		t[1.5] = 1
-		print(t, print, t)
+		print(tostring(t), print, tostring(t))
 		t = { "x", z = 1 } t[10] = 1 t[true] = 1 t.a = 1 t[1.5] = 1 t[2] = 1
 		for k in pairs(t) do keys[#keys + 1] = tostring(k) end
 		print(table.concat(keys, " "))

@@ -38,7 +38,7 @@ var (
 	// stringDispatch is the metatable that gopher-lua sees for strings. It tries the
 	// arithmetic handlers before its own conversion, which is neither Lua's nor charged.
 	stringDispatch = newTable(0, 0)
-	// stringMetatable is the one that scripts see.
+	// stringMetatable is the one that this package follows. Scripts are shown their pack's own.
 	stringMetatable = newTable(0, 0)
 )
 
@@ -59,8 +59,9 @@ func init() {
 		return indexHelper(t)
 	}))
 	dispatch.RawSetString("__call", newHelper(callHelper))
-	stringDispatch.RawSetString("__index", stringLibrary)
-	stringMetatable.RawSetString("__index", stringLibrary)
+	methods := stringMethods()
+	stringDispatch.RawSetString("__index", methods)
+	stringMetatable.RawSetString("__index", methods)
 	freeze(stringMetatable)
 }
 
@@ -122,6 +123,10 @@ func setGlobalHelper(t *Thread) int {
 	globals := t.callerGlobals()
 	name := t.Get(1)
 	if t.Frozen(globals) && t.metamethod(globals, "__newindex") == lua.LNil {
+		if t.isLoading() {
+			t.Raise("cannot set global '%s': this code belongs to a pack that has finished loading; declare it with 'local', or require the module from that pack's own scripts",
+				abridged(name.String()))
+		}
 		t.Raise("cannot set global '%s': globals are read-only after loading; declare it with 'local', or keep state that changes in ctx.data",
 			abridged(name.String()))
 	}

@@ -82,6 +82,9 @@ func (t *Thread) positionAt(level int) position {
 
 func baseGetmetatable(t *Thread) int {
 	metatable := metatableOf(t.CheckAny(1))
+	if metatable == stringMetatable {
+		metatable = t.ownStringMetatable()
+	}
 	if metatable == nil {
 		return t.Return(lua.LNil)
 	}
@@ -146,22 +149,6 @@ func baseXpcall(t *Thread) int {
 		return t.Return(lua.LFalse, lua.LString("error in error handling"))
 	}
 	return t.Return(lua.LFalse, t.Get(1))
-}
-
-func basePrint(t *Thread) int {
-	const printSteps = 100
-	parts := make([]string, t.GetTop())
-	length := 0
-	for i := range parts {
-		parts[i] = t.Text(t.Get(i + 1))
-		length += len(parts[i]) + 1
-		t.checkStringLength(float64(length))
-	}
-	t.chargeString(length)
-	t.chargeSteps(printSteps + len(parts) + length/scannedPerStep)
-	file, line := t.Where()
-	t.host.Print(file, line, strings.Join(parts, "\t"))
-	return 0
 }
 
 func baseRawset(t *Thread) int {

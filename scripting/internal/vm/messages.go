@@ -106,7 +106,15 @@ func (t *Thread) checkCallable(value lua.LValue) {
 
 // raiseFrozen refuses a change to something that was made at load time.
 func (t *Thread) raiseFrozen(change string) {
+	if t.isLoading() {
+		t.Raise("cannot %s: it is read-only, because it belongs to the engine or to a pack that has finished loading; change a copy, which sandbox.copy makes", change)
+	}
 	t.Raise("cannot %s: it is read-only after loading; keep state that changes in ctx.data", change)
+}
+
+func (t *Thread) isLoading() bool {
+	_, loading := t.host.(LoadingHost)
+	return loading
 }
 
 // raiseFrozenKey refuses a store into a frozen table.

@@ -21,6 +21,7 @@ type record struct {
 	metatable *lua.LTable // as scripts see it
 	virtual   Virtual
 	frozen    bool
+	unlisted  func(*Thread, lua.LValue) lua.LValue // see SetUnlisted
 
 	// instances is the dispatch table for tables that have this one, frozen, as their
 	// metatable, if they may inherit without a helper.

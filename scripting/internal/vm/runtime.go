@@ -16,6 +16,7 @@ package vm
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -28,6 +29,12 @@ type Host interface {
 	Print(file string, line int, text string)
 	// Random returns a number in [0, 1) for math.random. An error becomes a Lua error.
 	Random() (float64, error)
+}
+
+// A LoadingHost is the [Host] of files that are loading. Messages give it other advice.
+type LoadingHost interface {
+	Host
+	Loading()
 }
 
 // Chunk is a compiled file. It is immutable, and belongs to no runtime.
@@ -48,27 +55,17 @@ type Runtime struct {
 	// Gate, if it is set before the first call, has a say in every Do.
 	Gate    Gate
 	threads sync.Pool
+
+	stringMetatables map[*lua.LTable]*lua.LTable // by table of globals
+	printDebt        atomic.Int64
 }
 
 // New returns a runtime with no packs.
 func New() *Runtime {
-	return &Runtime{threads: sync.Pool{New: func() any { return newThread() }}}
+	r := &Runtime{stringMetatables: map[*lua.LTable]*lua.LTable{}}
+	r.threads.New = func() any { return newThread(r) }
+	return r
 }
-
-// NewGlobals returns a table of globals that holds the standard library and _G.
-func (r *Runtime) NewGlobals() *lua.LTable {
-	globals := newLibrary(baseFunctions)
-	globals.RawSetString("math", mathLibrary)
-	globals.RawSetString("string", stringLibrary)
-	globals.RawSetString("table", tableLibrary)
-	globals.RawSetString("_VERSION", lua.LString("Lua 5.1"))
-	globals.RawSetString("_G", globals)
-	return globals
-}
-
-// Freeze makes read-only, for good, every table and variable that can be reached from
-// roots through keys, values, metatables, upvalues and the globals of functions.
-func (r *Runtime) Freeze(roots ...lua.LValue) { freeze(roots...) }
 
 // Do runs body, and deducts what it spends from budget, which never falls below zero.
 // It returns nil, an [*Error], or the error given to [Thread.Abort]. A Go function
@@ -147,3 +144,6 @@ func frozenTable(table *lua.LTable) *lua.LTable {
 	freeze(table)
 	return table
 }
+
+// SameTokens reports whether two texts differ only in their comments and spacing.
+func SameTokens(a, b string) bool { return rewrite.SameTokens(a, b) }

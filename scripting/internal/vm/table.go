@@ -58,6 +58,8 @@ func (t *Thread) Field(table *lua.LTable, key lua.LValue) lua.LValue {
 		return r.virtual.Get(key)
 	case r.sparse && listIndex(key) > 0:
 		return table.RawGetH(key)
+	case r.unlisted != nil:
+		return r.unlisted(t, key)
 	}
 	return lua.LNil
 }

@@ -11,6 +11,7 @@ import (
 type Thread struct {
 	*lua.LState
 
+	runtime *Runtime
 	budget  *Budget
 	host    Host
 	passage passage
@@ -27,8 +28,8 @@ type Thread struct {
 	identities map[lua.LValue]int // for tostring
 }
 
-func newThread() *Thread {
-	t := &Thread{guard: newHelper((*Thread).guarded), LState: lua.NewState(lua.Options{
+func newThread(r *Runtime) *Thread {
+	t := &Thread{runtime: r, guard: newHelper((*Thread).guarded), LState: lua.NewState(lua.Options{
 		SkipOpenLibs:     true,
 		CallStackSize:    maxCallDepth,
 		RegistrySize:     1024,

@@ -47,6 +47,12 @@
 ---@field console fun(def: sandbox.ConsoleDef)
 ---Binds keys of the console.
 ---@field key fun(def: sandbox.KeyDef)
+---Runs a function once all packs have been read. It sees the final rules, and may still define things.
+---@field finally fun(run: fun())
+---Returns whether a pack is loaded, whatever the order.
+---@field has fun(pack: string): boolean
+---Returns smooth noise from -1 to 1, with about one feature to a unit. The seed is 0 unless given.
+---@field noise fun(x: number, y: number, seed?: number): number
 ---Returns a deep copy that can be changed, made of plain tables.
 ---@field copy fun(value: any): any
 ---Returns the value of JSON text, or else nil, a message and a line.
