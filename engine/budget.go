@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 )
 
@@ -29,8 +31,11 @@ const (
 	// six times as long, in buffers that grow.
 	messageFactor = 48
 
-	effectSteps = 2  // for applying any effect, over what its script takes
-	stackBytes  = 24 // for a slot of a pile that a hook makes
+	effectSteps   = 2 // for applying any effect, over what its script takes
+	deferredSteps = 4 // for a hook that waits in line
+	deferredBytes = 96
+	callBytes     = 640
+	stackBytes    = 24 // for a slot of a pile that a hook makes
 
 	// requestAccount pays for the hooks that are not on a tick or a death. The other accounts bear a pack's name.
 	requestAccount = ""
@@ -111,7 +116,7 @@ func (tx *Tx) left() allowance {
 // chargeSteps pays for applying effects, which no hook counts itself.
 func (tx *Tx) chargeSteps(steps int64) error {
 	var left int64
-	if tx.inHook {
+	if tx.inHook() {
 		left = tx.budget.Steps
 		tx.budget.Steps = max(tx.budget.Steps-steps, 0)
 	} else {
@@ -122,6 +127,53 @@ func (tx *Tx) chargeSteps(steps int64) error {
 		return reject(ScriptLimit, "effects' scripts used up the request's budget of steps")
 	}
 	return nil
+}
+
+// checkBudget lets work that grows with its arguments stop once the running hook cannot pay for it.
+func (tx *Tx) checkBudget() error {
+	switch {
+	case tx.budget.Steps < 0:
+		return reject(ScriptLimit, "script used up its budget of steps")
+	case tx.budget.Memory < 0:
+		return reject(ScriptLimit, "script used up its budget of memory")
+	}
+	return nil
+}
+
+// noteSpender records what a pack's hook took of the request's account.
+func (tx *Tx) noteSpender(pack string, used Budget) {
+	i := slices.IndexFunc(tx.spenders, func(a account) bool { return a.Name == pack })
+	if i < 0 {
+		i = len(tx.spenders)
+		tx.spenders = append(tx.spenders, account{Name: pack})
+	}
+	tx.spenders[i].Steps += used.Steps
+	tx.spenders[i].Memory += used.Memory
+}
+
+// blameSpender adds to a limit's message whose budget is spent, and who took it, since the hook that
+// meets a limit is often not the one at fault.
+func (tx *Tx) blameSpender(failure *Rejection) {
+	if failure.Code != ScriptLimit || len(tx.spenders) == 0 {
+		return
+	}
+	left := tx.left()
+	outOfMemory := tx.budget.Memory <= 0 && tx.budget.Steps > 0
+	if left.Steps > 0 && left.Memory > 0 {
+		return
+	}
+	measure := func(a account) int64 { return a.Steps }
+	share, limit, unit, setting := int64(1), tx.limit.Steps, "steps", "script_steps"
+	if outOfMemory {
+		measure = func(a account) int64 { return a.Memory }
+		limit, unit, setting = tx.limit.Memory, "bytes", "script_memory"
+	}
+	whose := "the budget of this request and its follow-ups"
+	if tx.account != requestAccount {
+		share, whose = packShare, "the budget of the pack "+tx.account+" for this tick or death"
+	}
+	greediest := slices.MaxFunc(tx.spenders, func(a, b account) int { return cmp.Compare(measure(a), measure(b)) })
+	failure.Message += fmt.Sprintf(" (%s is %d %s, by the setting %s; here the pack %s took %d)", whose, share*limit, unit, setting, greediest.Name, measure(greediest))
 }
 
 // chargeFollowUp pays for one follow-up or timer.
@@ -155,7 +207,7 @@ const (
 func (tx *Tx) payWork() {
 	work := tx.world.work
 	tx.world.work = 0
-	if tx.inHook {
+	if tx.inHook() {
 		tx.budget.Steps -= work
 	} else if work > 0 {
 		tx.spent().Steps += work
@@ -177,7 +229,7 @@ func (r *GameRules) RejectionSteps(code Code) int64 {
 	candidates := 0
 	switch code {
 	case UnknownItem:
-		candidates = len(r.items.ids)
+		candidates = len(r.items.ids) + len(r.tags)
 	case UnknownRecipe:
 		candidates = len(r.recipes.ids)
 	case UnknownMob:
@@ -186,6 +238,8 @@ func (r *GameRules) RejectionSteps(code Code) int64 {
 		candidates = len(r.effects.ids)
 	case UnknownEntity:
 		candidates = sampledIDs
+	case UnknownExport:
+		candidates = len(r.exports)
 	case UnknownRequest:
 		candidates = len(r.requests)
 	}

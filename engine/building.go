@@ -21,16 +21,19 @@ func (r Mine) handle(tx *Tx) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	mined := tx.world.clearCell(cell)
-	if mined.IsEmpty() {
+	block := tx.world.blocks.at(cell)
+	if block == (Item{}) {
 		return nil, reject(NoBlock, "%v is empty", cell)
 	}
-	block := mined.item
 	if power := player.miningPower(); power < block.Hardness() {
 		return nil, reject(TooHard, "%s has a hardness of %d; %s's mining power is %d", block, block.Hardness(), r.Actor, power)
 	}
-	tx.emit(Event{Name: EventMined, Actor: r.Actor, Item: block.ID()})
-	if err := tx.collect(player, mined); err != nil {
+	mined, _, err := tx.changeBlock(blockChange{cell: cell, from: block, agent: Agent{r.Actor, r.Type()}})
+	if err != nil {
+		return nil, err
+	}
+	tx.emit(Event{Name: EventMined, Actor: r.Actor, Item: block.ID(), At: Some(cell.Position())})
+	if err := tx.collect(player, mined, cell); err != nil {
 		return nil, err
 	}
 	tx.store(player)
@@ -38,11 +41,14 @@ func (r Mine) handle(tx *Tx) (Value, error) {
 	return nil, nil
 }
 
+// staysWhole reports whether a block that is mined gives itself, and not its drops. It has contents
+// if it was a chest under other rules, and then it must keep them.
+func (s ItemStack) staysWhole() bool { return !s.item.def.Drops.given || s.detail != nil }
+
 // collect puts a mined block, or its drops, in a player's inventory.
-func (tx *Tx) collect(player *Entity, mined ItemStack) error {
+func (tx *Tx) collect(player *Entity, mined ItemStack, cell Cell) error {
 	noRoom := func(item Item) error { return reject(NoRoom, "%s's inventory has no room for %s", player.ID(), item) }
-	// A block has contents if it was a chest under other rules, and then it must keep them.
-	if block := mined.item.def; !block.Drops.given || mined.detail != nil {
+	if mined.staysWhole() {
 		var rest ItemStack
 		player.inventory, rest = player.inventory.Add(mined)
 		if !rest.IsEmpty() {
@@ -56,13 +62,13 @@ func (tx *Tx) collect(player *Entity, mined ItemStack) error {
 		if left > 0 {
 			return noRoom(found.Item)
 		}
-		tx.emit(Event{Name: EventFound, Actor: player.ID(), Item: found.Item.ID(), Amount: found.Count})
+		tx.emit(Event{Name: EventFound, Actor: player.ID(), Item: found.Item.ID(), Amount: found.Count, At: Some(cell.Position())})
 	}
 	return nil
 }
 
-// Place fills an empty cell within reach with one placeable from a player's cursor.
-// For a chest the output is {"id": ID}.
+// Place fills a cell within reach, which is empty or holds a replaceable block, with one placeable from a player's
+// cursor. The stack's label, bar and data do not pass to the block. For a chest the output is {"id": ID}.
 type Place struct {
 	Actor string
 	At    Position
@@ -88,45 +94,26 @@ func (r Place) handle(tx *Tx) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	chestID, err := tx.world.fillCell(cell, held, r.ID)
+	// Under other rules an item may have had details that a plain block would lose.
+	if !held.item.Kind().IsPlaceable() || len(held.enchantments()) > 0 || (held.item.Kind() != KindChest && len(held.slots()) > 0) {
+		return nil, reject(WrongKind, "%s cannot be placed", held.item)
+	}
+	old := tx.world.blocks.at(cell)
+	if old != (Item{}) && (!old.Replaceable() || old == held.item) {
+		return nil, reject(Blocked, "%v holds %s", cell, old)
+	}
+	_, chestID, err := tx.changeBlock(blockChange{cell: cell, from: old, to: held, id: r.ID, spill: true, agent: Agent{r.Actor, r.Type()}})
 	if err != nil {
 		return nil, err
 	}
 	player.cursor = held.less(1)
-	tx.emit(Event{Name: EventPlaced, Actor: r.Actor, Item: held.item.ID()})
+	tx.emit(Event{Name: EventPlaced, Actor: r.Actor, Item: held.item.ID(), At: Some(cell.Position())})
 	tx.store(player)
 	laterWith(tx, &held.item.def.OnPlace, r)
 	if chestID == "" {
 		return nil, nil
 	}
 	return Table{}.With("id", String(chestID)), nil
-}
-
-// fillCell puts one of a stack in an empty cell. For a chest it returns the ID.
-func (w *WorldState) fillCell(cell Cell, stack ItemStack, id Optional[string]) (chestID string, err error) {
-	block := stack.item
-	// Under other rules an item may have had details that a plain block would lose.
-	if !block.Kind().IsPlaceable() || len(stack.enchantments()) > 0 || (block.Kind() != KindChest && stack.detail != nil) {
-		return "", reject(WrongKind, "%s cannot be placed", block)
-	}
-	if err := w.checkEmpty(cell); err != nil {
-		return "", err
-	}
-	for occupant := range w.entities.inCells(cell, cell, new(int64)) {
-		return "", reject(Occupied, "%s stands in %v", occupant.ID(), cell)
-	}
-	if block.Kind() != KindChest {
-		w.blocks = w.blocks.with(cell, block)
-		return "", nil
-	}
-	if !id.given {
-		id = Some(w.generateID(block.ID(), cell))
-	}
-	if err := w.checkFreeID(id.value); err != nil {
-		return "", err
-	}
-	w.putChest(&PlacedChest{id.value, block, cell, stack.Contents()})
-	return id.value, nil
 }
 
 // playerReaching returns a living player and the cell of a position within their reach.
@@ -140,34 +127,4 @@ func (w *WorldState) playerReaching(id string, at Position) (*Entity, Cell, erro
 		return nil, Cell{}, err
 	}
 	return player, at.Cell(), player.reaches(at)
-}
-
-// SetBlock fills a cell in which nobody stands, or empties it if item is "". The contents of a chest
-// that was there fall to the ground. A new chest gets a generated ID, which is returned.
-func (tx *Tx) SetBlock(at Position, item string) (chestID string, err error) {
-	w := tx.world
-	at, err = w.config.locate(at)
-	if err != nil {
-		return "", err
-	}
-	cell := at.Cell()
-	for _, stack := range w.clearCell(cell).slots() {
-		tx.chargeSlots(w.pile(cell))
-		if err := w.dropWhole(cell, stack); err != nil {
-			return "", err
-		}
-	}
-	if item != "" {
-		block, err := w.config.rules.placeable(item)
-		if err != nil {
-			return "", err
-		}
-		chestID, err = w.fillCell(cell, ItemStack{item: block, count: 1}, Optional[string]{})
-		if err != nil {
-			return "", err
-		}
-	}
-	tx.world = w
-	tx.payWork()
-	return chestID, nil
 }

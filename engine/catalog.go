@@ -15,8 +15,9 @@ type catalog[T any] struct {
 	noun    string
 	unknown Code
 	byID    map[string]T
-	ids     []string // sorted
-	misses  *int     // while content or a layout is being checked, how many IDs were not found
+	aliases map[string]T // earlier IDs
+	ids     []string     // sorted
+	misses  *int         // while content or a layout is being checked, how many IDs were not found
 }
 
 func (c *catalog[T]) all() []T {
@@ -30,6 +31,9 @@ func (c *catalog[T]) all() []T {
 // find returns a definition, or a rejection that suggests another ID.
 func (c *catalog[T]) find(id string) (T, error) {
 	found, ok := c.byID[id]
+	if !ok {
+		found, ok = c.aliases[id]
+	}
 	if ok {
 		return found, nil
 	}

@@ -15,11 +15,12 @@ type Changes struct {
 	Chests   []string
 	Entities []string // players who have left included
 	Packs    []string // whose data
+	Attached []Cell   // the blocks whose data or timer
 }
 
 // IsEmpty reports whether nothing is listed.
 func (c Changes) IsEmpty() bool {
-	return len(c.Blocks)+len(c.Ground)+len(c.Chests)+len(c.Entities)+len(c.Packs) == 0
+	return len(c.Blocks)+len(c.Ground)+len(c.Chests)+len(c.Entities)+len(c.Packs)+len(c.Attached) == 0
 }
 
 // ChangesSince compares the state with another. If one came from the other by requests, it costs what
@@ -44,6 +45,11 @@ func (w WorldState) ChangesSince(earlier WorldState) (c Changes) {
 	for name, pair := range persist.Diff(earlier.packs, w.packs) {
 		if orZero(pair.Old).data != orZero(pair.New).data {
 			c.Packs = append(c.Packs, name)
+		}
+	}
+	for key, pair := range persist.Diff(earlier.attachments, w.attachments) {
+		if orZero(orZero(pair.Old)) != orZero(orZero(pair.New)) {
+			c.Attached = append(c.Attached, key.cell())
 		}
 	}
 	c.Chests = changedIDs(nil, earlier.chests, w.chests, func(chest *PlacedChest) string { return chest.ID })

@@ -68,28 +68,33 @@ func (c Chest) Count(item Item) (count int) {
 
 // Add tops up partial stacks in slot order, then uses the first empty slot, and returns what did not fit.
 func (c Chest) Add(stack ItemStack) (updated Chest, rest ItemStack) {
+	return c.addWhere(stack, func(int, Item) bool { return true })
+}
+
+// addWhere is Add that passes over some slots. A stack that other rules made larger than its item allows stays whole.
+func (c Chest) addWhere(stack ItemStack, admits func(index int, item Item) bool) (updated Chest, rest ItemStack) {
 	if stack.IsEmpty() || !c.Accepts(stack.item) {
 		return c, stack
 	}
 	capacity := c.Capacity()
 	c.slots = append(make([]ItemStack, 0, len(c.slots)+1), c.slots...)
 	for i := 0; i < len(c.slots) && !stack.IsEmpty(); i++ {
-		if c.slots[i].item == stack.item {
+		if c.slots[i].item == stack.item && admits(i, stack.item) {
 			c.slots[i], stack = c.slots[i].Add(stack)
 		}
 	}
-	if stack.IsEmpty() {
-		return c, stack
+	for i := 0; i < capacity && !stack.IsEmpty(); i++ {
+		if (i >= len(c.slots) || c.slots[i].IsEmpty()) && admits(i, stack.item) {
+			c.slots = grown(c.slots, i+1)
+			c.slots[i], stack = stack, ItemStack{}
+		}
 	}
-	switch free := slices.IndexFunc(c.slots, ItemStack.IsEmpty); {
-	case free >= 0:
-		c.slots[free] = stack
-	case len(c.slots) < capacity:
-		c.slots = append(c.slots, stack)
-	default:
-		return c, stack
-	}
-	return c, ItemStack{}
+	return c, stack
+}
+
+// grown adds empty slots until there are at least n.
+func grown(slots []ItemStack, n int) []ItemStack {
+	return append(slots, make([]ItemStack, max(n-len(slots), 0))...)
 }
 
 // Swap puts stack in one slot and returns what was there. With an index out of range, or an item
@@ -99,59 +104,28 @@ func (c Chest) Swap(index int, stack ItemStack) (updated Chest, previous ItemSta
 		return c, stack
 	}
 	previous, _ = c.Slot(index)
+	return c.replaced(index, stack), previous
+}
+
+// replaced is Swap that checks nothing.
+func (c Chest) replaced(index int, stack ItemStack) Chest {
 	if stack.IsEmpty() && index == len(c.slots)-1 {
 		c.slots = slices.Clone(trimmed(c.slots[:index]))
-		return c, previous
+		return c
 	}
 	slots := make([]ItemStack, max(len(c.slots), index+1))
 	copy(slots, c.slots)
 	slots[index] = stack.less(0)
 	c.slots = trimmed(slots)
-	return c, previous
+	return c
 }
 
 // give is Add for any number of a plain item. It returns how many did not fit.
 func (c Chest) give(what Ingredient) (updated Chest, left int) {
-	capacity := c.Capacity()
-	plain := ItemStack{item: what.Item}
-	c.slots = slices.Clone(c.slots)
-	left = what.Count
-	for i := range c.slots {
-		if room := what.Item.MaxStack() - c.slots[i].count; room > 0 && c.slots[i].stacksWith(plain) {
-			c.slots[i].count = c.slots[i].count + min(room, left)
-			left -= min(room, left)
-		}
-	}
-	for i := 0; i < capacity && left > 0; i++ {
-		if i == len(c.slots) {
-			c.slots = append(c.slots, ItemStack{})
-		}
-		if c.slots[i].IsEmpty() {
-			plain.count = min(left, what.Item.MaxStack())
-			c.slots[i], left = plain, left-plain.count
-		}
-	}
-	return c, left
-}
-
-// take removes ingredients, lowest slots first. A chest with contents is never taken.
-// It returns what is lacking; if anything is, the chest that it returns must be dropped.
-func (c Chest) take(wanted ...Ingredient) (updated Chest, lacking []Ingredient) {
-	slots := slices.Clone(c.slots)
-	for _, want := range wanted {
-		for i := 0; i < len(slots) && want.Count > 0; i++ {
-			if stack := slots[i]; stack.item == want.Item && len(stack.slots()) == 0 {
-				taken := min(stack.count, want.Count)
-				slots[i] = stack.less(taken)
-				want.Count -= taken
-			}
-		}
-		if want.Count > 0 {
-			lacking = append(lacking, want)
-		}
-	}
-	c.slots = trimmed(slots)
-	return c, lacking
+	b := wholeBox(c)
+	b.edit()
+	left = b.add(ItemStack{item: what.Item}, what.Count)
+	return b.all, left
 }
 
 // trimmed cuts off the empty slots at the end. It lets go of their memory if they were most of it.

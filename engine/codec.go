@@ -215,3 +215,11 @@ func optionalList[T any](c *codec, name string, field *[]T, f format[T]) {
 	optional(c, name, &list, listFormat(f))
 	*field = list.value
 }
+
+// optionalNonZero passes a field for which left out and zero are the same.
+func optionalNonZero[T comparable](c *codec, name string, field *T, f format[T]) {
+	var zero T
+	value := Optional[T]{*field, *field != zero}
+	optional(c, name, &value, f)
+	*field = value.value
+}

@@ -11,12 +11,13 @@ import (
 )
 
 var (
-	textFormat     = format[string]{"string", (*codec).decodeText, (*codec).encodeText}
-	numberFormat   = format[float64]{"number", (*codec).decodeNumber, (*codec).encodeNumber}
-	wholeFormat    = format[int]{"integer", (*codec).decodeInt, (*codec).encodeInt}
-	positionFormat = format[Position]{"position", (*codec).decodePosition, (*codec).encodePosition}
-	durationFormat = format[Duration]{"duration", (*codec).decodeDuration, (*codec).encodeDuration}
-	itemIDFormat   = nullable(textFormat, func(id string) bool { return id == "" })
+	textFormat        = format[string]{"string", (*codec).decodeText, (*codec).encodeText}
+	numberFormat      = format[float64]{"number", (*codec).decodeNumber, (*codec).encodeNumber}
+	wholeFormat       = format[int]{"integer", (*codec).decodeInt, (*codec).encodeInt}
+	positionFormat    = format[Position]{"position", (*codec).decodePosition, (*codec).encodePosition}
+	durationFormat    = format[Duration]{"duration", (*codec).decodeDuration, (*codec).encodeDuration}
+	objectTableFormat = format[Table]{"object", (*codec).decodeTable, (*codec).encodeTable}
+	itemIDFormat      = nullable(textFormat, func(id string) bool { return id == "" })
 )
 
 func (c *codec) decodeText(name string, raw rawjson.Value) string {
@@ -162,6 +163,19 @@ func (c *codec) encodeDuration(name string, d Duration) Value {
 	return d.value()
 }
 
+func (c *codec) decodeTable(name string, raw rawjson.Value) Table {
+	table, _ := FieldDef{Type: "object"}.decode(c, name, raw).(Table)
+	return table
+}
+
+func (c *codec) encodeTable(name string, t Table) Value {
+	if checkAttachable(t) != nil || !survivesJSON(t) {
+		c.refuse("%s must hold only what JSON can carry, at most %d deep", name, MaxDataDepth)
+	}
+	c.bytes += t.memory()
+	return t
+}
+
 // nullable writes the zero T as null.
 func nullable[T any](f format[T], isZero func(T) bool) format[T] {
 	return format[T]{
@@ -229,6 +243,9 @@ func stackFormat() format[StackSpec] {
 		required(c, "item", &s.Item, textFormat)
 		optional(c, "count", &s.Count, wholeFormat)
 		optionalList(c, "slots", &s.Slots, stackFormat())
+		optionalNonZero(c, "label", &s.Label, textFormat)
+		optional(c, "bar", &s.Bar, numberFormat)
+		optionalNonZero(c, "data", &s.Data, objectTableFormat)
 		optionalList(c, "enchantments", &s.Enchantments, objectFormat(func(c *codec, e *EffectSpec) {
 			required(c, "effect", &e.Effect, textFormat)
 			optional(c, "value", &e.Value, numberFormat)

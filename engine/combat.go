@@ -24,30 +24,52 @@ func (r Hit) handle(tx *Tx) (Value, error) {
 	if err := actor.reaches(target.at); err != nil {
 		return nil, err
 	}
-	tx.damage(target, max(actor.stats.Attack-target.stats.Defense, 1))
-	tx.store(target)
-	return nil, nil
+	return nil, tx.damage(target, max(actor.stats.Attack-target.stats.Defense, 1), Agent{r.Actor, r.Type()})
 }
 
 // Damage takes HP from an entity, whatever its defense, and reports whether that killed it.
-// A negative amount does nothing.
+// A negative amount does nothing, and nor does one that a guard refuses.
 func (tx *Tx) Damage(id string, amount int) (killed bool, err error) {
-	err = tx.change(id, func(e *Entity) error {
-		if amount > 0 {
-			tx.damage(e, amount)
-		}
-		killed = e.hp == 0
-		if killed {
-			tx.budget.Steps -= deathSteps
-		}
-		return nil
-	})
-	return killed, err
+	return tx.DamageBy(id, amount, Agent{})
 }
 
-func (tx *Tx) damage(target *Entity, amount int) {
+// DamageBy is [Tx.Damage] that tells guards and listeners who did it.
+func (tx *Tx) DamageBy(id string, amount int, agent Agent) (killed bool, err error) {
+	agent, err = tx.own(agent)
+	if err != nil {
+		return false, err
+	}
+	e, err := tx.world.entity(id)
+	if err != nil || e.frozen() {
+		return false, err
+	}
+	tx.budget.Steps -= int64(len(e.effects))
+	if amount <= 0 {
+		return false, nil
+	}
+	err = tx.damage(e, amount, agent)
+	if isVeto(err) {
+		return false, nil
+	}
+	if e.hp == 0 {
+		tx.budget.Steps -= deathSteps
+	}
+	return e.hp == 0, err
+}
+
+// damage hurts an entity as far as the guards allow, and stores it.
+func (tx *Tx) damage(target *Entity, amount int, agent Agent) error {
+	amount, err := tx.permit(Change{Kind: GuardDamage, Agent: agent, ID: target.ID(), Amount: amount})
+	if err != nil || amount == 0 {
+		return err
+	}
 	*target, _ = target.TakeDamage(amount)
-	tx.emit(Event{Name: EventDamage, Target: target.ID(), Amount: amount})
+	tx.emit(Event{Name: EventDamage, Target: target.ID(), Amount: amount, At: Some(target.at), Agent: new(agent)})
+	if !tx.world.config.revision.hasModding() {
+		agent = Agent{}
+	}
+	tx.storeHurt(target, agent)
+	return nil
 }
 
 // Heal gives an entity HP, up to its max, and returns how many. A negative amount does nothing.
@@ -66,6 +88,6 @@ func (tx *Tx) heal(target *Entity, amount int) {
 	before := target.hp
 	*target = target.Heal(amount)
 	if target.hp > before {
-		tx.emit(Event{Name: EventHeal, Target: target.ID(), Amount: target.hp - before})
+		tx.emit(Event{Name: EventHeal, Target: target.ID(), Amount: target.hp - before, At: Some(target.at)})
 	}
 }

@@ -25,31 +25,37 @@ func (r Die) handle(tx *Tx) (Value, error) {
 		return nil, err
 	}
 	tx.doomed = r.Target
-	tx.emit(Event{Name: EventDeath, Target: r.Target})
+	death := Event{Name: EventDeath, Target: r.Target, At: Some(e.at)}
+	if tx.killer != (Agent{}) {
+		death.Agent = new(tx.killer)
+	}
+	tx.emit(death)
 	if !e.isPlayer() {
 		tx.bury(e)
 		return nil, nil
 	}
 	tx.doomed = "" // from here on, losing the last HP is another death
 	e.removeEffects(func(effect TimedEffect) bool { return effect.Duration != Permanent })
+	if e.withholds() {
+		e.forgetWithheld()
+	}
 	tx.restatLeniently(e)
 	e.hp, e.carry = (e.stats.MaxHP+1)/2, 0
-	// There is always an empty cell: the one that the player stands in.
-	e.at, err = w.landing(e.profile.respawn)
-	if err != nil {
-		return nil, err
+	if at, err := w.landing(e.profile.respawn); err == nil { // a change of packs can leave no cell to stand in
+		e.at = at
 	}
 	tx.store(e)
 	return nil, nil
 }
 
-// bury runs a mob's last hook, and replaces it with its drops.
+// bury runs a mob's last hook and the listeners for its death, and replaces it with its drops.
 func (tx *Tx) bury(mob *Entity) {
 	w, template := &tx.world, mob.profile.template.def
 	if template.OnDie.exists() {
-		tx.callGuarded(template.OnDie, Call{Entity: *mob})
-		mob = w.entities.copyAt(mob.entry.arrival, w.tick) // the hook may have moved it
+		tx.callAlone(template.OnDie, Call{Entity: *mob})
 	}
+	tx.callDeferredAlone()
+	mob = w.entities.copyAt(mob.entry.arrival, w.tick) // the hooks may have changed it
 	w.dismiss(mob)
 	tx.doomed = "" // its ID is free for another
 	for _, found := range tx.roll(template.drops) {
@@ -63,7 +69,7 @@ func (tx *Tx) bury(mob *Entity) {
 			return
 		}
 		if left < found.Count {
-			tx.emit(Event{Name: EventDropped, Actor: mob.ID(), Item: found.Item.ID(), Amount: found.Count - left})
+			tx.emit(Event{Name: EventDropped, Actor: mob.ID(), Item: found.Item.ID(), Amount: found.Count - left, At: Some(mob.at.Cell().Position())})
 		}
 	}
 }

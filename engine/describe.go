@@ -4,54 +4,123 @@ import (
 	"slices"
 )
 
-// Describe returns the chest as [Inspect] shows it.
-func (c PlacedChest) Describe() Table {
+// A Reader is whom descriptions are for, which decides what they show of the data that packs keep on things.
+// The zero Reader is shown none of it, and no timers.
+type Reader struct {
+	// All shows every pack's data, as "data", and the tick on which a timer is due, as "timer". It is for the operator.
+	All bool
+	// Pack shows that pack's data on stacks. The rest of a stack's data goes with its description under a seal,
+	// so that [GameRules.StackSpecOf] loses nothing.
+	Pack string
+}
+
+// Describe returns the chest as [Inspect] shows it, but without packs' data.
+func (c PlacedChest) Describe() Table { return Reader{}.Chest(c) }
+
+// Describe returns the entity as [Inspect] shows it, but without packs' data.
+func (e Entity) Describe() Table { return Reader{}.Entity(e) }
+
+// Describe returns the pile's cell as "at", and its "stacks" from the bottom up, without packs' data.
+func (p Pile) Describe() Table { return Reader{}.Pile(p) }
+
+// Chest describes a placed chest. The data on its block is not part of it; see [Reader.Attached].
+func (r Reader) Chest(c PlacedChest) Table {
 	return Table{}.
 		With("id", String(c.ID)).
 		With("kind", String("chest")).
 		With("item", String(c.Item.ID())).
 		With("at", c.Cell.Position().value()).
-		With("slots", newDescriber().slots(c.Contents))
+		With("slots", r.describer().slots(c.Contents))
 }
 
-// Describe returns the entity as [Inspect] shows it.
-func (e Entity) Describe() Table {
+// Attached adds to a description the data and the timer of the block in a cell, if the reader may see them.
+func (r Reader) Attached(description Table, w WorldState, c Cell) Table {
+	if !w.config.contains(c.Position()) {
+		return description
+	}
+	return r.attachment(description, w.attachmentAt(c.key()))
+}
+
+func (r Reader) attachment(t Table, a attachment) Table {
+	if r.All && !a.data.isEmpty() {
+		t = t.With("data", a.data.byPack)
+	}
+	if r.All && a.due != 0 {
+		t = t.With("timer", Number(a.due))
+	}
+	return t
+}
+
+// Entity describes a player or a mob.
+func (r Reader) Entity(e Entity) Table {
 	fields := append(make([]field, 0, 13),
 		field{"id", String(e.ID())},
 		field{"name", String(e.Name())},
 		field{"at", e.at.value()},
 		field{"hp", Number(e.hp)},
-		field{"stats", e.stats.value()},
+		field{"stats", e.withPackStats(e.stats.table())},
 		field{"effects", listOf(slices.Values(e.Effects()), TimedEffect.value)})
 	if !e.isPlayer() {
-		return tableOf(append(fields, field{"kind", String("mob")})...)
+		return r.extras(tableOf(append(fields, field{"kind", String("mob")})...), &e)
 	}
-	d := newDescriber()
+	d := r.describer()
 	weapon, _ := e.gear.weapon.Slot(0)
 	armor, _ := e.gear.armor.Slot(0)
-	return tableOf(append(fields,
+	return r.extras(tableOf(append(fields,
 		field{"kind", String("player")},
 		field{"respawn", e.profile.respawn.value()},
 		field{"cursor", d.stack(e.cursor)},
 		field{"inventory", d.slots(e.inventory)},
 		field{"equipment", d.slots(e.gear.equipment)},
 		field{"weapon", d.stack(weapon)},
-		field{"armor", d.stack(armor)})...)
+		field{"armor", d.stack(armor)})...), &e)
 }
 
-// Describe returns the pile's cell as "at", and its "stacks" from the bottom up.
-func (p Pile) Describe() Table {
-	return Table{}.With("at", p.Cell.Position().value()).With("stacks", listOf(slices.Values(p.Stacks), newDescriber().stack))
+func (e *Entity) withPackStats(stats Table) Table {
+	x := e.extras.get()
+	for i, value := range x.packStats {
+		stats = stats.With(x.statTable.names[i], Number(value))
+	}
+	return stats
 }
+
+func (r Reader) extras(t Table, e *Entity) Table {
+	x := e.extras
+	if x == nil {
+		return t
+	}
+	var gauges Table
+	for _, g := range x.gauges {
+		if r.All || e.knowsGauge(g.id) {
+			gauges = gauges.With(g.id, Number(g.at(e.now).value))
+		}
+	}
+	if gauges.Size() > 0 {
+		t = t.With("gauges", gauges)
+	}
+	if len(x.roles) > 0 {
+		t = t.With("roles", listOf(slices.Values(x.roles), func(role string) Value { return String(role) }))
+	}
+	return r.attachment(t, x.attachment)
+}
+
+// Pile describes what lies in a cell.
+func (r Reader) Pile(p Pile) Table {
+	return Table{}.With("at", p.Cell.Position().value()).With("stacks", listOf(slices.Values(p.Stacks), r.describer().stack))
+}
+
+// Stack describes a stack as a table, or an empty one as [Null].
+func (r Reader) Stack(s ItemStack) Value { return r.describer().stack(s) }
 
 // A describer shows the stacks of one holder.
 type describer struct {
+	Reader
 	// spareSlots bounds the empty slots shown at the ends of chests. Thousands of large, empty chests
 	// inside one another cost nothing to hold, but would take gigabytes to list.
 	spareSlots int
 }
 
-func newDescriber() *describer { return &describer{spareSlots: 1 << 20} }
+func (r Reader) describer() *describer { return &describer{r, 1 << 20} }
 
 func (d *describer) slots(c Chest) Value {
 	empty := min(c.Capacity()-len(c.slots), d.spareSlots)
@@ -74,7 +143,42 @@ func (d *describer) stack(s ItemStack) Value {
 	if len(s.enchantments()) > 0 {
 		t = t.With("enchantments", modifiersValue(s.enchantments()))
 	}
+	if s.detail == nil && (d.Pack == "" || !s.breaksRules()) {
+		return t
+	}
+	return d.marks(t, s)
+}
+
+func (d *describer) marks(t Table, s ItemStack) Table {
+	m := s.marks()
+	t = withText(t, "label", m.label)
+	if m.bar.given {
+		t = t.With("bar", Number(m.bar.value))
+	}
+	if d.All || d.Pack == "" {
+		return d.attachment(t, attachment{data: m.data})
+	}
+	if own := m.data.of(d.Pack); own.Size() > 0 {
+		t = t.With("data", Table{}.With(d.Pack, own))
+	}
+	var hidden Table
+	if others := m.data.with(d.Pack, Table{}); !others.isEmpty() {
+		hidden = hidden.With(sealedData, others.byPack)
+	}
+	if s.breaksRules() {
+		hidden = hidden.With(sealedAsSaved, Bool(true))
+	}
+	if hidden.Size() > 0 {
+		return t.withSeal(hidden)
+	}
 	return t
+}
+
+// breaksRules reports whether only a save made under other rules could hold the stack.
+func (s ItemStack) breaksRules() bool {
+	unknown := func(m Modifier) bool { return !m.Effect.Known() }
+	return s.item.Kind() == KindUnknown || s.count > s.item.MaxStack() || len(s.slots()) > s.item.Capacity() ||
+		(len(s.enchantments()) > 0 && (!s.item.Kind().IsGear() || slices.ContainsFunc(s.enchantments(), unknown)))
 }
 
 func (r *Rejection) describe(t Table) Table {

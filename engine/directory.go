@@ -43,6 +43,14 @@ func checkLabel(field, text string) error {
 	return nil
 }
 
+// checkShortText is checkLabel with a limit in bytes.
+func checkShortText(field, text string, limit int) error {
+	if len(text) > limit {
+		return reject(BadRequest, "%s may have %d bytes, and this one has %d", field, limit, len(text))
+	}
+	return checkLabel(field, text)
+}
+
 // checkFreeID rejects an ID that a new entity or chest cannot have.
 func (w *WorldState) checkFreeID(id string) error { return w.holderOf(id).checkFree(id) }
 
@@ -66,6 +74,33 @@ func (w *WorldState) entity(id string) (*Entity, error) {
 		return nil, reject(UnknownEntity, "%q is %v", id, h.kind)
 	}
 	return nil, reject(UnknownEntity, "unknown entity %q%s", id, suggest.Hint(id, w.idsLike(id, holderKind.isEntity)))
+}
+
+// stored returns a mob or a player, in or not, as the world holds it, or nil.
+func (w *WorldState) stored(id string) (e *Entity) {
+	if h := w.holderOf(id); h.kind.isEntity() {
+		e, _ = w.entities.byArrival.Get(h.arrival)
+	} else {
+		e, _ = w.absent.Get(id)
+	}
+	return e
+}
+
+// anyEntity is entity that also finds a player who has left. Tx.keep puts it back.
+func (w *WorldState) anyEntity(id string) (*Entity, error) {
+	if record, left := w.absent.Get(id); left && w.config.revision.hasModding() {
+		return new(*record), nil
+	}
+	return w.entity(id)
+}
+
+// anyPlayer is anyEntity for what only players do.
+func (w *WorldState) anyPlayer(id, do string) (*Entity, error) {
+	e, err := w.anyEntity(id)
+	if err == nil && !e.isPlayer() {
+		return nil, reject(UnknownEntity, "%q is a mob, and only players %s", id, do)
+	}
+	return e, err
 }
 
 // living is entity for one that can act and be acted on.
@@ -135,7 +170,7 @@ func (w *WorldState) register(e *Entity, a arrival) holder {
 
 // dismiss takes an entity out of the world. A player's record, ID and name are kept. It takes e.
 func (w *WorldState) dismiss(e *Entity) {
-	w.entities.remove(e.entry)
+	w.entities.remove(e)
 	if !e.isPlayer() {
 		w.ids = w.ids.Delete(e.ID())
 		return
@@ -168,9 +203,29 @@ func (tx *Tx) change(id string, fn func(*Entity) error) error {
 }
 
 // store puts back a changed copy of an entity, and sends for its death if its last HP has just gone.
-func (tx *Tx) store(e *Entity) {
+func (tx *Tx) store(e *Entity) { tx.storeHurt(e, Agent{}) }
+
+// storeHurt is store that says whom to blame for a death.
+func (tx *Tx) storeHurt(e *Entity, killer Agent) {
 	if e.hp == 0 && !e.entry.dead && e.ID() != tx.doomed {
-		tx.push(Die{Target: e.ID()}, byEngine, tx.account)
+		entry := tx.followUp(Die{Target: e.ID()}, byEngine, tx.account)
+		if killer != (Agent{}) {
+			entry.killer = new(killer)
+		}
+		tx.world.queue.push(entry)
 	}
+	from := e.entry.cell
 	tx.world.entities.store(e)
+	if e.entry.cell != from {
+		tx.entered(e)
+	}
+}
+
+// keep is store for what anyEntity found.
+func (tx *Tx) keep(e *Entity) {
+	if tx.world.absent.Has(e.ID()) {
+		tx.world.keepAbsent(e)
+	} else {
+		tx.store(e)
+	}
 }

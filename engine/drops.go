@@ -45,12 +45,3 @@ func (tx *Tx) roll(drops []drop) (found []Ingredient) {
 	}
 	return found
 }
-
-// ingredient resolves a number of items that a hook names.
-func (r *GameRules) ingredient(id string, count int) (Ingredient, error) {
-	item, err := r.items.find(id)
-	if err == nil && count < 0 {
-		err = reject(BadRequest, "count is %d; it must not be negative", count)
-	}
-	return Ingredient{item, count}, err
-}

@@ -23,12 +23,15 @@ func AddThenMultiply(add, multiply map[string]float64) ApplyFunc {
 	}
 	return func(stats RawStats, value float64) (RawStats, int64, error) {
 		for i, stat := range stats.Fields() {
-			// Keeping the sum finite keeps a factor of 0 from making NaN.
-			sum := min(max(*stat+float64(terms[i]*value), -math.MaxFloat64), math.MaxFloat64)
-			*stat = sum * factors[i]
+			*stat = finiteSum(*stat, terms[i], value) * factors[i]
 		}
 		return stats, 0, nil
 	}
+}
+
+// finiteSum keeps a later factor of 0 from making NaN.
+func finiteSum(stat, term, value float64) float64 {
+	return min(max(stat+float64(term*value), -math.MaxFloat64), math.MaxFloat64)
 }
 
 // EffectDef defines an effect for [NewGameRules].
@@ -37,6 +40,8 @@ type EffectDef struct {
 	Name  string    // the ID if empty
 	Apply ApplyFunc // nil changes no stat
 	Extra Table     // free-form, for scripts
+
+	ApplyAll ApplyAllFunc // in place of Apply, for an effect that changes packs' stats
 
 	// Each hook gets the Call's Entity and Value.
 	OnAdd    Hook // when an entity gains the effect, but not when it is only prolonged or comes with gear
@@ -50,6 +55,7 @@ type Effect struct{ def *effectDef }
 type effectDef struct {
 	EffectDef
 	known bool
+	stats *statTable
 }
 
 // ID returns the effect's ID.
@@ -98,12 +104,12 @@ func modifiersValue(modifiers []Modifier) Value {
 	return listOf(slices.Values(modifiers), func(m Modifier) Value { return m.table() })
 }
 
-func buildEffect(def EffectDef, _ reporter) Effect {
+func (r *GameRules) buildEffect(def EffectDef, _ reporter) Effect {
 	def.Name = cmp.Or(def.Name, def.ID)
 	if def.Apply == nil {
 		def.Apply = AddThenMultiply(nil, nil)
 	}
-	return Effect{&effectDef{def, true}}
+	return Effect{&effectDef{def, true, r.stats}}
 }
 
 // modifier resolves an effect that a request names.

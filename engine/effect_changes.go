@@ -91,7 +91,7 @@ func (tx *Tx) addEffects(target *Entity, effects ...TimedEffect) error {
 			return err
 		}
 		if added {
-			tx.later(effect.Effect.def.OnAdd, Call{Entity: *target, Value: effect.Value})
+			tx.later(&effect.Effect.def.OnAdd, Call{Entity: *target, Value: effect.Value})
 		}
 	}
 	return nil

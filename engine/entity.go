@@ -22,7 +22,8 @@ type Entity struct {
 	inventory Chest
 	gear      *gear
 
-	entry indexEntry
+	extras *extras
+	entry  indexEntry
 }
 
 // A profile is what seldom changes about an entity.

@@ -121,7 +121,7 @@ func stopAtFailure(_ int64, failure error) error { return failure }
 
 // restat works out the stats again, and cuts HP to the new max. After an error the entity must be dropped.
 func (e *Entity) restat(judge effectJudge) error {
-	stats := e.BaseStats()
+	stats := allStats{own: e.BaseStats()}
 	var total int64
 	for modifier := range e.modifiers() {
 		if total > MaxEffectSteps {
@@ -138,7 +138,7 @@ func (e *Entity) restat(judge effectJudge) error {
 		}
 		stats = changed
 	}
-	e.keepStats(new(stats.floored()), int32(min(total, 2*MaxEffectSteps)), false)
+	e.keepStats(new(stats.own.floored()), stats.packs, int32(min(total, 2*MaxEffectSteps)), false)
 	return nil
 }
 

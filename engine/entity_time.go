@@ -76,6 +76,13 @@ func (e *Entity) resume(now int64) {
 	for i, own := range e.effects {
 		e.effects[i] = ownEffect{own.at(e.now), now}
 	}
+	if e.extras != nil && len(e.extras.gauges) > 0 {
+		gauges := e.editGauges()
+		for i, g := range gauges {
+			gauges[i] = g.at(e.now)
+			gauges[i].since = now
+		}
+	}
 	e.now = now
 }
 
@@ -83,7 +90,7 @@ func (e *Entity) resume(now int64) {
 func (e *Entity) frozen() bool { return e.hp == 0 || e.inert() }
 
 // rate is the regeneration in millionths.
-func (e *Entity) rate() int64 { return int64(math.Round(e.stats.Regeneration * million)) }
+func (e *Entity) rate() int64 { return millionths(e.stats.Regeneration) }
 
 func (e *Entity) regenerating() bool {
 	rate := e.rate()

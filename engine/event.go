@@ -6,11 +6,11 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 )
 
-// The names of the engine's events, with the fields that each has.
+// The names of the engine's events, with the fields that each has. All but the last two also have At.
 const (
-	EventDamage        = "damage"         // Target, Amount
+	EventDamage        = "damage"         // Target, Amount, Agent
 	EventHeal          = "heal"           // Target, Amount
-	EventDeath         = "death"          // Target
+	EventDeath         = "death"          // Target, Agent
 	EventEffectExpired = "effect_expired" // Target, Effect
 	EventMined         = "mined"          // Actor, Item
 	EventPlaced        = "placed"         // Actor, Item
@@ -22,13 +22,25 @@ const (
 	EventPickedUp      = "picked_up"      // Actor, Item, Amount
 	EventFound         = "found"          // Actor, Item, Amount: a mined block's drops
 	EventUsed          = "used"           // Actor, Item
+	EventSaid          = "said"           // Actor unless a hook spoke, and in Data "text" and perhaps "to"
 	EventScriptFailed  = "script_error"   // Failure, and Target if it concerns an entity
 )
+
+var engineEvents = []string{
+	EventDamage, EventHeal, EventDeath, EventEffectExpired, EventMined, EventPlaced, EventStored, EventLooted, EventCrafted,
+	EventConsumed, EventDropped, EventPickedUp, EventFound, EventUsed, EventSaid, EventScriptFailed,
+}
 
 // Describe returns the event as a table in the shape of its JSON.
 func (e Event) Describe() Table {
 	t := withText(withText(withText(e.Failure.describe(e.Data), "event", e.Name), "actor", e.Actor), "target", e.Target)
 	t = withText(withText(t, "item", e.Item), "effect", e.Effect)
+	if e.Agent != nil {
+		t = withText(withText(t, "by", e.Agent.By), "cause", e.Agent.Cause)
+	}
+	if e.At.given {
+		t = t.With("at", e.At.value.value())
+	}
 	if e.Amount != 0 {
 		t = t.With("amount", Number(e.Amount))
 	}
@@ -43,12 +55,19 @@ type Event struct {
 	Amount        int
 	Failure       *Rejection // of a script that was passed over, because time and death cannot be refused
 	Data          Table      // the fields of an event from a hook, but for its name
+
+	At    Optional[Position] // the cell of a block, a chest or a pile, or else where the entity stands
+	Agent *Agent             // of damage or a death
+	Pack  string             // whose hook emitted it; it is not in the JSON
 }
 
 // Bytes returns roughly how much memory the event takes.
 func (e Event) Bytes() int64 {
-	const eventBytes = 176
+	const eventBytes = 232
 	text := len(e.Name) + len(e.Actor) + len(e.Target) + len(e.Item) + len(e.Effect)
+	if e.Agent != nil {
+		text += len(e.Agent.By) + len(e.Agent.Cause)
+	}
 	return eventBytes + int64(text) + e.Failure.bytes() + e.Data.memory()
 }
 
@@ -59,6 +78,13 @@ func (e Event) AppendJSON(b []byte) []byte {
 	b = appendText(appendText(b, `"item":`, e.Item), `"effect":`, e.Effect)
 	if e.Amount != 0 {
 		b = append(strconv.AppendInt(append(b, `"amount":`...), int64(e.Amount), 10), ',')
+	}
+	if e.Agent != nil {
+		b = appendText(appendText(b, `"by":`, e.Agent.By), `"cause":`, e.Agent.Cause)
+	}
+	if e.At.given {
+		b = append(rawjson.AppendNumber(append(b, `"at":[`...), e.At.value.X), ',')
+		b = append(rawjson.AppendNumber(b, e.At.value.Y), ']', ',')
 	}
 	return rawjson.Close(e.Data.appendMembers(e.Failure.appendMembers(b)), '}')
 }
@@ -72,7 +98,7 @@ func (tx *Tx) Emit(event Table) {
 	if named {
 		event = event.With("event", nil)
 	}
-	tx.emit(Event{Name: string(name), Data: event})
+	tx.emit(Event{Name: string(name), Data: event, Pack: tx.frame.pack})
 }
 
 func (tx *Tx) emit(event Event) {
@@ -80,6 +106,9 @@ func (tx *Tx) emit(event Event) {
 		tx.events = []Event{event} // most requests have one, and this is quicker than growing
 	} else {
 		tx.events = append(tx.events, event)
+	}
+	if tx.world.config.rules.listeners != nil {
+		tx.announce(event)
 	}
 }
 

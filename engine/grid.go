@@ -37,6 +37,8 @@ func (g grid) at(c Cell) Item {
 
 func (g grid) isEmpty(c Cell) bool { return g.at(c) == Item{} }
 
+func (g grid) isSolid(c Cell) bool { return g.at(c).Solid() }
+
 // with returns the grid with a block at c, or with c empty for the zero Item.
 func (g grid) with(c Cell, block Item) grid {
 	key := c.key()
@@ -90,18 +92,18 @@ func (g grid) runs() iter.Seq[run] {
 }
 
 // hasNear reports whether some cell within radius of a position holds the block.
-func (g grid) hasNear(block Item, at Position, radius float64) bool {
+func (g grid) hasNear(block selector, at Position, radius float64) bool {
 	low, high := cellsAround(at, radius)
 	for first, s := range g.strips.From(Cell{0, low.Y}.key()) {
 		start := first.cell()
 		if start.Y > high.Y {
 			break
 		}
-		if !slices.Contains(s.palette, block) {
+		if !slices.ContainsFunc(s.palette, block.matches) {
 			continue
 		}
 		for x := max(low.X, start.X); x <= min(high.X, start.X+stripLength-1); x++ {
-			if s.at(x-start.X) == block && within(at.Distance(Cell{x, start.Y}.Position()), radius) {
+			if block.matches(s.at(x-start.X)) && within(at.Distance(Cell{x, start.Y}.Position()), radius) {
 				return true
 			}
 		}

@@ -47,10 +47,14 @@ func (w *WorldState) putPile(c Cell, pile Chest) {
 func (w *WorldState) dropWhole(c Cell, stack ItemStack) error {
 	pile, rest := w.pile(c).Add(stack)
 	if !rest.IsEmpty() {
-		return reject(NoRoom, "%v already has %d stacks on the ground, which is the limit", c, MaxSlots)
+		return errPileFull(c)
 	}
 	w.putPile(c, pile)
 	return nil
+}
+
+func errPileFull(c Cell) error {
+	return reject(NoRoom, "%v already has %d stacks on the ground, which is the limit", c, MaxSlots)
 }
 
 // nearestPile returns the cell of the pile nearest to an entity that it can reach. Of several it is
@@ -73,7 +77,7 @@ func (w *WorldState) nearestPile(e *Entity) (nearest Cell, found bool) {
 	return nearest, found
 }
 
-// Drop puts the stack on a player's cursor on the ground: in their own cell, or in an empty one within reach.
+// Drop puts the stack on a player's cursor on the ground: in their own cell, or in one within reach that no solid block fills.
 type Drop struct {
 	Actor string
 	At    Optional[Position]
@@ -102,7 +106,7 @@ func (r Drop) handle(tx *Tx) (Value, error) {
 		return nil, err
 	}
 	player.cursor = ItemStack{}
-	tx.emit(Event{Name: EventDropped, Actor: r.Actor, Item: held.item.ID(), Amount: held.count})
+	tx.emit(Event{Name: EventDropped, Actor: r.Actor, Item: held.item.ID(), Amount: held.count, At: Some(at.Cell().Position())})
 	tx.store(player)
 	return nil, w.dropWhole(at.Cell(), held)
 }
@@ -134,7 +138,7 @@ func (r PickUp) handle(tx *Tx) (Value, error) {
 	pile := w.pile(cell)
 	pile, player.cursor = pile.Swap(len(pile.slots)-1, ItemStack{})
 	w.putPile(cell, pile)
-	tx.emit(Event{Name: EventPickedUp, Actor: r.Actor, Item: player.cursor.item.ID(), Amount: player.cursor.count})
+	tx.emit(Event{Name: EventPickedUp, Actor: r.Actor, Item: player.cursor.item.ID(), Amount: player.cursor.count, At: Some(cell.Position())})
 	tx.store(player)
 	return nil, nil
 }
@@ -156,22 +160,4 @@ func (r PickUp) findPile(w *WorldState) (player *Entity, cell Cell, err error) {
 		err = reject(NothingHere, "nothing lies on the ground within %s's reach", r.Actor)
 	}
 	return player, cell, err
-}
-
-// Drop puts new items on the ground, and returns how many did not fit on the cell's pile.
-func (tx *Tx) Drop(at Position, item string, count int) (left int, err error) {
-	w := &tx.world
-	at, err = w.config.locate(at)
-	if err != nil {
-		return 0, err
-	}
-	what, err := w.config.rules.ingredient(item, count)
-	if err != nil {
-		return 0, err
-	}
-	pile, left := w.pile(at.Cell()).give(what)
-	w.putPile(at.Cell(), pile)
-	tx.chargeSlots(pile)
-	tx.budget.Memory -= int64(len(pile.slots)) * stackBytes
-	return left, nil
 }

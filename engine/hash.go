@@ -8,7 +8,8 @@ import (
 )
 
 // Hash returns 32 hex digits that stand for the state: equal states have equal hashes, however they
-// were reached and on any machine. It covers all that a save holds, but not the rules or their versions. Each call
+// were reached and on any machine. It covers all that a save holds, but not the rules, their versions, or whom
+// a death that is still in the queue will name. Each call
 // costs what changed since the hash of a related state, plus, after a tick, the entities that are
 // regenerating. It detects divergence, not tampering.
 func (w WorldState) Hash() string {
@@ -19,7 +20,7 @@ func (w WorldState) Hash() string {
 	b = w.chests.AppendDigest(b, 0, digestChest)
 	b = w.entities.byArrival.AppendDigest(b, w.tick, func(b []byte, _ arrival, stored *Entity) ([]byte, bool) {
 		e := stored.asOf(w.tick)
-		return e.appendDigest(b, !e.frozen()), stored.frozen() || (!stored.regenerating() && stored.moved == 0)
+		return e.appendDigest(b, !e.frozen()), stored.frozen() || (!stored.regenerating() && stored.moved == 0 && !stored.gaugesChanging())
 	})
 	b = w.absent.AppendDigest(b, 0, func(b []byte, _ string, e *Entity) ([]byte, bool) { return e.appendDigest(b, false), true })
 	b = w.queue.waiting.AppendDigest(b, 0, digestQueued)
@@ -31,6 +32,14 @@ func (w WorldState) Hash() string {
 		if !pack.isBlank() {
 			b = pack.timers.AppendDigest(pack.data.appendDigest(appendString(b, name)), 0, digestTimers)
 		}
+		if pack.installed {
+			b = append(b, 'i')
+		}
+	}
+	if w.attachments.Len() > 0 {
+		b = w.attachments.AppendDigest(append(b, 'a'), 0, func(b []byte, key cellKey, a *attachment) ([]byte, bool) {
+			return a.appendDigest(appendInts(b, int64(key))), true
+		})
 	}
 	sum := sha256.Sum256(b)
 	return hex.EncodeToString(sum[:16])
@@ -56,9 +65,9 @@ func digestQueued(b []byte, _ uint64, entry *queued) ([]byte, bool) {
 	return saveRequest(entry.request).appendDigest(appendString(append(b, byte(entry.cause)), entry.account)), true
 }
 
-func digestTimers(b []byte, due int64, requests requestList) ([]byte, bool) {
-	return requests.AppendDigest(appendInts(b, due), 0, func(b []byte, _ int, request Request) ([]byte, bool) {
-		return saveRequest(request).appendDigest(b), true
+func digestTimers(b []byte, due int64, timers timerList) ([]byte, bool) {
+	return timers.AppendDigest(appendInts(b, due), 0, func(b []byte, _ int, timer packTimer) ([]byte, bool) {
+		return append(saveRequest(timer.request).appendDigest(b), timer.name...), true
 	}), true
 }
 
@@ -87,8 +96,9 @@ func (e *Entity) appendDigest(b []byte, running bool) []byte {
 		b = appendInts(own.appendDigest(b), end)
 	}
 	if e.overdue {
-		b = appendFloats(b, e.savedStats(false).Values[:]...)
+		b = appendFloats(appendFloats(b, e.savedStats(false).Values[:]...), e.extras.get().packStats...)
 	}
+	b = e.appendExtrasDigest(b)
 	if !e.isPlayer() {
 		return b
 	}
@@ -105,6 +115,10 @@ func (m Modifier) appendDigest(b []byte) []byte {
 }
 
 func (s ItemStack) appendDigest(b []byte) []byte {
+	if m := s.marks(); !m.isEmpty() {
+		b = appendString(appendInts(b, -1), m.label) // no ID has that length
+		b = m.data.byPack.appendDigest(appendFloats(b, m.bar.Or(-1)))
+	}
 	b = appendInts(appendString(b, s.item.ID()), int64(s.count), int64(len(s.enchantments())))
 	for _, enchantment := range s.enchantments() {
 		b = enchantment.appendDigest(b)
@@ -126,6 +140,9 @@ func (v Number) appendDigest(b []byte) []byte { return appendFloats(append(b, 'n
 func (v String) appendDigest(b []byte) []byte { return appendString(append(b, 's'), string(v)) }
 
 func (t Table) appendDigest(b []byte) []byte {
+	if t.sealed != nil {
+		b = t.sealed.appendDigest(append(b, '$'))
+	}
 	b = Bool(t.object).appendDigest(append(b, '{'))
 	b = t.numbers.AppendDigest(b, 0, func(b []byte, key float64, v Value) ([]byte, bool) {
 		return v.appendDigest(appendFloats(b, key)), true

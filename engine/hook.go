@@ -26,6 +26,21 @@ type Call struct {
 	Entity   Entity
 	Value    float64 // of an effect
 	PlayerID string
+
+	At       Cell    // of the block whose hook it is
+	Neighbor Cell    // that has changed
+	Data     Table   // the hook's pack's, from a block that has gone
+	Event    *Event  // for a listener
+	Change   *Change // for a guard
+	Args     []Value // for an export
+}
+
+// target returns the ID of the Call's Entity, if it has one.
+func (c *Call) target() string {
+	if c.Entity.profile == nil {
+		return ""
+	}
+	return c.Entity.ID()
 }
 
 // A RequestHook is a hook on the requests of one type. It gets the Call's Request.

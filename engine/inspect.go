@@ -7,13 +7,15 @@ import (
 )
 
 // Inspect changes nothing, and is answered even while the world is paused. Its output describes what
-// the one field given names, or with none the whole world.
+// the one field given names, or with none the whole world. It holds every pack's data on those things.
 type Inspect struct {
 	Target Optional[string]   // an entity or a placed chest
 	At     Optional[Position] // a cell
 	Data   Optional[string]   // a pack, for its data
 	View   Optional[string]   // a player, for what each pack lets them see; see [WorldState.View]
 }
+
+var operator = Reader{All: true}
 
 // Type returns "inspect".
 func (Inspect) Type() string { return "inspect" }
@@ -76,14 +78,14 @@ func (w *WorldState) describeCell(c Cell) Table {
 		t = t.With("chest", String(chest.ID))
 	}
 	if pile, ok := w.ground.Get(c.key()); ok {
-		t = t.With("ground", Pile{c, pile.slots}.Describe().Field("stacks"))
+		t = t.With("ground", operator.Pile(Pile{c, pile.slots}).Field("stacks"))
 	}
-	return t
+	return operator.Attached(t, *w, c)
 }
 
 func (w *WorldState) describeHolder(id string) (Value, error) {
 	if chest, ok := w.Chest(id); ok {
-		return chest.Describe(), nil
+		return operator.Attached(operator.Chest(chest), *w, chest.Cell), nil
 	}
 	if !w.ids.Has(id) {
 		present := func(kind holderKind) bool { return kind != anAbsentPlayer }
@@ -93,5 +95,5 @@ func (w *WorldState) describeHolder(id string) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.Describe(), nil
+	return operator.Entity(*e), nil
 }

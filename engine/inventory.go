@@ -26,37 +26,39 @@ func (r Store) fields(c *codec) Request {
 }
 
 func (r Store) handle(tx *Tx) (Value, error) {
-	box, err := tx.world.open(r.Actor, r.Container)
+	player, b, err := tx.open(r.Actor, r.Container, r.Type())
 	if err != nil {
 		return nil, err
 	}
-	held, err := box.player.held()
+	held, err := player.held()
 	if err != nil {
 		return nil, err
 	}
-	if err := box.slots.checkAccepts(box.id, held.item); err != nil {
+	if err := b.all.checkAccepts(b.name(), held.item); err != nil {
 		return nil, err
 	}
 	stored := held.count
 	if index, given := r.Index.Get(); given {
-		if err := box.checkIndex(index); err != nil {
+		if err := b.checkIndex(index); err != nil {
 			return nil, err
 		}
-		box.slots, box.player.cursor = box.slots.Swap(index, held)
+		if !b.admits(index, held.item) {
+			return nil, reject(WrongKind, "slot %d of %s does not take %s", index, b.name(), held.item)
+		}
+		b.all, player.cursor = b.all.Swap(index, held)
 	} else {
-		box.slots, box.player.cursor = box.slots.Add(held)
-		stored -= box.player.cursor.count
+		b.all, player.cursor = b.all.addWhere(held, b.admits)
+		stored -= player.cursor.count
 		if stored == 0 {
-			return nil, reject(NoRoom, "%s has no room for %s", box.id, held.item)
+			return nil, reject(NoRoom, "%s has no room for %s", b.name(), held.item)
 		}
 	}
-	if box.placed != nil {
-		if err := checkChestLimits(box.slots.slots); err != nil {
+	if b.placed != nil {
+		if err := checkChestLimits(b.all.slots); err != nil {
 			return nil, err
 		}
 	}
-	tx.emit(Event{Name: EventStored, Actor: r.Actor, Item: held.item.ID(), Amount: stored})
-	return nil, tx.close(box)
+	return nil, tx.close(player, b, Event{Name: EventStored, Actor: r.Actor, Item: held.item.ID(), Amount: stored})
 }
 
 // Loot moves the stack in one slot of a container to a player's empty cursor. See [Store] for containers.
@@ -78,88 +80,61 @@ func (r Loot) fields(c *codec) Request {
 }
 
 func (r Loot) handle(tx *Tx) (Value, error) {
-	box, err := tx.world.open(r.Actor, r.Container)
+	player, b, err := tx.open(r.Actor, r.Container, r.Type())
 	if err != nil {
 		return nil, err
 	}
-	if err := box.player.checkCursorEmpty(); err != nil {
+	if err := player.checkCursorEmpty(); err != nil {
 		return nil, err
 	}
-	if err := box.checkIndex(r.Index); err != nil {
+	if err := b.checkIndex(r.Index); err != nil {
 		return nil, err
 	}
-	var taken ItemStack
-	box.slots, taken = box.slots.Swap(r.Index, ItemStack{})
-	if taken.IsEmpty() {
-		return nil, reject(EmptySlot, "slot %d of %s is empty", r.Index, box.id)
+	b.all, player.cursor = b.all.Swap(r.Index, ItemStack{})
+	if player.cursor.IsEmpty() {
+		return nil, reject(EmptySlot, "slot %d of %s is empty", r.Index, b.name())
 	}
-	box.player.cursor = taken
-	tx.emit(Event{Name: EventLooted, Actor: r.Actor, Item: taken.item.ID(), Amount: taken.count})
-	return nil, tx.close(box)
+	return nil, tx.close(player, b, Event{Name: EventLooted, Actor: r.Actor, Item: player.cursor.item.ID(), Amount: player.cursor.count})
 }
 
-// An openContainer is a copy of a player and of some slots within their reach, until Tx.close puts both back.
-type openContainer struct {
-	player *Entity
-	id     string
-	slots  Chest
-	placed *PlacedChest // nil for the player's own slots
-}
-
-func (w *WorldState) open(actor, id string) (box openContainer, err error) {
-	box.player, err = w.player(actor)
+// open returns copies of a player and of some slots that they may use, until close puts both back.
+func (tx *Tx) open(actor, id, cause string) (player *Entity, b box, err error) {
+	w := &tx.world
+	player, err = w.player(actor)
 	if err != nil {
-		return box, err
+		return nil, b, err
 	}
-	box.id = id
-	if !slices.Contains(ownContainers, id) {
-		if h := w.holderOf(id); h.kind == aChest {
-			box.placed, _ = w.chests.Get(h.cell)
-			box.slots = box.placed.Contents
-			if box.placed.Item.Kind() == KindUnknown {
-				return box, reject(UnknownItem, "%s is inert, because no pack defines the item %q", id, box.placed.Item)
-			}
-			return box, box.player.reaches(box.placed.Cell.Position())
+	if slices.Contains(ownContainers, id) {
+		return player, playerBox(player, id), nil
+	}
+	if h := w.holderOf(id); h.kind == aChest {
+		b, err = w.chestBox(h.cell, "")
+		if err == nil {
+			err = player.reaches(b.placed.Cell.Position())
 		}
-		// The names of a player's own containers are keywords, which match in any letter case.
-		box.id = strings.ToLower(id)
-		if !slices.Contains(ownContainers, box.id) {
-			chests := w.idsLike(id, func(kind holderKind) bool { return kind == aChest })
-			hint := suggest.Hint(id, slices.Values(slices.AppendSeq(slices.Clone(ownContainers), chests)))
-			return box, reject(UnknownContainer, "unknown container %q%s", id, hint)
+		if err == nil {
+			err = tx.permitOpen(b.placed, Agent{actor, cause})
 		}
+		return player, b, err
 	}
-	box.slots = box.player.inventory
-	if worn := box.player.gear.slots(box.id); worn != nil {
-		box.slots = *worn
+	// The names of a player's own containers are keywords, which match in any letter case.
+	if part := strings.ToLower(id); slices.Contains(ownContainers, part) {
+		return player, playerBox(player, part), nil
 	}
-	return box, nil
+	chests := w.idsLike(id, func(kind holderKind) bool { return kind == aChest })
+	hint := suggest.Hint(id, slices.Values(slices.AppendSeq(slices.Clone(ownContainers), chests)))
+	return nil, b, reject(UnknownContainer, "unknown container %q%s", id, hint)
 }
 
-func (tx *Tx) close(box openContainer) error {
-	switch player := box.player; {
-	case box.placed != nil:
-		chest := *box.placed
-		chest.Contents = box.slots
-		tx.world.putChest(&chest)
-	case box.id == InventorySlots:
-		player.inventory = box.slots
-	default:
-		player.gear = new(*player.gear)
-		*player.gear.slots(box.id) = box.slots
-		if err := tx.restat(player); err != nil {
-			return err
-		}
+func (tx *Tx) close(player *Entity, b box, event Event) error {
+	event.At = Some(player.at)
+	if b.placed != nil {
+		event.At = Some(b.placed.Cell.Position())
+		tx.store(player)
 	}
-	tx.store(box.player)
-	return nil
-}
-
-func (box *openContainer) checkIndex(index int) error {
-	if index < 0 || index >= box.slots.Capacity() {
-		return reject(BadSlot, "%s has no slot %d; it has %d, counted from 0", box.id, index, box.slots.Capacity())
-	}
-	return nil
+	err := tx.put(b, b.all)
+	tx.emit(event)
+	return err
 }
 
 func (c Chest) checkAccepts(name string, item Item) error {
@@ -168,61 +143,3 @@ func (c Chest) checkAccepts(name string, item Item) error {
 	}
 	return nil
 }
-
-// Count returns how many of an item [Tx.Take] could take from a player.
-func (tx *Tx) Count(playerID, item string) (count int, err error) {
-	player, what, err := tx.playerAndItem(playerID, item, 0)
-	if err != nil {
-		return 0, err
-	}
-	for _, stack := range player.inventory.slots {
-		if stack.item == what.Item && len(stack.slots()) == 0 {
-			count += stack.count
-		}
-	}
-	return count, nil
-}
-
-// Give adds items to a player's inventory, and returns how many did not fit.
-func (tx *Tx) Give(playerID, item string, count int) (left int, err error) {
-	player, what, err := tx.playerAndItem(playerID, item, count)
-	if err != nil {
-		return 0, err
-	}
-	player.inventory, left = player.inventory.give(what)
-	tx.chargeSlots(player.inventory)
-	tx.store(player)
-	return left, nil
-}
-
-// Take removes items from a player's inventory, lowest slots first, if all of them are there, and
-// reports whether they were. A chest with contents is never taken.
-func (tx *Tx) Take(playerID, item string, count int) (taken bool, err error) {
-	player, what, err := tx.playerAndItem(playerID, item, count)
-	if err != nil {
-		return false, err
-	}
-	var lacking []Ingredient
-	player.inventory, lacking = player.inventory.take(what)
-	if len(lacking) > 0 {
-		return false, nil
-	}
-	tx.store(player)
-	return true, nil
-}
-
-func (tx *Tx) playerAndItem(playerID, item string, count int) (*Entity, Ingredient, error) {
-	player, err := tx.world.entity(playerID)
-	if err != nil {
-		return nil, Ingredient{}, err
-	}
-	if !player.isPlayer() {
-		return nil, Ingredient{}, reject(UnknownEntity, "%q is a mob, and only players hold items", playerID)
-	}
-	tx.chargeSlots(player.inventory)
-	what, err := tx.world.config.rules.ingredient(item, count)
-	return player, what, err
-}
-
-// chargeSlots pays for going through a container.
-func (tx *Tx) chargeSlots(c Chest) { tx.budget.Steps -= int64(len(c.slots)) }

@@ -69,12 +69,29 @@ type ItemDef struct {
 	Hardness    int                  // of a placeable or a chest: the mining power that it takes
 	MiningPower int                  // of a weapon; bare hands have 0
 	Drops       Optional[[]DropSpec] // what mining a placeable gives in place of the block
-	Aliases     []string             // earlier IDs, which saves may still use
+	Aliases     []string             // earlier IDs, which saves, requests and other packs may still use
+	Tags        []string
+
+	// For placeables and chests.
+	Passable    bool         // entities may stand in it; content files say solid = false
+	Replaceable bool         // a passable block that gives way to one that is placed
+	Timer       TimerSpec    // armed whenever the block appears
+	Sections    []SectionDef // of a chest, in place of Capacity
 
 	// Each hook runs after the request's own work, and gets the Call's Request.
 	OnUse   Hook // on Use, and on Consume
 	OnPlace Hook
 	OnMine  Hook
+
+	OnInteract Hook // on Interact; it gets the Call's Request, and returns the output
+
+	// These get the Call's At. All but OnTimer wait for the running hook to return.
+	OnTimer    Hook // when the block's timer is due; a Number that it returns arms it again
+	OnAdd      Hook // after the block appears, but not in a starting map
+	OnRemove   Hook // after it goes; it also gets the Call's Data
+	OnNeighbor Hook // after one of the four adjacent blocks changes; it also gets the Call's Neighbor
+	OnEnter    Hook // after an entity comes into its cell; it also gets the Call's Entity
+	OnChange   Hook // after a chest's contents change, unless this hook changed them
 }
 
 // EffectSpec names an effect in a definition or a request.
@@ -93,6 +110,8 @@ type itemDef struct {
 	maxStack int
 	effects  []TimedEffect
 	drops    []drop
+	sections []section
+	wasTimed bool // a stand-in for a block that had a Timer
 }
 
 var noItem itemDef
@@ -141,6 +160,21 @@ func (i Item) MiningPower() int { return i.get().MiningPower }
 func (i Item) Drops() (drops []DropSpec, replace bool) {
 	return dropSpecs(i.get().drops), i.get().Drops.given
 }
+
+// Tags returns the item's tags, in order.
+func (i Item) Tags() []string { return slices.Clone(i.get().Tags) }
+
+// Solid reports whether the item, as a block, keeps entities out of its cell. The zero Item does not.
+func (i Item) Solid() bool { return i.def != nil && !i.def.Passable }
+
+// Replaceable reports whether a block may be placed over this one.
+func (i Item) Replaceable() bool { return i.get().Replaceable }
+
+// Interactive reports whether the block answers [Interact].
+func (i Item) Interactive() bool { return i.get().OnInteract.exists() }
+
+// Sections returns how a chest's slots are divided, in order, if they are.
+func (i Item) Sections() []SectionDef { return slices.Clone(i.get().Sections) }
 
 // Look returns how the item is drawn.
 func (i Item) Look() Look { return i.get().Look }

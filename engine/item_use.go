@@ -20,7 +20,7 @@ func (r Consume) handle(tx *Tx) (Value, error) {
 		return nil, reject(WrongKind, "%s cannot be consumed", held.item)
 	}
 	player.cursor = held.less(1)
-	tx.emit(Event{Name: EventConsumed, Actor: r.Actor, Item: held.item.ID()})
+	tx.emit(Event{Name: EventConsumed, Actor: r.Actor, Item: held.item.ID(), At: Some(player.at)})
 	if err := tx.addEffects(player, held.item.def.effects...); err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (r Use) fields(c *codec) Request {
 }
 
 func (r Use) handle(tx *Tx) (Value, error) {
-	_, held, err := tx.world.playerHolding(r.Actor)
+	player, held, err := tx.world.playerHolding(r.Actor)
 	switch {
 	case err != nil:
 		return nil, err
@@ -58,6 +58,6 @@ func (r Use) handle(tx *Tx) (Value, error) {
 	case !held.item.def.OnUse.exists():
 		return nil, reject(WrongKind, "%s cannot be used", held.item)
 	}
-	tx.emit(Event{Name: EventUsed, Actor: r.Actor, Item: held.item.ID()})
+	tx.emit(Event{Name: EventUsed, Actor: r.Actor, Item: held.item.ID(), At: Some(player.at)})
 	return tx.call(held.item.def.OnUse, Call{Request: r})
 }

@@ -56,6 +56,10 @@ func (r Join) clone() Join {
 	return r
 }
 
+func (r Join) hasMarks() bool {
+	return r.Cursor.value.hasMarks() || slices.ContainsFunc(r.Inventory.value, StackSpec.hasMarks)
+}
+
 func (r Join) handle(tx *Tx) (Value, error) {
 	w := &tx.world
 	record, returning := w.absent.Get(r.Actor)
@@ -66,6 +70,7 @@ func (r Join) handle(tx *Tx) (Value, error) {
 			return nil, err
 		}
 		record = r.newcomer(w.config.spawn)
+		record.takeStatsOf(w.config.rules)
 	}
 	player := *record
 	player.profile = new(*record.profile)
@@ -86,6 +91,7 @@ func (r Join) handle(tx *Tx) (Value, error) {
 		return nil, err
 	}
 	w.admit(&player)
+	tx.entered(&player)
 	return nil, nil
 }
 

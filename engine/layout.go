@@ -55,11 +55,7 @@ func NewWorld(rules *GameRules, layout Layout) (WorldState, error) {
 	for i, spec := range layout.Chests {
 		w.layChest(spec, report.at("chests").index(i))
 	}
-	for cell, block := range w.blocks.all() {
-		if block.Kind() == KindChest && !w.chests.Has(cell.key()) {
-			w.putChest(&PlacedChest{w.generateID(block.ID(), cell), block, cell, ItemStack{item: block}.Contents()})
-		}
-	}
+	report.ok(w.furnish(func(block Item) bool { return block.def.Timer != TimerSpec{} }), "map")
 	for i, spec := range layout.Mobs {
 		w.layMob(spec, report.at("mobs").index(i))
 	}
@@ -68,6 +64,29 @@ func NewWorld(rules *GameRules, layout Layout) (WorldState, error) {
 	}
 	w.config.rules = rules
 	return w.created()
+}
+
+// furnish gives slots to each chest's block that has none, and arms the timers of some kinds of block.
+// A map can hold far more blocks than a world can hold chests or timers, so it stops at the world's limit.
+func (w *WorldState) furnish(arm func(Item) bool) error {
+	ceiling := max(w.config.maxBytes, w.bytes()+w.config.maxBytes/2)
+	for run := range w.blocks.runs() {
+		block, isChest, timed := run.block, run.block.Kind() == KindChest, arm(run.block)
+		for i := 0; i < run.length && (isChest || timed); i++ {
+			cell := Cell{run.start.X + i, run.start.Y}
+			if isChest && !w.chests.Has(cell.key()) {
+				w.putChest(&PlacedChest{w.generateID(block.ID(), cell), block, cell, ItemStack{item: block}.Contents()})
+			}
+			if a := w.attachmentAt(cell.key()); timed && a.due == 0 {
+				a.due = w.due(block.def.Timer)
+				w.attach(cell.key(), block, a)
+			}
+			if w.bytes() > ceiling {
+				return w.tooLarge(WorldFull)
+			}
+		}
+	}
+	return nil
 }
 
 // legend resolves the symbols. A faulty one stands for an empty cell, so that the map is not blamed too.
@@ -121,7 +140,7 @@ func (w *WorldState) layChest(spec ChestSpec, report reporter) {
 	}
 	at, err := w.config.locate(spec.At)
 	if err == nil && (w.blocks.at(at.Cell()) != item || w.chests.Has(at.Cell().key())) {
-		err = w.checkEmpty(at.Cell())
+		err = w.checkUnfilled(at.Cell())
 	}
 	report.ok(misplaced(err, "chest", cmp.Or(spec.ID, spec.Item)), "at")
 	if spec.ID == "" {
@@ -151,7 +170,7 @@ func (w *WorldState) layMob(spec Spawn, report reporter) {
 		spec.ID = w.generateID(spec.Mob, at.Cell())
 	}
 	if report.ok(w.checkFreeID(spec.ID), "id") && known && placed {
-		w.admit(newMob(template, spec.ID, at))
+		w.admitMob(template, spec.ID, at)
 	}
 }
 

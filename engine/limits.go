@@ -20,3 +20,15 @@ const (
 	MaxRequestID   = 256              // bytes in the ID of an [Envelope]
 	MaxTimers      = 1_000_000        // timers of one pack
 )
+
+// The limits on what packs attach to things, and on how they work together.
+const (
+	MaxDataDepth = 32   // tables within tables, in the data on an entity, a block or a stack
+	MaxLabel     = 256  // bytes in a stack's label
+	MaxChat      = 2048 // bytes that are said at once
+	MaxRole      = 64   // bytes in the name of a role
+	MaxRoles     = 256  // roles of one player
+	MaxStats     = 256  // stats that packs add, with two for each gauge
+	MaxNesting   = 100  // calls and guards that run inside one another
+	MaxTimerName = 256  // bytes in the name of a timer
+)

@@ -36,7 +36,44 @@ func ReadWorld(rules *GameRules, text io.Reader, atRevision int) (WorldState, er
 	case err != nil:
 		return WorldState{}, fmt.Errorf("the saved world is damaged: %w", err)
 	}
+	if err := l.mend(); err != nil {
+		return WorldState{}, fmt.Errorf("under these packs, %s", err.Error())
+	}
 	return l.world.migrated()
+}
+
+// mend gives blocks and mobs what their definitions have gained since the save: slots, and timers.
+func (l *loader) mend() error {
+	if !l.revision.mendsOnLoad() {
+		return nil
+	}
+	w := &l.world
+	timed := map[Item]bool{}
+	for _, id := range l.saved.Timed.Blocks {
+		block := l.item(id)
+		timed[block] = true
+		if block.Kind() == KindUnknown {
+			block.def.wasTimed = true
+		}
+	}
+	timedMobs := map[MobTemplate]bool{}
+	for _, id := range l.saved.Timed.Mobs {
+		template := l.mob(id)
+		timedMobs[template] = true
+		if !template.Known() {
+			template.def.wasTimed = true
+		}
+	}
+	for _, stored := range w.entities.byArrival.All() {
+		if template := stored.profile.template; template.Known() && template.def.Timer != (TimerSpec{}) && !timedMobs[template] && stored.extras.get().due == 0 {
+			mob := new(*stored)
+			mob.editExtras().due = w.due(template.def.Timer)
+			w.entities.store(mob)
+		}
+	}
+	err := w.furnish(func(block Item) bool { return block.def.Timer != TimerSpec{} && !timed[block] })
+	w.work = 0
+	return err
 }
 
 // A loader builds a state from its saved form. It keeps the first fault that it meets.
@@ -96,6 +133,7 @@ func newLoader(rules *GameRules, r revision) *loader {
 	}
 	l.saved.Rows.take = during(l, loadingRows, "rows", l.loadRow)
 	l.saved.Chests.take = during(l, loadingChests, "chests", l.loadChest)
+	l.saved.Attached.take = during(l, loadingAttached, "attached", l.loadAttached)
 	l.saved.Entities.take = during(l, loadingEntities, "entities", l.loadEntity)
 	l.saved.Absent.take = during(l, loadingAbsent, "absent", l.loadAbsent)
 	l.saved.Ground.take = during(l, loadingGround, "ground", l.loadPile)
@@ -161,6 +199,16 @@ func (l *loader) loadChest(saved *savedChest) {
 	slots := l.slots(saved.Slots, 1)
 	if l.ok(w.checkFreeID(saved.ID)) {
 		w.putChest(&PlacedChest{saved.ID, block, cell, ItemStack{item: block}.with(nil, slots).Contents()})
+	}
+}
+
+func (l *loader) loadAttached(saved *savedOnBlock) {
+	w := &l.world
+	cell := Cell{saved.At[0], saved.At[1]}
+	block, filled := w.Block(cell)
+	a := l.attachment(saved.savedAttachment)
+	if l.require(filled && !w.attachments.Has(cell.key()) && !a.isEmpty(), "%v holds no block for it, or it is empty", cell) {
+		w.attach(cell.key(), block, a)
 	}
 }
 

@@ -8,7 +8,8 @@ import (
 func (l *loader) loadEntity(s *savedEntity) {
 	w := &l.world
 	e := l.entity(s, l.ids[s.ID])
-	if e == nil || !l.ok(w.checkEmpty(e.at.Cell())) {
+	// From format 2 on, an entity may be in a block that was not solid when it came.
+	if e == nil || (l.header.Format == 1 && !l.ok(w.checkUnfilled(e.at.Cell()))) {
 		return
 	}
 	e.resume(w.tick)
@@ -50,6 +51,10 @@ func (l *loader) entity(s *savedEntity, rival holder) *Entity {
 		e = newMob(l.mob(s.Mob), s.ID, Position{})
 	}
 	e.at = l.position(s.At)
+	e.extras = l.extras(&s.savedExtras, e.isPlayer())
+	if e.isPlayer() {
+		e.takeStatsOf(l.rules)
+	}
 	e.hp = s.HP
 	e.carry = s.Carry
 	e.moved = unsignedZero(s.Moved)
@@ -117,7 +122,9 @@ func (l *loader) stack(s *savedStack, depth int) ItemStack {
 	l.require(len(s.Enchantments) <= MaxEffects, "an item has more than %d effects", MaxEffects)
 	var enchantments []Modifier
 	each(l, "enchantments", s.Enchantments, func(saved *savedEffect) { enchantments = append(enchantments, l.modifier(saved)) })
-	return ItemStack{item: l.item(s.Item), count: s.Count}.with(enchantments, l.slots(s.Slots, depth+1))
+	m, err := newMarks(s.Label, Optional[float64]{orZero(s.Bar), s.Bar != nil}, s.Data.Table)
+	l.ok(err)
+	return ItemStack{item: l.item(s.Item), count: s.Count}.detailed(enchantments, l.slots(s.Slots, depth+1), m)
 }
 
 func (l *loader) modifier(s *savedEffect) Modifier {

@@ -19,6 +19,7 @@ const (
 	readingHeader stage = iota
 	loadingRows
 	loadingChests
+	loadingAttached
 	loadingEntities
 	loadingAbsent
 	loadingGround
@@ -71,7 +72,7 @@ func InSavedOrder(data []byte) io.Reader {
 		if name == "format" {
 			return -2
 		}
-		return slices.Index([]string{"rows", "chests", "entities", "absent", "ground"}, name)
+		return slices.Index([]string{"rows", "chests", "attached", "entities", "absent", "ground"}, name)
 	}
 	slices.SortStableFunc(members, func(a, b savedMember) int { return rank(a.name) - rank(b.name) })
 	var parts []io.Reader

@@ -20,6 +20,9 @@ func (l *loader) loadQueue(entries []savedQueued, ledgers [][]account, dead map[
 			l.require(dead[die.Target], "the engine's follow-up is not the death of an entity without HP")
 			delete(dead, die.Target)
 		}
+		if saved.Killer != [2]string{} && l.require(entry.cause == byEngine, "only the engine's die has a killer") {
+			entry.killer = &Agent{saved.Killer[0], saved.Killer[1]}
+		}
 		if l.err != nil {
 			return
 		}
@@ -41,14 +44,17 @@ func (l *loader) loadPack(saved *savedPack) {
 	l.ok(checkLabel("name", saved.Name))
 	l.require(!l.world.packs.Has(saved.Name), "the pack %q is there twice", saved.Name)
 	l.ok(saved.Data.checkSavable())
-	state := packState{data: saved.Data.Table}
+	state := packState{data: saved.Data.Table, installed: saved.Installed}
 	var err error
 	state.version, err = version.Parse(saved.Version)
 	l.ok(err)
 	each(l, "timers", saved.Timers.kept, func(timer *savedTimer) {
 		request := l.request(&timer.Request)
+		if timer.Name != "" {
+			l.require(l.ok(checkTimerName(timer.Name)) && !state.named.Has(timer.Name), "two timers are called %q", timer.Name)
+		}
 		if l.require(timer.Tick > 0 && timer.Tick <= MaxWhole, "tick is %d", timer.Tick) {
-			state.addTimer(timer.Tick, request)
+			state.addTimer(timer.Tick, packTimer{request, timer.Name})
 		}
 	})
 	// A pack that is gone, and left neither data nor timers, is forgotten.
@@ -65,7 +71,7 @@ func (l *loader) request(saved *savedRequest) Request {
 	case saved.Custom:
 		return accepted(Custom{saved.Type, saved.Fields.Table})
 	}
-	request, err := new(GameRules).RequestFromTable(saved.Fields.With("type", String(saved.Type)))
+	request, err := (&GameRules{builtIn: builtInByType}).RequestFromTable(saved.Fields.With("type", String(saved.Type)))
 	l.ok(err)
 	return request
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -13,10 +14,15 @@ type MobDef struct {
 	Look  Look
 	Extra Table      // free-form, for scripts
 	Drops []DropSpec // left on the ground at its death
+	Tags  []string
+	Timer TimerSpec // armed whenever such a mob appears
 
 	// Each hook gets the Call's Entity.
-	OnTick Hook
-	OnDie  Hook // while the mob is still in the world
+	OnTick  Hook
+	OnDie   Hook // while the mob is still in the world
+	OnTimer Hook // when its timer is due; a Number that it returns arms it again
+
+	OnInteract Hook // on Interact; it gets the Call's Request, and returns the output
 }
 
 // A MobTemplate is a kind of mob. Templates from one [GameRules] compare with ==.
@@ -24,8 +30,9 @@ type MobTemplate struct{ def *mobDef }
 
 type mobDef struct {
 	MobDef
-	known bool
-	drops []drop
+	known    bool
+	drops    []drop
+	wasTimed bool // a stand-in for a template that had a Timer
 }
 
 // ID returns the template's ID, which is also the name of each mob made from it.
@@ -39,6 +46,12 @@ func (t MobTemplate) Stats() EntityStats { return t.def.Stats }
 
 // Drops returns what such a mob leaves on the ground.
 func (t MobTemplate) Drops() []DropSpec { return dropSpecs(t.def.drops) }
+
+// Tags returns the template's tags, in order.
+func (t MobTemplate) Tags() []string { return slices.Clone(t.def.Tags) }
+
+// Interactive reports whether such a mob answers [Interact].
+func (t MobTemplate) Interactive() bool { return t.def.OnInteract.exists() }
 
 // Look returns how such a mob is drawn.
 func (t MobTemplate) Look() Look { return t.def.Look }
@@ -95,8 +108,33 @@ func (r Spawn) handle(tx *Tx) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.admit(newMob(template, strings.Clone(r.ID), at)) // a script's ID may be a slice of a long string
+	tx.entered(w.admitMob(template, strings.Clone(r.ID), at)) // a script's ID may be a slice of a long string
 	return nil, nil
+}
+
+func (w *WorldState) admitMob(template MobTemplate, id string, at Position) *Entity {
+	mob := newMob(template, id, at)
+	if due := w.due(template.def.Timer); due != 0 {
+		mob.editExtras().due = due
+	}
+	w.admit(mob)
+	return mob
+}
+
+// Remove takes a mob away, with no death and no drops, and reports whether it did. One that is dead or dying is left to that.
+func (tx *Tx) Remove(id string) (removed bool, err error) {
+	mob, err := tx.world.entity(id)
+	switch {
+	case err != nil:
+		return false, err
+	case mob.isPlayer():
+		return false, reject(WrongKind, "%q is a player, and only a mob can be removed", id)
+	case mob.hp == 0 || id == tx.doomed:
+		return false, nil
+	}
+	tx.world.dismiss(mob)
+	tx.ownerLeft(Owner{kind: anEntity, id: id}, Owner{})
+	return true, nil
 }
 
 // Spawn makes a mob, and returns its ID, which is generated if id is empty.
@@ -115,5 +153,7 @@ func (r *GameRules) buildMob(def MobDef, report reporter) MobTemplate {
 	def.Name, def.Stats = cmp.Or(def.Name, def.ID), def.Stats.floored()
 	drops := r.buildDrops(def.Drops, report.at("drops"))
 	def.Drops = nil
-	return MobTemplate{&mobDef{def, true, drops}}
+	def.Tags = r.enterTags(def.Tags, def.ID, Item{}, report)
+	def.Timer.check(def.OnTimer, report)
+	return MobTemplate{&mobDef{MobDef: def, known: true, drops: drops}}
 }

@@ -4,8 +4,8 @@ import (
 	"math"
 )
 
-// Move takes an entity to an empty cell no farther away than its speed. With the setting
-// strict_movement, its moves between two ticks count together, and none may cross a block.
+// Move takes an entity to a cell without a solid block, no farther away than its speed. With the setting
+// strict_movement, its moves between two ticks count together, and none may cross such a block.
 type Move struct {
 	Actor string
 	At    Position
@@ -40,8 +40,8 @@ func (r Move) handle(tx *Tx) (Value, error) {
 		if !within(actor.moved, speed) {
 			return nil, reject(TooFar, "that makes %s since the last tick; %s moves %s", distanceText(actor.moved, speed), r.Actor, numberText(speed))
 		}
-		if err := w.checkPath(actor.at, to); err != nil {
-			return nil, err
+		if cell, blocked := w.firstInTheWay(actor.at, to); blocked {
+			return nil, reject(Blocked, "the way to %v crosses %s at %v", to, w.blocks.at(cell), cell)
 		}
 	}
 	actor.at = to
@@ -49,7 +49,7 @@ func (r Move) handle(tx *Tx) (Value, error) {
 	return nil, nil
 }
 
-// Teleport moves an entity to any empty cell.
+// Teleport moves an entity to any cell without a solid block.
 func (tx *Tx) Teleport(id string, at Position) error {
 	at, err := tx.world.standable(at)
 	if err == nil {
@@ -67,27 +67,30 @@ func (w *WorldState) standable(at Position) (Position, error) {
 	if err != nil {
 		return at, err
 	}
-	return at, w.checkEmpty(at.Cell())
+	if block := w.blocks.at(at.Cell()); block.Solid() {
+		return at, reject(Blocked, "%v holds %s", at.Cell(), block)
+	}
+	return at, nil
 }
 
-func (w *WorldState) checkEmpty(c Cell) error {
+func (w *WorldState) checkUnfilled(c Cell) error {
 	if block := w.blocks.at(c); block != (Item{}) {
 		return reject(Blocked, "%v holds %s", c, block)
 	}
 	return nil
 }
 
-// landing returns at if its cell is empty, and otherwise the nearest empty cell: by distance between
+// landing returns at unless a solid block fills its cell, and otherwise the nearest free cell: by distance between
 // cells, then lowest y, then lowest x.
 func (w *WorldState) landing(at Position) (Position, error) {
 	from := at.Cell()
-	if w.blocks.isEmpty(from) {
+	if !w.blocks.isSolid(from) {
 		return at, nil
 	}
 	var best Cell
 	bestSquare := math.MaxInt
 	consider := func(c Cell, square int) {
-		if !w.config.contains(c.Position()) || !w.blocks.isEmpty(c) {
+		if !w.config.contains(c.Position()) || w.blocks.isSolid(c) {
 			return
 		}
 		if square < bestSquare || c.key() < best.key() {
@@ -116,9 +119,9 @@ func (w *WorldState) landing(at Position) (Position, error) {
 	return best.Position(), nil
 }
 
-// checkPath rejects a straight move that crosses a block. A line through the very corner of a block
+// firstInTheWay returns the first solid block that a straight line comes into, if any. A line through the very corner of a block
 // gets past it, but not between two that touch there.
-func (w *WorldState) checkPath(from, to Position) error {
+func (w *WorldState) firstInTheWay(from, to Position) (Cell, bool) {
 	cell := from.Cell()
 	last := to.Cell()
 	for cell != last {
@@ -129,16 +132,16 @@ func (w *WorldState) checkPath(from, to Position) error {
 			cell.X = nextX
 		case whenY < whenX:
 			cell.Y = nextY
-		case w.blocks.isEmpty(Cell{nextX, cell.Y}) || w.blocks.isEmpty(Cell{cell.X, nextY}):
+		case !w.blocks.isSolid(Cell{nextX, cell.Y}) || !w.blocks.isSolid(Cell{cell.X, nextY}):
 			cell = Cell{nextX, nextY}
 		default:
 			cell.X = nextX
 		}
-		if block := w.blocks.at(cell); block != (Item{}) {
-			return reject(Blocked, "the way to %v crosses %s at %v", to, block, cell)
+		if w.blocks.isSolid(cell) {
+			return cell, true
 		}
 	}
-	return nil
+	return cell, false
 }
 
 // nextCrossing returns the next cell along one axis, and the fraction of the move at which it is entered.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/sandboxctl/sandboxctl/engine/internal/persist"
@@ -15,6 +16,9 @@ type PackDef struct {
 	Create     []HookFunc // run once, by [NewWorld]
 	View       HookFunc   // gets the Call's PlayerID, and returns what that player may see of the pack's data
 	Migrations []Migration
+
+	Install []HookFunc          // run once, when the pack first meets a world: before Create, and after Migrations
+	Exports map[string]HookFunc // what [Tx.Call] runs; each gets the Call's Args, and returns a list of results
 
 	version version.Version
 }
@@ -41,6 +45,8 @@ func buildPack(pack PackDef, report reporter) PackDef {
 	}
 	pack.version = parse(pack.Version, report.at("version"))
 	pack.Create = slices.Clone(pack.Create)
+	pack.Install = slices.Clone(pack.Install)
+	pack.Exports = maps.Clone(pack.Exports)
 	pack.Migrations = slices.Clone(pack.Migrations)
 	for i := range pack.Migrations {
 		m := &pack.Migrations[i]
@@ -58,12 +64,16 @@ func buildPack(pack PackDef, report reporter) PackDef {
 type packState struct {
 	version    version.Version // the latest that the world has been opened with
 	data       Table
-	timers     persist.Map[int64, requestList] // by the tick on which they are due
+	installed  bool                          // its Install hooks have run
+	timers     persist.Map[int64, timerList] // by the tick on which they are due
+	named      persist.Map[string, timerPlace]
 	timerCount int
 	timerBytes int64
 }
 
-func (p packState) isBlank() bool { return savedTable{p.data}.IsZero() && p.timerCount == 0 }
+func (p packState) isBlank() bool {
+	return savedTable{p.data}.IsZero() && p.timerCount == 0 && !p.installed
+}
 
 func (w *WorldState) pack(name string) packState {
 	state, _ := w.packs.Get(name)
@@ -83,19 +93,20 @@ func (w *WorldState) dropPack(name string) {
 }
 
 func (tx *Tx) ownPack() (packState, error) {
-	state, ok := tx.world.packs.Get(tx.pack)
+	state, ok := tx.world.packs.Get(tx.frame.pack)
 	if !ok {
-		return state, reject(ScriptError, "the hook's pack %q is not among the rules' packs", tx.pack)
+		return state, reject(ScriptError, "the hook's pack %q is not among the rules' packs", tx.frame.pack)
 	}
 	return state, nil
 }
 
-// created runs the packs' Create hooks on a new world.
+// created runs the packs' Install and Create hooks on a new world.
 func (w WorldState) created() (WorldState, error) {
-	return w.setUp(true, func(pack PackDef) []HookFunc { return pack.Create })
+	return w.setUp(true, func(pack PackDef) []HookFunc { return slices.Concat(pack.Install, pack.Create) })
 }
 
-// migrated runs, on a loaded world, the migrations that its packs have gained since it was saved.
+// migrated runs, on a loaded world, the migrations that its packs have gained since it was saved,
+// and the Install hooks that have not run there.
 func (w WorldState) migrated() (WorldState, error) {
 	saved := w.packs
 	return w.setUp(false, func(pack PackDef) (hooks []HookFunc) {
@@ -105,6 +116,9 @@ func (w WorldState) migrated() (WorldState, error) {
 				hooks = append(hooks, m.Run)
 			}
 		}
+		if !state.installed {
+			hooks = append(hooks, pack.Install...)
+		}
 		return hooks
 	})
 }
@@ -113,10 +127,12 @@ func (w WorldState) migrated() (WorldState, error) {
 // A version never goes down, so that no migration runs twice. Only a new world must keep within its size.
 func (w WorldState) setUp(isNew bool, hooksOf func(PackDef) []HookFunc) (WorldState, error) {
 	for _, pack := range w.config.rules.packs {
-		if state, known := w.packs.Get(pack.Name); !known || pack.version.Compare(state.version) > 0 {
+		state, known := w.packs.Get(pack.Name)
+		if !known || pack.version.Compare(state.version) > 0 {
 			state.version = pack.version
-			w.putPack(pack.Name, state)
 		}
+		state.installed = state.installed || len(pack.Install) > 0
+		w.putPack(pack.Name, state)
 	}
 	for _, pack := range w.config.rules.packs {
 		var spent []account // by all of the pack's hooks
@@ -124,6 +140,7 @@ func (w WorldState) setUp(isNew bool, hooksOf func(PackDef) []HookFunc) (WorldSt
 			tx := w.begin(queued{})
 			tx.limit = w.config.perLoad
 			tx.accounts = spent
+			tx.unguarded = true
 			if !isNew {
 				tx.liftCeiling()
 			}

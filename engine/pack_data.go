@@ -4,7 +4,7 @@ package engine
 func (w WorldState) Data(pack string) Table { return w.pack(pack).data }
 
 // Data returns the table of the running hook's pack.
-func (tx *Tx) Data() Table { return tx.world.pack(tx.pack).data }
+func (tx *Tx) Data() Table { return tx.world.pack(tx.frame.pack).data }
 
 // SetData replaces the table of the running hook's pack. Its numbers must be finite, it may nest
 // [MaxValueDepth] deep, and it may not grow past the setting script_data.
@@ -17,10 +17,11 @@ func (tx *Tx) SetData(data Table) error {
 		return err
 	}
 	if limit := tx.world.config.maxDataBytes; data.Bytes() > max(limit, state.data.Bytes()) {
-		return reject(ScriptLimit, "the data of %s would pass the limit of %d bytes (the setting script_data)", tx.pack, limit)
+		return reject(ScriptLimit, "the data of %s would pass the limit of %d bytes (the setting script_data)", tx.frame.pack, limit)
 	}
 	state.data = data
-	tx.world.putPack(tx.pack, state)
+	tx.world.putPack(tx.frame.pack, state)
+	tx.noticeWrite(Owner{})
 	return nil
 }
 

@@ -76,7 +76,11 @@ func (w *WorldState) process(entry queued) Result {
 	tx.payWork()
 	if err != nil {
 		result.Rejection = asRejection(err)
+		tx.blameSpender(result.Rejection)
 	} else {
+		if tx.brokenGuard != nil {
+			tx.events = append(tx.events, Event{Name: EventScriptFailed, Failure: tx.brokenGuard})
+		}
 		result.Output = output
 		result.Events = tx.events
 	}
@@ -95,17 +99,27 @@ func (tx *Tx) run(request Request) (Value, error) {
 	if _, custom := request.(Custom); custom {
 		key = strings.ToLower(key)
 	}
-	request = rules.conform(key, request)
+	request = tx.world.conform(key, request)
 	if _, bad := request.(invalid); bad {
 		return request.handle(tx)
+	}
+	if err := tx.world.checkRoleFor(key, request); err != nil {
+		return nil, err
 	}
 	if err := tx.callAll(rules.before[key], request); err != nil {
 		return nil, err
 	}
 	output, err := request.handle(tx)
-	if err == nil && !tx.unstoppable {
-		err = tx.checkMemory(WorldFull)
+	if err != nil {
+		return nil, err
 	}
+	if tx.unstoppable {
+		tx.callDeferredAlone()
+		err = tx.callAll(rules.after[key], request)
+		tx.callDeferredAlone() // the listeners for those hooks' failures
+		return output, err
+	}
+	err = tx.checkMemory(WorldFull)
 	if err == nil {
 		err = tx.callDeferred()
 	}

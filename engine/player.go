@@ -10,6 +10,9 @@ const (
 	ArmorSlot      = "armor"
 )
 
+// CursorSlot is a player's cursor as the Section of a [Container].
+const CursorSlot = "cursor"
+
 var ownContainers = []string{InventorySlots, EquipmentSlots, WeaponSlot, ArmorSlot}
 
 // A Player is an entity that carries things. Players come from a [Join] request.

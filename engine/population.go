@@ -20,6 +20,7 @@ type arrivalSet = persist.Map[arrival, struct{}]
 type indexEntry struct {
 	arrival arrival // 0 for an entity that is not in the world
 	wake    int64
+	due     int64
 	bytes   int64
 	cell    cellKey
 
@@ -35,6 +36,7 @@ type population struct {
 	byCell    persist.Map[uint64, struct{}] // of spatial keys
 	byWake    persist.Map[int64, arrivalSet]
 	scripted  arrivalSet // those with hooks to run on each tick
+	timers    schedule
 	arrivals  arrival
 	bytes     int64
 }
@@ -96,6 +98,10 @@ func (p *population) schedule(e *Entity) {
 			p.byWake = p.byWake.Set(wake, due.Set(e.entry.arrival, struct{}{}))
 		}
 	}
+	if due := e.extras.get().due; due != e.entry.due && !e.inert() {
+		p.timers = p.timers.moved(e.profile.template.def.OnTimer.Pack, uint64(e.entry.arrival), e.entry.due, due)
+		e.entry.due = due
+	}
 	if e.scripted && !e.entry.scripted {
 		p.scripted = p.scripted.Set(e.entry.arrival, struct{}{})
 	} else if e.entry.scripted && !e.scripted {
@@ -104,7 +110,11 @@ func (p *population) schedule(e *Entity) {
 	e.entry.scripted, e.entry.dead = e.scripted, e.hp == 0
 }
 
-func (p *population) remove(entry indexEntry) {
+func (p *population) remove(e *Entity) {
+	entry := e.entry
+	if entry.due != 0 {
+		p.timers = p.timers.moved(e.profile.template.def.OnTimer.Pack, uint64(entry.arrival), entry.due, 0)
+	}
 	p.unschedule(entry)
 	p.byCell = p.byCell.Delete(entry.spatialKey())
 	p.byArrival = p.byArrival.Delete(entry.arrival)

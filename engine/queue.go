@@ -24,7 +24,8 @@ type queued struct {
 	request Request
 	origin  Origin
 	cause   cause
-	bytes   int64 // what it adds to the world's size
+	bytes   int64  // what it adds to the world's size
+	killer  *Agent // for the engine's Die
 
 	// For a follow-up, where its scripts' work is charged.
 	ledger  ledgerID
@@ -116,11 +117,11 @@ func (tx *Tx) Enqueue(request Request) error {
 	}
 	err := tx.chargeFollowUp()
 	if err == nil {
-		tx.push(accepted(request), byScript, tx.account)
+		tx.world.queue.push(tx.followUp(accepted(request), byScript, tx.account))
 	}
 	return err
 }
 
-func (tx *Tx) push(request Request, cause cause, account string) {
-	tx.world.queue.push(&queued{request: request, origin: tx.origin, cause: cause, ledger: tx.ledger, account: account})
+func (tx *Tx) followUp(request Request, cause cause, account string) *queued {
+	return &queued{request: request, origin: tx.origin, cause: cause, ledger: tx.ledger, account: account}
 }

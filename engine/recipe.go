@@ -12,12 +12,12 @@ import (
 type RecipeDef struct {
 	ID     string
 	Name   string         // the ID if empty
-	Inputs map[string]int // counts by item ID
+	Inputs map[string]int // counts by item ID, or by tag as in "#wood"
 	Output string
 	Count  Optional[int] // 1
 	Extra  Table         // free-form, for scripts
 
-	Station string // a placeable that must be within the crafter's reach, if any
+	Station string // a placeable, or a tag of one, that must be within the crafter's reach, if any
 }
 
 // A Recipe turns items from a player's inventory into a stack on their cursor.
@@ -25,9 +25,9 @@ type Recipe struct{ def *recipeDef }
 
 type recipeDef struct {
 	RecipeDef // without Inputs
-	inputs    []Ingredient
+	inputs    []need
 	output    ItemStack
-	station   Item
+	station   selector
 }
 
 // An Ingredient is a number of one item, which may be more than a stack.
@@ -42,14 +42,35 @@ func (r Recipe) ID() string { return r.def.ID }
 // Name returns the name to show to players.
 func (r Recipe) Name() string { return r.def.Name }
 
-// Inputs returns what the recipe uses up, in order of item ID.
-func (r Recipe) Inputs() []Ingredient { return slices.Clone(r.def.inputs) }
+// Inputs returns the items that the recipe names, in order of ID. It also uses up its [Recipe.TagInputs].
+func (r Recipe) Inputs() (inputs []Ingredient) {
+	for _, input := range r.def.inputs {
+		if input.tag == nil {
+			inputs = append(inputs, Ingredient{input.item, input.count})
+		}
+	}
+	return inputs
+}
+
+// TagInputs returns how many items of each tag the recipe uses up, by the tag's name.
+func (r Recipe) TagInputs() map[string]int {
+	counts := map[string]int{}
+	for _, input := range r.def.inputs {
+		if input.tag != nil {
+			counts[input.tag.name] = input.count
+		}
+	}
+	return counts
+}
 
 // Output returns what the recipe makes.
 func (r Recipe) Output() ItemStack { return r.def.output }
 
 // Station returns the block that must be within the crafter's reach, and whether one must.
-func (r Recipe) Station() (Item, bool) { return r.def.station, r.def.station != Item{} }
+func (r Recipe) Station() (Item, bool) { return r.def.station.item, r.def.station.item != Item{} }
+
+// StationTag returns the name of the tag that a block within the crafter's reach must have, or "".
+func (r Recipe) StationTag() string { return orZero(r.def.station.tag).name }
 
 // Extra returns the definition's free-form table.
 func (r Recipe) Extra() Table { return r.def.Extra }
@@ -62,12 +83,12 @@ func (r *GameRules) buildRecipe(def RecipeDef, report reporter) Recipe {
 		report.at("inputs").errorf("inputs must name at least one item")
 	}
 	for _, id := range slices.Sorted(maps.Keys(def.Inputs)) {
-		item, err := r.items.find(id)
+		input, err := r.declareSelector(id)
 		report.ok(err, "inputs", id)
 		if count := def.Inputs[id]; count < 1 || count > MaxSlots*MaxStackSize {
 			report.ok(checkRange("the count of "+id, count, 1, MaxSlots*MaxStackSize), "inputs", id)
 		}
-		recipe.inputs = append(recipe.inputs, Ingredient{item, def.Inputs[id]})
+		recipe.inputs = append(recipe.inputs, need{input, def.Inputs[id]})
 	}
 	output, err := r.items.find(def.Output)
 	count := def.Count.Or(1)
@@ -78,13 +99,16 @@ func (r *GameRules) buildRecipe(def RecipeDef, report reporter) Recipe {
 	}
 	recipe.output = ItemStack{item: output, count: count}
 	if def.Station != "" {
-		recipe.station, err = r.placeable(def.Station)
+		recipe.station, err = r.declareSelector(def.Station)
+		if recipe.station.tag == nil && err == nil {
+			_, err = r.placeable(def.Station)
+		}
 		report.ok(err, "station")
 	}
 	return Recipe{recipe}
 }
 
-// Craft takes a recipe's inputs from a player's inventory, lowest slots first, and puts its output on
+// Craft takes a recipe's inputs from a player's inventory, plain stacks and then lowest slots first, and puts its output on
 // the empty cursor. A chest with contents is never an input. The recipe's station must be within reach.
 type Craft struct{ Actor, Recipe string }
 
@@ -109,20 +133,20 @@ func (r Craft) handle(tx *Tx) (Value, error) {
 	if err := player.checkCursorEmpty(); err != nil {
 		return nil, err
 	}
-	if station, needed := recipe.Station(); needed && !tx.world.blocks.hasNear(station, player.at, player.stats.Reach) {
+	if station := recipe.def.station; station != (selector{}) && !tx.world.blocks.hasNear(station, player.at, player.stats.Reach) {
 		return nil, reject(NoStation, "for %s, a placed %s must be within %s's reach of %s", r.Recipe, station, r.Actor, numberText(player.stats.Reach))
 	}
-	var lacking []Ingredient
-	player.inventory, lacking = player.inventory.take(recipe.def.inputs...)
+	var lacking []need
+	player.inventory, lacking = player.inventory.takeInputs(recipe.def.inputs, tx.world.config.revision.hasModding(), &tx.world.work)
 	if len(lacking) > 0 {
 		needs := make([]string, len(lacking))
 		for i, need := range lacking {
-			needs[i] = fmt.Sprintf("%d more %s", need.Count, need.Item)
+			needs[i] = fmt.Sprintf("%d more %s", need.count, need.selector)
 		}
 		return nil, reject(MissingIngredients, "for %s, %s's inventory needs %s", r.Recipe, r.Actor, strings.Join(needs, " and "))
 	}
 	player.cursor = recipe.def.output
-	tx.emit(Event{Name: EventCrafted, Actor: r.Actor, Item: player.cursor.item.ID(), Amount: player.cursor.count})
+	tx.emit(Event{Name: EventCrafted, Actor: r.Actor, Item: player.cursor.item.ID(), Amount: player.cursor.count, At: Some(player.at)})
 	tx.store(player)
 	return nil, nil
 }

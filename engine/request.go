@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -31,8 +32,10 @@ var builtIn = []struct {
 	{Die{}, RequestDef{Operator: true, Help: "Remove a mob and leave its drops, or send a player to their respawn position"}},
 	{Drop{}, RequestDef{Help: "Put the cursor's stack on the ground"}},
 	{Enchant{}, RequestDef{Operator: true, Help: "Add a lasting effect to the gear on a player's cursor"}},
+	{Grant{}, RequestDef{Operator: true, Help: "Give a player a role"}},
 	{Hit{}, RequestDef{Help: "Attack a player or a mob within reach"}},
 	{Inspect{}, RequestDef{Help: "Describe an entity, a chest, a cell, a pack's data, a player's view or the world"}},
+	{Interact{}, RequestDef{Help: "Run the on_interact hook of a block or a mob within reach"}},
 	{Join{}, RequestDef{Help: "Bring a player into the world, or back; the fields after actor are for the operator"}},
 	{Leave{}, RequestDef{Help: "Take a player out of the world, which keeps their record"}},
 	{Loot{}, RequestDef{Help: "Move the stack in a container's slot to the empty cursor"}},
@@ -40,6 +43,8 @@ var builtIn = []struct {
 	{Move{}, RequestDef{Help: "Go to an empty cell no farther away than the actor's speed"}},
 	{PickUp{}, RequestDef{Help: "Move the top stack of a pile on the ground to the empty cursor"}},
 	{Place{}, RequestDef{Help: "Fill an empty cell within reach with a block from the cursor"}},
+	{Revoke{}, RequestDef{Operator: true, Help: "Take a role from a player"}},
+	{Say{}, RequestDef{Help: "Say something to everybody, or to one player"}},
 	{Spawn{}, RequestDef{Operator: true, Help: "Make a mob"}},
 	{Store{}, RequestDef{Help: "Add the cursor's stack to a container, or swap it with one slot"}},
 	{Tick{}, RequestDef{Operator: true, Help: "Advance time by one tick"}},
@@ -47,6 +52,16 @@ var builtIn = []struct {
 }
 
 var builtInByType, builtInDefs = indexBuiltIn()
+
+// firstBuiltIn is the requests of the first release. A pack written for it may have its own of any other
+// type, which replaces the built-in one and takes nothing from it.
+var firstBuiltIn = func() map[string]Request {
+	first := maps.Clone(builtInByType)
+	for _, later := range []Request{Grant{}, Interact{}, Revoke{}, Say{}} {
+		delete(first, later.Type())
+	}
+	return first
+}()
 
 func indexBuiltIn() (map[string]Request, map[string]*RequestDef) {
 	blanks := map[string]Request{}
@@ -90,7 +105,7 @@ func IsBuiltInRequest(name string) bool { return builtInByType[name] != nil }
 // RequestTypes returns the type of every request that the rules know, in order.
 func (r *GameRules) RequestTypes() []string {
 	var types []string
-	for name := range builtInDefs {
+	for name := range r.builtIn {
 		if r.requests[name] == nil {
 			types = append(types, name)
 		}

@@ -42,6 +42,10 @@ type RequestDef struct {
 
 	// If given, the request may have only these fields, and "actor". Otherwise it may have any.
 	Fields Optional[[]FieldDef]
+
+	Role string // that the request's actor must have, if it names one, whoever sends it
+	// Command, if given, lets a player type the request as "/type value …", with the values of these fields in order.
+	Command Optional[[]string]
 }
 
 // The types that the engine relies on, and "create", which is how packs name [PackDef.Create].
@@ -57,7 +61,8 @@ func (r *GameRules) Request(name string) (RequestDef, bool) {
 }
 
 func (d RequestDef) clone() RequestDef {
-	d.Fields.value = slices.Clone(d.Fields.value)
+	d.Fields.value = cloneFields(d.Fields.value)
+	d.Command.value = slices.Clone(d.Command.value)
 	return d
 }
 
@@ -73,8 +78,12 @@ func (r *GameRules) addRequest(def RequestDef, report reporter) {
 	case !def.Handle.exists():
 		report.at("handle").errorf("the request has no handler")
 	}
-	checkFieldDefs(def.Fields.value, report.at("fields"))
-	if replaced := builtInDefs[key]; replaced != nil && replaced.Operator && !def.OpensBuiltIn {
+	checkFieldDefs(def.Fields.value, 0, report.at("fields"))
+	def.checkCommand(report.at("command"))
+	if def.Role != "" {
+		report.ok(checkRole(def.Role), "role")
+	}
+	if replaced := builtInDefs[key]; firstBuiltIn[key] != nil && replaced.Operator && !def.OpensBuiltIn {
 		def.Operator = true
 	}
 	r.requests[key] = new(def.clone())
@@ -82,7 +91,8 @@ func (r *GameRules) addRequest(def RequestDef, report reporter) {
 
 // conform returns a request as the rules define its type. It differs if the request was written in Go,
 // or waited in a save that has since moved to other rules.
-func (r *GameRules) conform(key string, request Request) Request {
+func (w *WorldState) conform(key string, request Request) Request {
+	r := w.config.rules
 	custom, isCustom := request.(Custom)
 	_, isInvalid := request.(invalid)
 	def := r.requests[key]
@@ -92,7 +102,7 @@ func (r *GameRules) conform(key string, request Request) Request {
 	if _, known := r.blankRequest([]byte(key)); !known {
 		return newInvalid(request.Type(), r.unknownRequest(request.Type()))
 	}
-	conformed, err := r.RequestFromTable(RequestTable(request))
+	conformed, err := w.RequestFromTable(RequestTable(request))
 	if err != nil {
 		return newInvalid(request.Type(), reject(BadRequest, "%v", err))
 	}

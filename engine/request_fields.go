@@ -15,6 +15,41 @@ type FieldDef struct {
 	Type     string // one of [FieldTypes]
 	Optional bool
 	Min, Max Optional[float64] // of a number or an integer; a value beyond them is a [BadRequest]
+	Choices  Table             // a list of the only Strings, or Numbers, that it may be, if it is not empty
+	Nested   *NestedFields     // of an object or a list
+}
+
+// NestedFields say what a field of the type "object", or of the type "list", holds.
+type NestedFields struct {
+	Fields []FieldDef // the only ones that the object may have
+	Items  *FieldDef  // what each entry of the list is; its Name is not used
+}
+
+// maxFieldDepth bounds how deep declared fields nest.
+const maxFieldDepth = 16
+
+func cloneFields(fields []FieldDef) []FieldDef {
+	fields = slices.Clone(fields)
+	for i := range fields {
+		fields[i] = fields[i].clone(0)
+	}
+	return fields
+}
+
+func (f FieldDef) clone(depth int) FieldDef {
+	if f.Nested == nil || depth > maxFieldDepth {
+		f.Nested = nil
+		return f
+	}
+	nested := NestedFields{Fields: slices.Clone(f.Nested.Fields)}
+	for i := range nested.Fields {
+		nested.Fields[i] = nested.Fields[i].clone(depth + 1)
+	}
+	if f.Nested.Items != nil {
+		nested.Items = new(f.Nested.Items.clone(depth + 1))
+	}
+	f.Nested = &nested
+	return f
 }
 
 // FieldTypes returns the types that a [FieldDef] may have.
@@ -25,23 +60,85 @@ func FieldTypes() []string {
 // The names that never reach a handler as fields.
 var envelopeNames = []string{"type", repeatField, expectField, idField}
 
-func checkFieldDefs(fields []FieldDef, report reporter) {
+// checkFieldDefs takes the fields of a request at depth 0, or those of an object within.
+func checkFieldDefs(fields []FieldDef, depth int, report reporter) {
 	seen := map[string]bool{}
 	for _, field := range fields {
 		report := report.at(field.Name)
 		folded := strings.ToLower(field.Name)
-		switch numeric := field.Type == "number" || field.Type == "integer"; {
-		case slices.Contains(envelopeNames, folded):
+		switch {
+		case depth == 0 && slices.Contains(envelopeNames, folded):
 			report.errorf("a request cannot have a field of its own called %q", field.Name)
 		case seen[folded]:
 			report.errorf("the field %q is listed twice, in some letter case", field.Name)
-		case !slices.Contains(FieldTypes(), field.Type):
-			report.errorf("unknown type %q for the field %q%s", field.Type, field.Name, suggest.Choices(field.Type, FieldTypes()))
-		case !numeric && (field.Min.given || field.Max.given):
-			report.errorf("min and max are only for a number or an integer")
+		default:
+			field.check(depth, report)
 		}
 		seen[folded] = true
 	}
+}
+
+func (f FieldDef) check(depth int, report reporter) {
+	numeric := f.Type == "number" || f.Type == "integer"
+	nested := orZero(f.Nested)
+	switch {
+	case !slices.Contains(FieldTypes(), f.Type):
+		report.errorf("unknown type %q for the field %q%s", f.Type, f.Name, suggest.Choices(f.Type, FieldTypes()))
+	case !numeric && (f.Min.given || f.Max.given):
+		report.errorf("min and max are only for a number or an integer")
+	case f.Choices.Size() > 0 && (!f.Choices.IsList() || (!numeric && f.Type != "string")):
+		report.at("choices").errorf("choices is a list, and only for a string, a number or an integer")
+	case f.Nested != nil && depth >= maxFieldDepth:
+		report.errorf("fields nest at most %d deep", maxFieldDepth)
+	case nested.Items != nil && (f.Type != "list" || len(nested.Fields) > 0):
+		report.at("items").errorf(`items is only for the type "list"`)
+	case nested.Items != nil:
+		nested.Items.check(depth+1, report.at("items"))
+	case f.Nested != nil && f.Type != "object":
+		report.at("fields").errorf(`fields is only for the type "object"`)
+	default:
+		checkFieldDefs(nested.Fields, depth+1, report.at("fields"))
+		for _, choice := range f.Choices.All() {
+			if !f.holds(choice) {
+				report.at("choices").errorf("the choice %s is not a %s that the field could hold", AppendJSON(nil, choice), f.Type)
+			}
+		}
+	}
+}
+
+// restored returns a request's fields with one table as it was before it went through JSON. The name is in any letter case.
+func (d *RequestDef) restored(fields Table, name string, original Table) Table {
+	return restoredIn(d.Fields.value, fields, name, original)
+}
+
+func restoredIn(declared []FieldDef, fields Table, name string, original Table) Table {
+	i := slices.IndexFunc(declared, func(f FieldDef) bool { return strings.EqualFold(f.Name, name) })
+	if i < 0 {
+		return fields.With(name, original)
+	}
+	return fields.With(declared[i].Name, declared[i].restored(fields.Field(declared[i].Name), original))
+}
+
+func (f FieldDef) restored(decoded Value, original Table) Value {
+	table, _ := decoded.(Table)
+	if f.Type == "position" {
+		return decoded
+	}
+	if f.Nested == nil {
+		return original
+	}
+	for key, value := range original.All() {
+		inner, isTable := value.(Table)
+		name, _ := key.(String)
+		switch {
+		case !isTable:
+		case f.Nested.Items != nil:
+			table = table.Set(key, f.Nested.Items.restored(table.Get(key), inner))
+		default:
+			table = restoredIn(f.Nested.Fields, table, string(name), inner)
+		}
+	}
+	return table
 }
 
 func (d *RequestDef) declaresActor() bool {
@@ -73,9 +170,18 @@ func (d *RequestDef) fits(request Custom) bool {
 	return request.Name == d.Type && found == request.Fields.Size() && !request.Fields.object
 }
 
-// holds reports whether decode would return the value as it is.
+func (f FieldDef) offers(value Value) bool {
+	for _, choice := range f.Choices.All() {
+		if choice == value {
+			return true
+		}
+	}
+	return f.Choices.Size() == 0
+}
+
+// holds reports whether decode is sure to return the value as it is.
 func (f FieldDef) holds(value Value) bool {
-	if !survivesJSON(value) {
+	if !survivesJSON(value) || f.Nested != nil || !f.offers(value) {
 		return false
 	}
 	switch value := value.(type) {
@@ -118,7 +224,12 @@ func (r blankCustom) fields(c *codec) Request {
 		r.Fields = c.takeRest()
 		return r.Custom
 	}
-	for _, field := range r.def.allFields() {
+	r.Fields = c.takeDeclared(r.def.allFields())
+	return r.Custom
+}
+
+func (c *codec) takeDeclared(fields []FieldDef) (taken Table) {
+	for _, field := range fields {
 		var value Optional[Value]
 		f := (format[Value]{decode: field.decode})
 		if field.Optional {
@@ -126,12 +237,55 @@ func (r blankCustom) fields(c *codec) Request {
 		} else {
 			required(c, field.Name, &value.value, f)
 		}
-		r.Fields = r.Fields.With(field.Name, value.value)
+		taken = taken.With(field.Name, value.value)
 	}
-	return r.Custom
+	return taken
 }
 
 func (f FieldDef) decode(c *codec, name string, raw rawjson.Value) Value {
+	f.Name = name // an entry of a list has none of its own
+	if f.Nested != nil {
+		return f.decodeNested(c, raw)
+	}
+	value := f.decodeFlat(c, name, raw)
+	if !f.offers(value) {
+		var choices []string
+		for _, choice := range f.Choices.All() {
+			choices = append(choices, plainText(choice))
+		}
+		c.refuse("unknown %s %.64q%s", name, plainText(value), suggest.Choices(plainText(value), choices))
+	}
+	return value
+}
+
+func plainText(value Value) string {
+	if text, isText := value.(String); isText {
+		return string(text)
+	}
+	return string(AppendJSON(nil, value))
+}
+
+func (f FieldDef) decodeNested(c *codec, raw rawjson.Value) Value {
+	if f.Nested.Items != nil {
+		if !c.expect(f.Name, raw, rawjson.List, "a list") {
+			return Table{}
+		}
+		return listOf(raw.Elements(), func(item rawjson.Value) Value { return f.Nested.Items.decode(c, f.Name, item) })
+	}
+	outer := c.object
+	if raw.Kind() == rawjson.List && raw.IsEmpty() { // as an empty Lua table is
+		c.object = object{raw: raw, members: len(c.members), asked: len(c.asked)}
+	} else {
+		c.enter(f.Name, raw)
+	}
+	fields := c.takeDeclared(f.Nested.Fields)
+	c.leave()
+	c.object = outer
+	fields.object = fields.Size() == 0
+	return fields
+}
+
+func (f FieldDef) decodeFlat(c *codec, name string, raw rawjson.Value) Value {
 	switch f.Type {
 	case "string":
 		return String(c.decodeText(name, raw))

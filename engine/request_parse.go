@@ -90,14 +90,14 @@ func (r *GameRules) decodeType(c *codec) Request {
 }
 
 func (r *GameRules) blankRequest(name []byte) (Request, bool) {
-	if blank, ok := builtInByType[string(name)]; ok && r.requests[string(name)] == nil {
+	if blank, ok := r.builtIn[string(name)]; ok && r.requests[string(name)] == nil {
 		return blank, true
 	}
 	key := strings.ToLower(string(name))
 	if def := r.requests[key]; def != nil {
 		return blankCustom{Custom{Name: def.Type}, def}, true
 	}
-	blank, ok := builtInByType[key]
+	blank, ok := r.builtIn[key]
 	return blank, ok
 }
 
@@ -120,4 +120,26 @@ func (r *GameRules) RequestFromTable(table Table) (Request, error) {
 		return nil, &ParseError{Message: err.Error()}
 	}
 	return r.ParseRequest(table.AsObject().appendJSON(nil))
+}
+
+// RequestFromTable is [GameRules.RequestFromTable] for a script's request. The tables in a request of a pack's stay
+// exactly as they are, where JSON would turn their number keys into text.
+func (w WorldState) RequestFromTable(table Table) (Request, error) {
+	request, err := w.config.rules.RequestFromTable(table)
+	if err != nil || !w.config.revision.keepsTables() {
+		return request, err
+	}
+	if join, isJoin := request.(Join); isJoin && join.hasMarks() && !survivesJSON(table) {
+		return nil, &ParseError{Message: "join: a stack here can have only data that JSON can carry; use ctx.give once the player is in"}
+	}
+	custom, isCustom := request.(Custom)
+	if !isCustom {
+		return request, nil
+	}
+	for name, value := range table.strings.All() {
+		if inner, isTable := value.(Table); isTable && !survivesJSON(inner) {
+			custom.Fields = w.config.rules.requests[strings.ToLower(custom.Name)].restored(custom.Fields, name, inner)
+		}
+	}
+	return custom, nil
 }

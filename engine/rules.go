@@ -11,12 +11,16 @@ type Content struct {
 	Recipes  []RecipeDef
 	Mobs     []MobDef
 	Effects  []EffectDef
+	Stats    []StatDef
 	Settings Table // defaults for every world under these rules; see [CheckSettings]
 
 	Packs    []PackDef // in load order
 	Requests []RequestDef
 	Before   []RequestHook // each runs before the requests of its type, in this order, and may refuse them
 	After    []RequestHook // each runs after one has succeeded, in the same transaction
+
+	Listeners []Listener // in the order in which they run, as are the guards
+	Guards    []Guard
 
 	// Fingerprint, if given, must change whenever an effect or a stat might. A load under the same one
 	// trusts the stats that a save holds for costly effects, and so stays both quick and exact.
@@ -37,6 +41,16 @@ type GameRules struct {
 	packs         []PackDef
 	requests      map[string]*RequestDef // by type in lower case, as are before and after
 	before, after map[string][]Hook
+
+	stats     *statTable
+	tags      map[string]*tag
+	exports   map[string]Hook   // by "pack:name"
+	listeners map[string][]Hook // nil if there is none, as is guards
+	guards    map[string][]Hook
+	reactive  struct{ neighbors, entering bool } // whether any block has such a hook
+
+	builtIn map[string]Request // the engine's own requests, by type
+	asGiven *GameRules         // what these were made from, for an earlier revision
 }
 
 // Item returns the item with the given ID, and whether there is one.
@@ -94,7 +108,10 @@ func (r *GameRules) Materials() []Item {
 	used := map[Item]bool{}
 	for recipe := range maps.Values(r.recipes.byID) {
 		for _, input := range recipe.def.inputs {
-			used[input.Item] = true
+			used[input.item] = true
+			if input.tag != nil {
+				maps.Copy(used, input.tag.items)
+			}
 		}
 	}
 	return r.Items(func(item Item) bool { return used[item] })
@@ -143,11 +160,15 @@ func NewGameRules(content Content) (*GameRules, error) {
 		settings: content.Settings,
 
 		fingerprint: content.Fingerprint,
+		stats:       buildStats(content.Stats, report),
+		tags:        map[string]*tag{},
+		exports:     map[string]Hook{},
+		builtIn:     builtInByType,
 	}
 	r.countMisses(new(int))
 	defer r.countMisses(nil)
 	// Each sort refers only to those before it, but for what linkItems resolves.
-	fill(&r.effects, content.Effects, report, func(d EffectDef) string { return d.ID }, buildEffect)
+	fill(&r.effects, content.Effects, report, func(d EffectDef) string { return d.ID }, r.buildEffect)
 	fill(&r.items, content.Items, report, func(d ItemDef) string { return d.ID }, r.buildItem)
 	r.linkItems(content.Items, report)
 	fill(&r.recipes, content.Recipes, report, func(d RecipeDef) string { return d.ID }, r.buildRecipe)
@@ -167,6 +188,9 @@ func (r *GameRules) buildScripts(content Content, report reporter) {
 			report.errorf("pack %q is defined twice", pack.Name)
 		}
 		r.packs = append(r.packs, buildPack(pack, report))
+		for name, run := range pack.Exports {
+			r.exports[pack.Name+":"+name] = Hook{pack.Name, run}
+		}
 	}
 	r.requests = map[string]*RequestDef{}
 	for _, def := range content.Requests {
@@ -174,4 +198,6 @@ func (r *GameRules) buildScripts(content Content, report reporter) {
 	}
 	r.before = r.indexHooks(content.Before, report.at("before"))
 	r.after = r.indexHooks(content.After, report.at("after"))
+	r.indexListeners(content.Listeners, report.at("listeners"))
+	r.indexGuards(content.Guards, report.at("guards"))
 }

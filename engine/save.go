@@ -10,7 +10,7 @@ import (
 )
 
 // SaveFormat is the latest version of the JSON that [WorldState.MarshalJSON] writes. A save has the earliest
-// that can hold its world, and [LoadWorld] reads them all. Format 2 adds entities' stats; see savedStats.
+// that can hold its world, and [LoadWorld] reads them all. Format 2 adds all that save_format.go looks for.
 const SaveFormat = 2
 
 // The saved form names definitions by ID alone, and holds nothing that a load can work out: no indexes, no
@@ -18,15 +18,17 @@ const SaveFormat = 2
 // Its lists come in the order in which a load needs them.
 type savedWorld struct {
 	savedHeader
-	Palette  []string               `json:"palette,omitzero"`
-	Rows     savedList[savedRow]    `json:"rows,omitzero"`
-	Chests   savedList[savedChest]  `json:"chests,omitzero"`
-	Entities savedList[savedEntity] `json:"entities,omitzero"` // in order of arrival
-	Absent   savedList[savedEntity] `json:"absent,omitzero"`
-	Ground   savedList[savedPile]   `json:"ground,omitzero"`
-	Queue    savedList[savedQueued] `json:"queue,omitzero"`
-	Ledgers  [][]account            `json:"ledgers,omitzero"`
-	Packs    savedList[savedPack]   `json:"packs,omitzero"`
+	Palette  []string                `json:"palette,omitzero"`
+	Timed    savedTimed              `json:"timed,omitzero"`
+	Rows     savedList[savedRow]     `json:"rows,omitzero"`
+	Chests   savedList[savedChest]   `json:"chests,omitzero"`
+	Attached savedList[savedOnBlock] `json:"attached,omitzero"`
+	Entities savedList[savedEntity]  `json:"entities,omitzero"` // in order of arrival
+	Absent   savedList[savedEntity]  `json:"absent,omitzero"`
+	Ground   savedList[savedPile]    `json:"ground,omitzero"`
+	Queue    savedList[savedQueued]  `json:"queue,omitzero"`
+	Ledgers  [][]account             `json:"ledgers,omitzero"`
+	Packs    savedList[savedPack]    `json:"packs,omitzero"`
 }
 
 type savedHeader struct {
@@ -46,6 +48,17 @@ type savedRow struct {
 	Runs []int32 `json:"runs"`
 }
 
+// savedTimed lists the kinds of block and of mob in the world that have the key timer. A load arms the timers of the others that have it now.
+type savedTimed struct {
+	Blocks []string `json:"blocks,omitzero"`
+	Mobs   []string `json:"mobs,omitzero"`
+}
+
+type savedOnBlock struct {
+	At [2]int `json:"at"`
+	savedAttachment
+}
+
 type savedChest struct {
 	ID    string        `json:"id"`
 	At    [2]int        `json:"at"`
@@ -57,6 +70,9 @@ type savedStack struct {
 	Count        int           `json:"count"`
 	Enchantments []savedEffect `json:"enchantments,omitzero"`
 	Slots        []*savedStack `json:"slots,omitzero"`
+	Label        string        `json:"label,omitzero"`
+	Bar          *float64      `json:"bar,omitzero"`
+	Data         savedTable    `json:"data,omitzero"`
 }
 
 type savedEffect struct {
@@ -76,6 +92,7 @@ type savedEntity struct {
 	Moved   float64       `json:"moved,omitzero"`
 	Effects []savedEffect `json:"effects,omitzero"`
 	Stats   *savedStats   `json:"stats,omitzero"`
+	savedExtras
 }
 
 type savedPlayer struct {
@@ -113,18 +130,21 @@ type savedQueued struct {
 	Cause   string       `json:"cause,omitzero"`
 	Ledger  int          `json:"ledger,omitzero"` // 1 + an index into Ledgers
 	Account string       `json:"account,omitzero"`
+	Killer  [2]string    `json:"killer,omitzero"` // by whom, and by what cause
 }
 
 type savedPack struct {
-	Name    string                `json:"name"`
-	Version string                `json:"version"`
-	Data    savedTable            `json:"data,omitzero"`
-	Timers  savedList[savedTimer] `json:"timers,omitzero"`
+	Name      string                `json:"name"`
+	Version   string                `json:"version"`
+	Data      savedTable            `json:"data,omitzero"`
+	Timers    savedList[savedTimer] `json:"timers,omitzero"`
+	Installed bool                  `json:"installed,omitzero"`
 }
 
 type savedTimer struct {
 	Tick    int64        `json:"tick"`
 	Request savedRequest `json:"request"`
+	Name    string       `json:"name,omitzero"`
 }
 
 var causeNames = []string{byCaller: "", byEngine: "engine", byScript: "script"}
@@ -144,13 +164,17 @@ func (w WorldState) WriteJSON(out io.Writer) error {
 		Settings: savedTable{c.ownSettings}, Tick: w.tick, Random: w.random,
 	}}
 	costly, hasStats := w.statsToSave()
-	if hasStats {
+	s.Palette, s.Rows = w.blocks.saved()
+	s.Timed = w.timedKinds()
+	if hasStats || len(s.Timed.Blocks)+len(s.Timed.Mobs) > 0 || w.usesModding() {
 		s.Format = 2
 	}
 	if costly {
 		s.Rules = c.rules.fingerprint
 	}
-	s.Palette, s.Rows = w.blocks.saved()
+	s.Attached = saveEach(w.attachments.All(), func(key cellKey, a *attachment) savedOnBlock {
+		return savedOnBlock{[2]int{key.cell().X, key.cell().Y}, a.saved()}
+	})
 	s.Chests = saveEach(w.chests.All(), func(_ cellKey, chest *PlacedChest) savedChest {
 		return savedChest{chest.ID, [2]int{chest.Cell.X, chest.Cell.Y}, saveSlots(chest.Contents.slots)}
 	})
@@ -214,6 +238,13 @@ func (s ItemStack) saved() *savedStack {
 		return nil
 	}
 	saved := &savedStack{Item: s.item.ID(), Count: s.count, Slots: saveSlots(s.slots())}
+	if s.detail != nil && s.detail.marks != nil {
+		m := s.detail.marks
+		saved.Label, saved.Data = m.label, savedTable{m.data.byPack}
+		if m.bar.given {
+			saved.Bar = &m.bar.value
+		}
+	}
 	for _, m := range s.enchantments() {
 		saved.Enchantments = append(saved.Enchantments, savedEffect{Effect: m.Effect.ID(), Value: m.Value})
 	}
@@ -229,7 +260,7 @@ func saveSlots(slots []ItemStack) (saved []*savedStack) {
 }
 
 func (e *Entity) saved(costlyStats bool) savedEntity {
-	s := savedEntity{ID: e.ID(), At: e.at.saved(), HP: e.hp, Carry: e.carry, Moved: e.moved, Stats: e.savedStats(costlyStats)}
+	s := savedEntity{ID: e.ID(), At: e.at.saved(), HP: e.hp, Carry: e.carry, Moved: e.moved, Stats: e.savedStats(costlyStats), savedExtras: e.savedExtras()}
 	for _, effect := range e.Effects() {
 		saved := savedEffect{Effect: effect.Effect.ID(), Value: effect.Value}
 		counted := false
@@ -263,14 +294,15 @@ func (q *queue) saved() (entries savedList[savedQueued], ledgers [][]account) {
 		numbers[id] = len(ledgers)
 	}
 	entries = saveEach(q.waiting.All(), func(_ uint64, entry *queued) savedQueued {
-		return savedQueued{saveRequest(entry.request), causeNames[entry.cause], numbers[entry.ledger], entry.account}
+		killer := orZero(entry.killer)
+		return savedQueued{saveRequest(entry.request), causeNames[entry.cause], numbers[entry.ledger], entry.account, [2]string{killer.By, killer.Cause}}
 	})
 	return entries, ledgers
 }
 
 func (p packState) saved(name string) savedPack {
-	timers := saveEach(p.allTimers, func(due int64, request Request) savedTimer { return savedTimer{due, saveRequest(request)} })
-	return savedPack{Name: name, Version: p.version.String(), Data: savedTable{p.data}, Timers: timers}
+	timers := saveEach(p.allTimers, func(due int64, t packTimer) savedTimer { return savedTimer{due, saveRequest(t.request), t.name} })
+	return savedPack{Name: name, Version: p.version.String(), Data: savedTable{p.data}, Timers: timers, Installed: p.installed}
 }
 
 // saveRequest takes a request that has been accepted.

@@ -91,6 +91,9 @@ type config struct {
 
 // newConfig takes settings that have been checked. The caller sets the spawn.
 func newConfig(rules *GameRules, r revision, width, height int, own Table) *config {
+	if !r.hasModding() {
+		rules = rules.asFirstReleased()
+	}
 	c := &config{rules: rules, revision: r, width: width, height: height, settings: r.defaults()}
 	for name, value := range rules.settings.strings.All() {
 		c.settings = c.settings.With(name, value)

@@ -22,6 +22,14 @@ const (
 	requestBytes  = 160 // in the queue or on a timer, so that a timer which fires takes no more
 	listItemBytes = 72  // in a built-in request
 
+	attachmentBytes = 104 // a block with data or a timer
+	timerBytes      = 24  // of a block or a mob
+	timerNameBytes  = 64
+	extrasBytes     = 176 // an entity with data, a timer, roles or gauges
+	marksBytes      = 112 // a stack with a label, a bar or data
+	roleBytes       = 16
+	gaugeBytes      = 80
+
 	// shortID is the longest ID of a definition that costs nothing. Memory holds an ID once, but a save
 	// repeats it for each thing.
 	shortID = 32
@@ -32,7 +40,7 @@ const (
 func (w WorldState) Bytes() int64 { return w.bytes() }
 
 func (w *WorldState) bytes() int64 {
-	return w.blocks.bytes() + w.chestBytes + w.entities.bytes + w.absentBytes + w.groundBytes + w.queue.bytes + w.packBytes
+	return w.blocks.bytes() + w.chestBytes + w.entities.bytes + w.absentBytes + w.groundBytes + w.queue.bytes + w.packBytes + w.attachmentBytes
 }
 
 // largest names the part of the world that takes the most.
@@ -47,6 +55,7 @@ func (w *WorldState) largest() string {
 	}
 	consider(w.blocks.bytes(), "the blocks", "")
 	consider(w.chestBytes, "the chests", "")
+	consider(w.attachmentBytes, "the data and timers of blocks", "")
 	consider(w.entities.bytes, "the entities", "")
 	consider(w.absentBytes, "the players who have left", "")
 	consider(w.groundBytes, "the piles on the ground", "")
@@ -99,6 +108,9 @@ func (s *ItemStack) extraBytes() (bytes int64) {
 
 func (d *stackDetail) countBytes() int64 {
 	bytes := detailBytes + slotsBytes(d.slots)
+	if d.marks != nil {
+		bytes += marksBytes + int64(len(d.marks.label)) + d.marks.data.byPack.memory()
+	}
 	for _, m := range d.enchantments {
 		bytes += modifierBytes + idBytes(m.Effect.ID())
 	}
@@ -110,6 +122,13 @@ func (c *PlacedChest) bytes() int64 {
 		return 0
 	}
 	return chestBytes + int64(len(c.ID)) + slotsBytes(c.Contents.slots)
+}
+
+func bytesOnBlock(a attachment) int64 {
+	if a.isEmpty() {
+		return 0
+	}
+	return attachmentBytes + a.bytes()
 }
 
 func bytesOfPile(pile Chest) int64 {
@@ -124,7 +143,7 @@ func (e *Entity) bytes() int64 {
 	if e == nil {
 		return 0
 	}
-	var bytes int64
+	bytes := e.extras.bytes()
 	for i := range e.effects {
 		bytes += effectBytes + idBytes(e.effects[i].Effect.def.ID)
 	}

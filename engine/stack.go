@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// An ItemStack is a number of one item, with any enchantments or, for a carried chest, contents.
+// An ItemStack is a number of one item, with any enchantments, marks of packs or, for a carried chest, contents.
 // The zero ItemStack is empty, and stands for an empty slot.
 type ItemStack struct {
 	item   Item
@@ -19,6 +19,46 @@ type stackDetail struct {
 	depth        int         // how deep chests nest within slots
 	stacks       int         // how many stacks slots hold, nested ones included
 	bytes        int64
+	marks        *marks // nil for none
+	anyMarks     bool   // on it or on what it holds
+}
+
+// marks are what packs put on a stack.
+type marks struct {
+	label string
+	bar   Optional[float64]
+	data  packData
+}
+
+func (m marks) isEmpty() bool { return m.label == "" && !m.bar.given && m.data.isEmpty() }
+
+func (s ItemStack) marks() marks {
+	if s.detail == nil {
+		return marks{}
+	}
+	return orZero(s.detail.marks)
+}
+
+func (s ItemStack) sameMarks(other ItemStack) bool {
+	if s.detail == other.detail {
+		return true
+	}
+	a, b := s.marks(), other.marks()
+	return a.label == b.label && a.bar == b.bar && a.data.byPack.sameEntries(b.data.byPack)
+}
+
+// Label returns what is shown in place of the item's name, or "".
+func (s ItemStack) Label() string { return s.marks().label }
+
+// Bar returns how full the bar under the stack's icon is, from 0 to 1, and whether it has one.
+func (s ItemStack) Bar() (float64, bool) { return s.marks().bar.Get() }
+
+// Data returns a pack's table on the stack.
+func (s ItemStack) Data(pack string) Table { return s.marks().data.of(pack) }
+
+// isPlain reports whether the stack has nothing that a player would miss if it were used up.
+func (s ItemStack) isPlain() bool {
+	return s.detail == nil || (len(s.enchantments()) == 0 && s.Label() == "" && s.marks().data.isEmpty())
 }
 
 // NewItemStack returns a stack, or an error unless 0 ≤ count ≤ the item's stack size.
@@ -49,8 +89,8 @@ func (s ItemStack) Contents() Chest {
 	return Chest{slots: s.slots(), capacity: int32(s.item.Capacity())}
 }
 
-// Add merges other into s as far as it fits, and returns the rest. Different items, different
-// enchantments and chests with contents come back as they were. Anything fits into the zero ItemStack.
+// Add merges other into s as far as it fits, and returns the rest. Stacks that differ in
+// more than their count, and chests with contents, come back as they were. Anything fits into the zero ItemStack.
 func (s ItemStack) Add(other ItemStack) (merged, rest ItemStack) {
 	if s.item.def == nil {
 		return other, ItemStack{}
@@ -65,7 +105,7 @@ func (s ItemStack) Add(other ItemStack) (merged, rest ItemStack) {
 
 // Equal reports whether two stacks hold the same things in the same places.
 func (s ItemStack) Equal(other ItemStack) bool {
-	return s.item == other.item && s.count == other.count &&
+	return s.item == other.item && s.count == other.count && s.sameMarks(other) &&
 		slices.Equal(s.enchantments(), other.enchantments()) && slices.EqualFunc(s.slots(), other.slots(), ItemStack.Equal)
 }
 
@@ -77,7 +117,7 @@ func (s ItemStack) String() string {
 }
 
 func (s ItemStack) stacksWith(other ItemStack) bool {
-	return s.item == other.item && len(s.slots()) == 0 && len(other.slots()) == 0 &&
+	return s.item == other.item && len(s.slots()) == 0 && len(other.slots()) == 0 && s.sameMarks(other) &&
 		slices.Equal(s.enchantments(), other.enchantments())
 }
 
@@ -104,16 +144,31 @@ func (s ItemStack) slots() []ItemStack {
 	return s.detail.slots
 }
 
-// with returns the stack with other details. It keeps both slices, and checks no limit.
+// with returns the stack with other enchantments and contents. It keeps both slices, and checks no limit.
 func (s ItemStack) with(enchantments []Modifier, slots []ItemStack) ItemStack {
+	return s.detailed(enchantments, slots, s.marks())
+}
+
+func (s ItemStack) marked(m marks) ItemStack { return s.detailed(s.enchantments(), s.slots(), m) }
+
+func (s ItemStack) detailed(enchantments []Modifier, slots []ItemStack, m marks) ItemStack {
 	s.detail = nil
 	slots = trimmed(slots)
-	if len(enchantments) > 0 || len(slots) > 0 {
-		s.detail = &stackDetail{enchantments: enchantments, slots: slots}
-		s.detail.depth, s.detail.stacks = measure(slots)
-		s.detail.bytes = s.detail.countBytes()
+	if len(enchantments) == 0 && len(slots) == 0 && m.isEmpty() {
+		return s
 	}
+	d := &stackDetail{enchantments: enchantments, slots: slots, anyMarks: !m.isEmpty() || anyMarks(slots...)}
+	if !m.isEmpty() {
+		d.marks = new(m)
+	}
+	d.depth, d.stacks = measure(slots)
+	d.bytes = d.countBytes()
+	s.detail = d
 	return s
+}
+
+func anyMarks(stacks ...ItemStack) bool {
+	return slices.ContainsFunc(stacks, func(s ItemStack) bool { return s.detail != nil && s.detail.anyMarks })
 }
 
 // enchanted returns a single piece of gear with one more enchantment.

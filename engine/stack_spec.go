@@ -1,6 +1,10 @@
 package engine
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // A StackSpec describes a stack by IDs, in a request or a [Layout]. The zero StackSpec is an empty slot.
 type StackSpec struct {
@@ -8,13 +12,23 @@ type StackSpec struct {
 	Count        Optional[int] // 1
 	Slots        []StackSpec   // the contents of a single chest
 	Enchantments []EffectSpec  // of gear; they take no Duration
+
+	Label string            // shown in place of the item's name
+	Bar   Optional[float64] // from 0 to 1, shown under its icon
+	Data  Table             // a table for each pack, by its name
+
+	asSaved bool // it was read from a stack that the rules would not allow, such as an unknown item
 }
 
 // StackOf returns the spec of count items.
 func StackOf(item string, count int) StackSpec { return StackSpec{Item: item, Count: Some(count)} }
 
 func (s StackSpec) isEmptySlot() bool {
-	return s.Item == "" && !s.Count.given && len(s.Slots) == 0 && len(s.Enchantments) == 0
+	return s.Item == "" && !s.Count.given && len(s.Slots) == 0 && len(s.Enchantments) == 0 && !s.hasMarks()
+}
+
+func (s StackSpec) hasMarks() bool {
+	return s.Label != "" || s.Bar.given || s.Data.Size() > 0 || slices.ContainsFunc(s.Slots, StackSpec.hasMarks)
 }
 
 // Stack returns the stack that spec describes. The error is a [*Rejection].
@@ -24,11 +38,19 @@ func (r *GameRules) stack(spec StackSpec, depth int) (ItemStack, error) {
 	if spec.isEmptySlot() {
 		return ItemStack{}, nil
 	}
+	if spec.asSaved {
+		return r.stackAsSaved(spec, depth)
+	}
 	item, err := r.items.find(spec.Item)
 	if err != nil {
 		return ItemStack{}, err
 	}
+	m, err := newMarks(spec.Label, spec.Bar, spec.Data)
+	if err != nil {
+		return ItemStack{}, err
+	}
 	stack, err := NewItemStack(item, spec.Count.Or(1))
+	stack = stack.marked(m)
 	if err == nil && len(spec.Slots) > 0 {
 		stack, err = r.filled(stack, spec.Slots, depth)
 	}
@@ -40,6 +62,49 @@ func (r *GameRules) stack(spec StackSpec, depth int) (ItemStack, error) {
 		}
 	}
 	return stack.less(0), err
+}
+
+func newMarks(label string, bar Optional[float64], data Table) (m marks, err error) {
+	if label != "" {
+		err = checkShortText("a label", label, MaxLabel)
+	}
+	if bar.given {
+		err = cmp.Or(err, checkRange("bar", bar.value, 0, 1))
+		m.bar = Some(unsignedZero(bar.value))
+	}
+	if err != nil {
+		return m, err
+	}
+	m.label = strings.Clone(label)
+	m.data, err = newPackData(data)
+	return m, err
+}
+
+// stackAsSaved lets a script put back what it has read, by the checks of a load.
+func (r *GameRules) stackAsSaved(spec StackSpec, depth int) (ItemStack, error) {
+	l := newLoader(r, Revision)
+	stack := l.stack(spec.saved(), depth)
+	if l.err != nil {
+		return ItemStack{}, reject(BadRequest, "%v", l.err)
+	}
+	return stack, nil
+}
+
+func (s StackSpec) saved() *savedStack {
+	if s.isEmptySlot() {
+		return nil
+	}
+	saved := &savedStack{Item: s.Item, Count: s.Count.Or(1), Label: s.Label, Data: savedTable{s.Data}}
+	if s.Bar.given {
+		saved.Bar = &s.Bar.value
+	}
+	for _, e := range s.Enchantments {
+		saved.Enchantments = append(saved.Enchantments, savedEffect{Effect: e.Effect, Value: e.Value.Or(1)})
+	}
+	for _, inner := range s.Slots {
+		saved.Slots = append(saved.Slots, inner.saved())
+	}
+	return saved
 }
 
 func (r *GameRules) filled(chest ItemStack, specs []StackSpec, depth int) (ItemStack, error) {

@@ -33,23 +33,30 @@ func (s *RawStats) Fields() [6]*float64 {
 // ±[MaxStat] and whole-number ones rounded down. After the last, max HP is at least 1, and attack,
 // defense, speed and reach at least 0. The error is the first effect's that fails.
 func (s EntityStats) Apply(effects ...Modifier) (EntityStats, error) {
+	all := allStats{own: s}
 	for _, effect := range effects {
 		var err error
-		s, _, err = s.step(effect)
+		all, _, err = all.step(effect)
 		if err != nil {
 			return EntityStats{}, err
 		}
 	}
-	return s.floored(), nil
+	return all.own.floored(), nil
+}
+
+// allStats are the engine's own stats, and the packs', which are nil while they are at their bases.
+type allStats struct {
+	own   EntityStats
+	packs []float64
 }
 
 // step applies one effect of several, and returns the script steps that it took.
 // On an error the stats come back as they were.
-func (s EntityStats) step(m Modifier) (EntityStats, int64, error) {
+func (s allStats) step(m Modifier) (allStats, int64, error) {
 	if !m.Effect.Known() {
 		return s, 0, nil
 	}
-	raw, steps, err := m.Effect.def.Apply(s.raw(), m.Value)
+	raw, packs, steps, err := m.Effect.def.apply(s.own.raw(), s.packs, m.Value)
 	if err != nil {
 		return s, steps, asRejection(err)
 	}
@@ -58,7 +65,7 @@ func (s EntityStats) step(m Modifier) (EntityStats, int64, error) {
 			return s, steps, reject(ScriptError, "effect %q made %s NaN", m.Effect.ID(), StatNames()[i])
 		}
 	}
-	return raw.rounded(), steps, nil
+	return allStats{raw.rounded(), packs}, steps, nil
 }
 
 // rounded takes stats that are not NaN.
@@ -97,7 +104,7 @@ func (s EntityStats) checkAsBase(report func(stat, problem string)) {
 	}
 }
 
-func (s EntityStats) value() Value {
+func (s EntityStats) table() Table {
 	raw := s.raw()
 	fields := [6]field{}
 	for i, name := range StatNames() {

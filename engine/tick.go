@@ -2,7 +2,8 @@ package engine
 
 // Tick advances time by one. First every entity ticks; see [Entity.Tick]. Then, entity by entity in
 // order of arrival, come the OnTick hooks of the effects that acted, the OnExpire hooks of those that
-// ran out, and a mob's own OnTick. Last, the timers that are due become follow-ups.
+// ran out, and a mob's own OnTick. Then come the OnTimer hooks that are due. Last, the packs' timers that
+// are due become follow-ups.
 type Tick struct{}
 
 // Type returns "tick".
@@ -21,7 +22,7 @@ func (Tick) handle(tx *Tx) (Value, error) {
 		e := w.entities.copyAt(due, w.tick-1)
 		expired := e.tick()
 		for _, modifier := range expired {
-			tx.emit(Event{Name: EventEffectExpired, Target: e.ID(), Effect: modifier.Effect.ID()})
+			tx.emit(Event{Name: EventEffectExpired, Target: e.ID(), Effect: modifier.Effect.ID(), At: Some(e.at)})
 			if modifier.Effect.def.OnExpire.exists() {
 				scripted = scripted.Set(due, struct{}{})
 			}
@@ -32,15 +33,17 @@ func (Tick) handle(tx *Tx) (Value, error) {
 		e.setHP(e.hp)
 		tx.store(e)
 	}
+	tx.callDeferredAlone()
 	for a := range scripted.Keys() {
 		before, _ := start.Get(a)
 		tx.runTickHooks(before)
 	}
+	tx.runTimers()
 	tx.fireTimers()
 	return nil, nil
 }
 
-// runTickHooks takes an entity as it was when the tick began. Its hooks stop once it is dead.
+// runTickHooks takes an entity as it was when the tick began. Its hooks stop once it is dead or gone.
 func (tx *Tx) runTickHooks(before *Entity) {
 	w := &tx.world
 	w.work += visitSteps
@@ -49,8 +52,8 @@ func (tx *Tx) runTickHooks(before *Entity) {
 		if !hook.exists() {
 			return
 		}
-		if stored, _ := w.entities.byArrival.Get(before.entry.arrival); !stored.frozen() {
-			tx.callGuarded(hook, Call{Entity: stored.asOf(w.tick), Value: value})
+		if stored, there := w.entities.byArrival.Get(before.entry.arrival); there && !stored.frozen() {
+			tx.callAlone(hook, Call{Entity: stored.asOf(w.tick), Value: value})
 		}
 	}
 	for modifier := range before.modifiers() {

@@ -13,12 +13,18 @@ type Tx struct {
 	unstoppable bool   // the request is a tick or a death, which no hook may stop
 	lent        bool   // a hook has had the Tx
 	doomed      string // who is dying, if the request is a death
+	killer      Agent  // and by whose doing
+	unguarded   bool   // a world is being set up
+	consulted   bool   // the draft is dropped
 	ceiling     int64  // on the size of the draft
 
-	// The hook that is running.
-	inHook bool
-	pack   string
-	budget Budget
+	// The hook that is running. Those around it keep their frames on Go's stack.
+	frame       frame
+	budget      Budget
+	brokenGuard *Rejection // the first guard that failed inside a hook
+	watched     bool       // some hook holds an Owner
+	timed       Owner      // whose timer is running, wherever it moves; zero once it is gone
+	tending     string     // the chest whose OnChange is running
 
 	// What scripts have spent, which no rollback gives back.
 	limit    allowance
@@ -27,6 +33,7 @@ type Tx struct {
 	accounts []account
 	account  string
 	starved  map[string]bool // the accounts that have been reported as spent
+	spenders []account       // what each pack's hooks have taken of the request's account, for messages
 }
 
 // A savepoint is the part of a Tx that rolling back restores.
@@ -34,6 +41,7 @@ type savepoint struct {
 	world    WorldState
 	events   []Event
 	deferred []deferredCall
+	notices  []Notice
 }
 
 // blankTxs spares most requests their largest allocation.
@@ -50,6 +58,9 @@ func (tx *Tx) release() {
 
 // World returns the draft as it is now, to read from.
 func (tx *Tx) World() WorldState { return tx.world }
+
+// Rules returns the rules that the world runs under.
+func (tx *Tx) Rules() *GameRules { return tx.world.config.given() }
 
 // begin returns a transaction for a request that has left the queue.
 func (w *WorldState) begin(entry queued) *Tx {
@@ -79,6 +90,7 @@ func (w *WorldState) begin(entry queued) *Tx {
 		// The death goes ahead even if a hook takes the target's last HP first.
 		if _, err := w.living(request.Target); err == nil || entry.cause == byEngine {
 			tx.unstoppable, tx.doomed = true, request.Target
+			tx.killer = orZero(entry.killer)
 		}
 	}
 	return tx

@@ -10,17 +10,23 @@ type Unknown struct {
 	Items   map[string]int // held, stored or placed
 	Mobs    map[string]int
 	Effects map[string]int // on entities and as enchantments
-	Packs   map[string]int // the top-level entries of each one's data, and its timers
+	Packs   map[string]int // the top-level entries of each one's data, its timers, the things that it has data on, and 1 if it is installed
+	Gauges  map[string]int // the players who have each
 }
 
 // IsEmpty reports whether the rules define everything.
-func (u Unknown) IsEmpty() bool { return len(u.Items)+len(u.Mobs)+len(u.Effects)+len(u.Packs) == 0 }
+func (u Unknown) IsEmpty() bool {
+	return len(u.Items)+len(u.Mobs)+len(u.Effects)+len(u.Packs)+len(u.Gauges) == 0
+}
 
 // Unknown looks through the whole world for what its rules do not define.
 func (w WorldState) Unknown() Unknown {
-	u := Unknown{Items: map[string]int{}, Mobs: map[string]int{}, Effects: map[string]int{}, Packs: map[string]int{}}
+	u := &census{Unknown{Items: map[string]int{}, Mobs: map[string]int{}, Effects: map[string]int{}, Packs: map[string]int{}}, w.config.rules}
 	for _, block := range w.blocks.all() {
 		u.countStack(ItemStack{item: block, count: 1})
+	}
+	for _, a := range w.attachments.All() {
+		u.countData(a.data)
 	}
 	for _, chest := range w.chests.All() {
 		for _, stack := range chest.Contents.slots {
@@ -34,7 +40,10 @@ func (w WorldState) Unknown() Unknown {
 	}
 	for name, pack := range w.packs.All() {
 		if !w.config.rules.hasPack(name) && !pack.isBlank() {
-			u.Packs[name] = pack.data.Size() + pack.timerCount
+			u.Packs[name] += pack.data.Size() + pack.timerCount
+			if pack.installed {
+				u.Packs[name]++
+			}
 		}
 	}
 	for _, e := range w.entities.byArrival.All() {
@@ -43,29 +52,53 @@ func (w WorldState) Unknown() Unknown {
 	for _, e := range w.absent.All() {
 		u.countEntity(e)
 	}
-	return u
+	return u.Unknown
 }
 
-func (u Unknown) countEntity(e *Entity) {
+type census struct {
+	Unknown
+	rules *GameRules
+}
+
+func (u *census) countData(data packData) {
+	for pack := range data.byPack.strings.Keys() {
+		if !u.rules.hasPack(pack) {
+			u.Packs[pack]++
+		}
+	}
+}
+
+func (u *census) countEntity(e *Entity) {
 	if e.inert() {
 		u.Mobs[e.Name()]++
 	}
 	for _, own := range e.effects {
 		u.countEffect(own.Effect)
 	}
+	u.countData(e.extras.get().data)
+	for _, g := range e.extras.get().gauges {
+		if e.knowsGauge(g.id) {
+			continue
+		}
+		if u.Gauges == nil {
+			u.Gauges = map[string]int{}
+		}
+		u.Gauges[g.id]++
+	}
 	e.visitStacks(u.countStack)
 }
 
-func (u Unknown) countStack(stack ItemStack) {
+func (u *census) countStack(stack ItemStack) {
 	if stack.item.Kind() == KindUnknown {
 		u.Items[stack.item.ID()] += stack.count
 	}
+	u.countData(stack.marks().data)
 	for _, enchantment := range stack.enchantments() {
 		u.countEffect(enchantment.Effect)
 	}
 }
 
-func (u Unknown) countEffect(effect Effect) {
+func (u *census) countEffect(effect Effect) {
 	if !effect.Known() {
 		u.Effects[effect.ID()]++
 	}
@@ -85,6 +118,9 @@ func (w WorldState) PurgeUnknown() WorldState {
 		purged.Contents.slots = p.slots(chest.Contents.slots)
 		p.world.putChest(&purged)
 		p.spill(chest.Cell)
+	}
+	for key, a := range w.attachments.All() {
+		p.world.attach(key, w.blocks.at(key.cell()), attachment{a.data.known(w.config.rules), a.due})
 	}
 	for cell, block := range w.blocks.all() {
 		if block.Kind() == KindUnknown {
@@ -128,7 +164,9 @@ func (p *purger) stack(s ItemStack) ItemStack {
 		p.orphans = append(p.orphans, contents...)
 		return ItemStack{}
 	}
-	return s.with(slices.DeleteFunc(s.Enchantments(), func(m Modifier) bool { return !m.Effect.Known() }), contents)
+	m := s.marks()
+	m.data = m.data.known(p.world.config.rules)
+	return s.detailed(slices.DeleteFunc(s.Enchantments(), func(m Modifier) bool { return !m.Effect.Known() }), contents, m)
 }
 
 func (p *purger) slots(slots []ItemStack) []ItemStack {
@@ -142,6 +180,11 @@ func (p *purger) slots(slots []ItemStack) []ItemStack {
 // entity needs no restat, since nothing unknown has any effect.
 func (p *purger) entity(e Entity) *Entity {
 	e.removeEffects(func(effect TimedEffect) bool { return !effect.Effect.Known() })
+	if e.extras != nil {
+		e.forgetWithheld()
+		e.extras.data = e.extras.data.known(p.world.config.rules)
+		e.extras.gauges = slices.DeleteFunc(e.extras.gauges, func(g gauge) bool { return !e.knowsGauge(g.id) })
+	}
 	if e.isPlayer() {
 		e.cursor = p.stack(e.cursor)
 		e.gear = new(*e.gear)

@@ -11,7 +11,7 @@ import (
 )
 
 // AppendJSON appends v as compact JSON, with keys in order. A table that is not a list is an object,
-// whose number keys are written as strings. Nil is null.
+// whose number keys are written as strings. A key that would then be the same as another is put in brackets. Nil is null.
 func AppendJSON(b []byte, v Value) []byte {
 	if v == nil {
 		v = Null{}
@@ -74,11 +74,34 @@ func (t Table) appendJSON(b []byte) []byte {
 
 // appendMembers appends `"key":value,` for each entry.
 func (t Table) appendMembers(b []byte) []byte {
+	var written map[string]bool // the keys that are not written as they are held
+	distinct := func(name string) string {
+		for t.strings.Has(name) || written[name] {
+			name = "[" + name + "]"
+		}
+		if written == nil {
+			written = map[string]bool{}
+		}
+		written[name] = true
+		return name
+	}
 	for key, value := range t.numbers.All() {
-		b = append(rawjson.AppendNumber(append(b, '"'), key), '"', ':')
-		b = append(value.appendJSON(b), ',')
+		b = append(b, '"')
+		if t.strings.Len() == 0 {
+			b = rawjson.AppendNumber(b, key)
+		} else {
+			b = append(b, distinct(numberText(key))...)
+		}
+		b = append(value.appendJSON(append(b, '"', ':')), ',')
 	}
 	for key, value := range t.strings.All() {
+		if !utf8.ValidString(key) {
+			lossy := string([]rune(key))
+			if t.strings.Has(lossy) || written[lossy] {
+				lossy = "[" + strconv.Quote(key) + "]"
+			}
+			key = distinct(lossy)
+		}
 		b = append(rawjson.AppendString(b, key), ':')
 		b = append(value.appendJSON(b), ',')
 	}
@@ -98,7 +121,7 @@ func survivesJSON(value Value) bool {
 				return false
 			}
 		}
-		return value.IsList() || (value.numbers.Len() == 0 && value.object == (value.Size() == 0))
+		return value.sealed == nil && (value.IsList() || (value.numbers.Len() == 0 && value.object == (value.Size() == 0)))
 	}
 	return true
 }

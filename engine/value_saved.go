@@ -18,6 +18,7 @@ import (
 //	{"$bytes": BASE64}                a string that is not UTF-8
 //	{"$table": [KEY, VALUE, …]}       an unmarked table that is neither a list nor has only plain names
 //	{"$object": [KEY, VALUE, …]}      a table marked as an object, unless it is empty
+//	{"$sealed": [TABLE, HIDDEN]}      a table with a seal
 type savedTable struct{ Table }
 
 func (s savedTable) MarshalJSONTo(encoder *jsontext.Encoder) error {
@@ -26,10 +27,10 @@ func (s savedTable) MarshalJSONTo(encoder *jsontext.Encoder) error {
 	return w.err
 }
 
-func (s savedTable) IsZero() bool { return s.Size() == 0 && !s.object }
+func (s savedTable) IsZero() bool { return s.Size() == 0 && !s.object && s.sealed == nil }
 
-// maxSavedDepth allows for the forms, which take two levels of JSON for one table.
-const maxSavedDepth = 2*MaxValueDepth + 1
+// maxSavedDepth allows for the forms, which take up to four levels of JSON for one table.
+const maxSavedDepth = 4*MaxValueDepth + 1
 
 func (s *savedTable) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	value, err := readSaved(decoder, maxSavedDepth)
@@ -91,6 +92,13 @@ func (w *valueWriter) value(v Value) {
 
 func (w *valueWriter) table(t Table) {
 	switch {
+	case t.sealed != nil:
+		hidden := *t.sealed
+		t.sealed = nil
+		w.tokens(jsontext.BeginObject, jsontext.String("$sealed"), jsontext.BeginArray)
+		w.table(t)
+		w.table(hidden)
+		w.tokens(jsontext.EndArray, jsontext.EndObject)
 	case t.IsList():
 		w.tokens(jsontext.BeginArray)
 		for _, item := range t.numbers.All() {
@@ -201,6 +209,14 @@ func valueOfForm(form string, body Value) (Value, error) {
 		return String(decoded), err
 	}
 	items, ok := body.(Table)
+	if form == "$sealed" {
+		open, hasOpen := items.Get(Number(1)).(Table)
+		hidden, hasHidden := items.Get(Number(2)).(Table)
+		if !hasOpen || !hasHidden || open.sealed != nil || items.Size() != 2 {
+			return nil, malformed
+		}
+		return open.withSeal(hidden), nil
+	}
 	if (form != "$table" && form != "$object") || !ok || !items.IsList() || items.Size()%2 != 0 {
 		return nil, malformed
 	}

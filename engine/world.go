@@ -17,21 +17,23 @@ type WorldState struct {
 	random uint64
 	work   int64 // no part of the state; see budget.go
 
-	blocks   grid
-	chests   persist.Map[cellKey, *PlacedChest]
-	entities population
-	absent   persist.Map[string, *Entity] // players who have left, as they were then
-	ground   persist.Map[cellKey, Chest]  // piles, none of them empty
-	queue    queue
-	packs    persist.Map[string, packState] // also of packs that the rules no longer have
+	blocks      grid
+	chests      persist.Map[cellKey, *PlacedChest]
+	attachments persist.Map[cellKey, *attachment] // of blocks, none of them empty
+	entities    population
+	absent      persist.Map[string, *Entity] // players who have left, as they were then
+	ground      persist.Map[cellKey, Chest]  // piles, none of them empty
+	queue       queue
+	packs       persist.Map[string, packState] // also of packs that the rules no longer have
 
 	// Indexes of the above.
-	ids     persist.Map[string, holder]
-	present persist.Map[string, arrival] // players who are in
-	names   nameIndex
+	ids         persist.Map[string, holder]
+	present     persist.Map[string, arrival] // players who are in
+	names       nameIndex
+	blockTimers schedule
 
 	// The sizes of the parts that do not keep their own; see size.go.
-	chestBytes, absentBytes, groundBytes, packBytes int64
+	chestBytes, absentBytes, groundBytes, packBytes, attachmentBytes int64
 }
 
 // A PlacedChest is a chest that fills a cell.
@@ -43,7 +45,7 @@ type PlacedChest struct {
 }
 
 // Rules returns the rules that the world runs under.
-func (w WorldState) Rules() *GameRules { return w.config.rules }
+func (w WorldState) Rules() *GameRules { return w.config.given() }
 
 // Width returns the number of cells in a row.
 func (w WorldState) Width() int { return w.config.width }
@@ -150,6 +152,9 @@ func (w WorldState) Players() []Player {
 // PlayerIDs yields the IDs of the players who are in, in order.
 func (w WorldState) PlayerIDs() iter.Seq[string] { return w.present.Keys() }
 
+// AbsentPlayerIDs yields the IDs of the players who have left, in order.
+func (w WorldState) AbsentPlayerIDs() iter.Seq[string] { return w.absent.Keys() }
+
 // AbsentPlayer returns a player who has left, as they would come back, and whether there is one with that ID.
 func (w WorldState) AbsentPlayer(id string) (Player, bool) {
 	if record, ok := w.absent.Get(id); ok {
@@ -179,13 +184,14 @@ func (w *WorldState) putChest(chest *PlacedChest) {
 	w.chestBytes += chest.bytes() - old.bytes()
 }
 
-// clearCell empties a cell, and returns its block as a stack, with the contents of a chest.
+// clearCell empties a cell, drops what was attached to it, and returns its block as a stack, with the contents of a chest.
 func (w *WorldState) clearCell(c Cell) ItemStack {
 	block := w.blocks.at(c)
 	if block == (Item{}) {
 		return ItemStack{}
 	}
 	stack := ItemStack{item: block, count: 1}
+	w.attach(c.key(), block, attachment{})
 	w.blocks = w.blocks.with(c, Item{})
 	if chest, ok := w.chests.Get(c.key()); ok {
 		w.chests = w.chests.Delete(c.key())

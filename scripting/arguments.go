@@ -1,6 +1,7 @@
 package scripting
 
 import (
+	"cmp"
 	"math"
 
 	lua "github.com/yuin/gopher-lua"
@@ -21,12 +22,11 @@ func checkText(t *vm.Thread, n int) string {
 }
 
 // checkID reads the first argument, which may also be an entity or a chest as ctx.entity describes it.
-func checkID(t *vm.Thread) string {
-	const n = 1
+func checkID(t *vm.Thread) string { return checkIDAt(t, 1) }
+
+func checkIDAt(t *vm.Thread, n int) string {
 	if table, ok := t.Get(n).(*lua.LTable); ok {
-		if id, ok := t.Field(table, lua.LString("id")).(lua.LString); ok {
-			t.Replace(n, id)
-		}
+		t.Replace(n, cmp.Or[lua.LValue](idOf(t, table), table))
 	}
 	return checkText(t, n)
 }

@@ -51,7 +51,8 @@ func (f Function) AsConsole(label string, returns bool) ConsoleFunc {
 		call := &consoleCall{UI: ui, pack: pack}
 		output, err := world.Consult(engine.Hook{Pack: pack, Run: func(tx *engine.Tx, _ engine.Call) (output engine.Value, err error) {
 			budget := (*vm.Budget)(tx.Budget())
-			call.ctx = &context{host: host{loader}, tx: tx, console: call}
+			call.ctx = f.newContext(tx)
+			call.ctx.console = call
 			err = loader.runtime.Do(budget, call.ctx, func(t *vm.Thread) { output = call.run(t, f.fn, returns, args) })
 			meter.record(vm.Budget(granted), *budget)
 			if err != nil {
@@ -156,12 +157,12 @@ func (u *consoleCall) checkOwn(player, call string) {
 	}
 }
 
-// notInConsole guards a method of ctx that writes.
-func notInConsole(m method) func(*context) int {
+// notInConsole guards a method of ctx that writes, or that reads what packs keep to themselves.
+func notInConsole(name string, run func(*context) int) func(*context) int {
 	return func(c *context) int {
 		if c.console != nil {
-			c.thread.Raise("a console cannot call ctx.%s; send a request with ui.send, or stop with ui.fail", m.name)
+			c.thread.Raise("a console cannot call ctx.%s; send a request with ui.send, or stop with ui.fail", name)
 		}
-		return m.run(c)
+		return run(c)
 	}
 }

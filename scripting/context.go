@@ -14,14 +14,22 @@ import (
 // A context is one call of a hook: its host, and what stands behind its ctx table.
 type context struct {
 	host
-	tx     *engine.Tx
-	thread *vm.Thread
-	handle *lua.LTable
-	data   *draft // nil until ctx.data is used
+	tx       *engine.Tx
+	thread   *vm.Thread
+	handle   *lua.LTable
+	pack     string
+	revision int
+
+	loans    loans
+	settings lua.LValue // nil until ctx.settings is used
 
 	grantedMemory, copied int64 // see detached
 
 	console *consoleCall // nil unless a console's function is running, which may only read
+}
+
+func (f Function) newContext(tx *engine.Tx) *context {
+	return &context{host: host{f.pack.loader}, tx: tx, pack: f.pack.pack.Name, revision: tx.Revision(), grantedMemory: tx.Budget().Memory}
 }
 
 // A method is a function of ctx, with its price in steps and in bytes that the state may keep.
@@ -37,23 +45,56 @@ const rejectionSteps = 5000
 // maxNameBytes is longer than any name in ctx, and spares hashing a huge key.
 const maxNameBytes = 64
 
-var (
-	contextFields    = []string{"data", "height", "settings", "tick", "width"}
-	contextNames     []string // of fields and methods, in order
-	contextFunctions = map[string]*lua.LFunction{}
-)
+// A methodSet is the names that ctx has under some revision.
+type methodSet struct {
+	names     []string // of fields and methods, in order
+	functions map[string]*lua.LFunction
+}
+
+var allMethods, firstMethodSet methodSet
 
 func init() {
-	contextNames = slices.Clone(contextFields)
-	for i, m := range slices.Concat(readingMethods, writingMethods, flowMethods) {
-		if i >= len(readingMethods) {
-			m.run = notInConsole(m)
-		}
-		contextNames = append(contextNames, m.name)
-		contextFunctions[m.name] = vm.NewFunction(m.name, m.call)
+	methods := slices.Clone(readingMethods)
+	for _, m := range slices.Concat(writingMethods, blockMethods, flowMethods) {
+		m.run = notInConsole(m.name, writing(m))
+		methods = append(methods, m)
 	}
-	slices.Sort(contextNames)
+	for _, m := range privateMethods {
+		m.run = notInConsole(m.name, m.run)
+		methods = append(methods, m)
+	}
+	allMethods = newMethodSet(methods)
+	firstMethodSet = newMethodSet(slices.DeleteFunc(methods, func(m method) bool { return !slices.Contains(firstMethods, m.name) }))
 }
+
+func newMethodSet(methods []method) methodSet {
+	set := methodSet{[]string{"data", "height", "settings", "tick", "width"}, map[string]*lua.LFunction{}}
+	for _, m := range methods {
+		set.names = append(set.names, m.name)
+		set.functions[m.name] = vm.NewFunction(m.name, m.call)
+	}
+	slices.Sort(set.names)
+	return set
+}
+
+func (c *context) methods() *methodSet {
+	if c.hasModding() {
+		return &allMethods
+	}
+	return &firstMethodSet
+}
+
+// writing keeps a method that changes the world from the hooks that only read.
+func writing(m method) func(*context) int {
+	return func(c *context) int {
+		if c.tx.ReadOnly() {
+			c.thread.Raise("ctx.%s changes the world, and %s", m.name, onlyReads)
+		}
+		return m.run(c)
+	}
+}
+
+const onlyReads = "a guard, and an export that a guard or a view calls, may only read"
 
 // call finds the context through the thread, so that every hook can share the same functions.
 func (m method) call(t *vm.Thread) int {
@@ -62,7 +103,9 @@ func (m method) call(t *vm.Thread) int {
 		t.Remove(1) // ctx:give(…) is ctx.give(…)
 	}
 	t.Charge(m.steps, m.bytes)
+	c.settleAttached()
 	results := m.run(c)
+	c.catchUp()
 	t.Charge(0, 0) // the transaction has deducted its own work
 	return results
 }
@@ -71,6 +114,9 @@ func (m method) call(t *vm.Thread) int {
 func (c *context) Random() (float64, error) {
 	if c.console != nil {
 		return 0, errors.New("a console cannot draw random numbers; do that in a request")
+	}
+	if c.tx.ReadOnly() {
+		return 0, errors.New("a guard cannot draw random numbers, and nor can an export that a guard or a view calls")
 	}
 	return c.tx.Random(), nil
 }
@@ -82,12 +128,9 @@ func (c *context) Get(key lua.LValue) lua.LValue {
 		if c.console != nil {
 			c.thread.Raise("a console cannot read ctx.data; show it with sandbox.view, and read that with ui.view()")
 		}
-		if c.data == nil {
-			c.data = newDraft(c.thread, c.tx.Data(), dataManner)
-		}
-		return c.data.handle
+		return c.ownData().handle
 	case "settings":
-		return c.lend(c.tx.World().Settings(), settingsManner)
+		return c.lendSettings()
 	case "tick":
 		return lua.LNumber(c.tx.World().Ticks())
 	case "width":
@@ -95,7 +138,16 @@ func (c *context) Get(key lua.LValue) lua.LValue {
 	case "height":
 		return lua.LNumber(c.tx.World().Height())
 	}
-	return findMethod(c.thread, "ctx", string(name), contextFunctions, contextNames)
+	return findMethod(c.thread, "ctx", string(name), c.methods().functions, c.methods().names)
+}
+
+// lendSettings gives the same table each time, at the price of a new one, which is what the first release charged.
+func (c *context) lendSettings() lua.LValue {
+	fresh := c.lend(c.tx.World().Settings(), settingsManner)
+	if c.settings == nil || !c.hasModding() {
+		c.settings = fresh
+	}
+	return c.settings
 }
 
 func (c *context) Set(key, value lua.LValue) {
@@ -105,16 +157,16 @@ func (c *context) Set(key, value lua.LValue) {
 	if key != lua.LString("data") {
 		c.thread.Raise("cannot set ctx.%.64s; keep your own values in ctx.data", c.thread.Text(key))
 	}
-	c.data = replacement(c.thread, value, dataManner)
+	c.replaceData(value)
 }
 
 func (*context) Len() int { return 0 }
 
 func (c *context) Next(key lua.LValue) (k, v lua.LValue) {
 	if c.console != nil {
-		return nextNamed(c, slices.DeleteFunc(slices.Clone(contextNames), func(name string) bool { return name == "data" }), key)
+		return nextNamed(c, slices.DeleteFunc(slices.Clone(c.methods().names), func(name string) bool { return name == "data" }), key)
 	}
-	return nextNamed(c, contextNames, key)
+	return nextNamed(c, c.methods().names, key)
 }
 
 // nextNamed is Next for a table with a fixed list of names.
@@ -155,7 +207,10 @@ func (c *context) check(call string, err error) {
 		code = rejection.Code
 	}
 	t.Charge(rejectionSteps+c.tx.World().Rules().RejectionSteps(code), 0)
+	_, vetoed := errors.AsType[*engine.Veto](err)
 	switch {
+	case vetoed:
+		t.Raise("%s: a guard refused: %v [%s]", call, err, rejection.Code)
 	case !isRejection || rejection.Code == engine.ScriptError:
 		t.Raise("%s: %v", call, err)
 	case rejection.Code == engine.ScriptLimit:

@@ -10,9 +10,10 @@ import (
 
 var flowMethods = []method{
 	{"after", 150, 400, (*context).after},
+	{"cancel", 60, 0, (*context).cancel},
 	{"emit", 80, 900, (*context).emit},
 	{"enqueue", 150, 400, (*context).enqueue},
-	{"refuse", 0, 0, (*context).refuse},
+	{"say", 80, 900, (*context).say},
 }
 
 const (
@@ -66,7 +67,31 @@ func (c *context) enqueue() int {
 }
 
 func (c *context) after() int {
-	c.check("ctx.after", c.tx.After(checkWhole(c.thread, 1), c.requestArgument(2, "ctx.after")))
+	t := c.thread
+	ticks, request := checkWhole(t, 1), c.requestArgument(2, "ctx.after")
+	if t.Get(3).Type() == lua.LTString && c.hasModding() {
+		c.check("ctx.after", c.tx.AfterNamed(ticks, request, checkText(t, 3)))
+	} else {
+		c.check("ctx.after", c.tx.After(ticks, request))
+	}
+	return 0
+}
+
+func (c *context) cancel() int {
+	return c.thread.Return(lua.LBool(c.tx.Cancel(checkText(c.thread, 1))))
+}
+
+func (c *context) say() int {
+	t, player := c.thread, ""
+	if t.Get(1) != lua.LNil {
+		player = checkID(t)
+		if player == "" {
+			t.ArgError(1, "a player's ID, or nil for everybody, expected")
+		}
+	}
+	text := checkText(t, 2)
+	chargeOutput(t, engine.String(text))
+	c.check("ctx.say", c.tx.Say(player, text))
 	return 0
 }
 
@@ -89,7 +114,7 @@ func (c *context) checkRequest(table engine.Table, call string) engine.Request {
 	}
 	c.thread.Charge(table.Bytes(), 0)
 	chargeOutput(c.thread, table)
-	request, err := c.tx.World().Rules().RequestFromTable(table)
+	request, err := c.tx.World().RequestFromTable(table)
 	c.check(call, err)
 	return request
 }

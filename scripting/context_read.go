@@ -13,11 +13,16 @@ var readingMethods = []method{
 	{"block", 10, 0, (*context).block},
 	{"count", 20, 0, (*context).count},
 	{"entity", 20, 0, (*context).entity},
+	{"find", 20, 0, (*context).find},
 	{"ground", 20, 0, (*context).ground},
+	{"has_role", 20, 0, (*context).hasRole},
 	{"mobs", 10, 0, (*context).mobs},
 	{"near", 20, 0, (*context).near},
+	{"path", 40, 0, (*context).path},
 	{"players", 10, 0, (*context).players},
 	{"random", 2, 0, func(c *context) int { return vm.Random(c.thread) }},
+	{"sight", 20, 0, (*context).sight},
+	{"slot", 20, 0, (*context).slot},
 }
 
 // listedSteps is the price of each ID in a list, which pays for sorting it too.
@@ -37,21 +42,42 @@ func (c *context) block() int {
 }
 
 func (c *context) count() int {
-	id := checkID(c.thread)
-	c.console.checkOwn(id, "ctx.count")
-	count, err := c.tx.Count(id, checkText(c.thread, 2))
+	container := c.container(1)
+	c.console.checkOwn(container.ID, "ctx.count")
+	count, err := c.tx.CountIn(container, checkText(c.thread, 2))
 	c.check("ctx.count", err)
 	return c.thread.Return(lua.LNumber(count))
+}
+
+func (c *context) slot() int {
+	container := c.container(1)
+	c.console.checkOwn(container.ID, "ctx.slot")
+	stack, err := c.tx.Slot(container, checkIndex(c.thread, 2))
+	c.check("ctx.slot", err)
+	if stack.IsEmpty() {
+		return c.thread.Return(lua.LNil)
+	}
+	return c.thread.Return(c.describe(c.reader().Stack(stack).(engine.Table)))
+}
+
+func (c *context) hasRole() int {
+	t := c.thread
+	if t.Get(1) == lua.LNil { // as a change's "by" is when nobody made it
+		return t.Return(lua.LFalse)
+	}
+	id := checkID(t)
+	c.console.checkOwn(id, "ctx.has_role")
+	return t.Return(lua.LBool(c.tx.World().HasRole(id, checkText(t, 2))))
 }
 
 func (c *context) entity() int {
 	id := checkID(c.thread)
 	world := c.tx.World()
 	if e, ok := world.Entity(id); ok {
-		return c.thread.Return(c.describe(c.console.censored(e.Describe())))
+		return c.thread.Return(c.describe(c.console.censored(c.reader().Entity(e))))
 	}
 	if chest, ok := world.Chest(id); ok {
-		return c.thread.Return(c.describe(c.console.censored(chest.Describe())))
+		return c.thread.Return(c.describe(c.console.censored(c.reader().Chest(chest))))
 	}
 	return c.thread.Return(lua.LNil)
 }
@@ -59,7 +85,7 @@ func (c *context) entity() int {
 func (c *context) ground() int {
 	cell := checkPosition(c.thread, 1).Cell()
 	pile := engine.Pile{Cell: cell, Stacks: c.tx.World().Ground(cell)}
-	return c.thread.Return(c.describe(c.console.censored(pile.Describe()).Field("stacks").(engine.Table)))
+	return c.thread.Return(c.describe(c.console.censored(c.reader().Pile(pile)).Field("stacks").(engine.Table)))
 }
 
 func (c *context) mobs() int {
@@ -83,7 +109,15 @@ func (c *context) near() int {
 	return c.returnIDs(c.tx.Near(at, float64(radius)))
 }
 
-func (c *context) players() int { return c.returnIDs(slices.Collect(c.tx.World().PlayerIDs())) }
+func (c *context) players() int {
+	world := c.tx.World()
+	ids := slices.Collect(world.PlayerIDs())
+	if c.thread.Get(1) == lua.LString("all") && c.hasModding() {
+		c.console.checkOwn("", `ctx.players("all")`)
+		ids = slices.Sorted(slices.Values(slices.AppendSeq(ids, world.AbsentPlayerIDs())))
+	}
+	return c.returnIDs(ids)
+}
 
 func (c *context) returnIDs(ids []string) int {
 	c.thread.Charge(int64(listedSteps*len(ids)), 0)

@@ -38,6 +38,7 @@ func markObject(t *vm.Thread) int {
 	if d := draftOf(t, table); d != nil {
 		d.checkWritable()
 		d.table = d.table.AsObject()
+		d.noteChange()
 	} else {
 		t.SetMetatable(table, objectMark)
 	}
@@ -193,6 +194,9 @@ func toPlain(t *vm.Thread, value engine.Value) lua.LValue {
 	source, isTable := value.(engine.Table)
 	if !isTable {
 		return fromScalar(value)
+	}
+	if source.IsSealed() { // only a draft can carry the seal
+		return newDraft(t, source, copyManner).handle
 	}
 	t.Charge(int64(lookupSteps*source.Size()), 0)
 	table := t.NewTable(min(source.Len(), source.Size()), max(source.Size()-source.Len(), 0))

@@ -8,9 +8,8 @@ import (
 
 // The price of copying a string that leaves a hook. An entry's own price covers a short one.
 const (
-	freeCopyBytes      = 2 << 10
-	copiedPerStep      = 64
-	pricedFromRevision = 2
+	freeCopyBytes = 2 << 10
+	copiedPerStep = 64
 )
 
 // detached returns a string that is leaving a hook, as a copy if it might be a slice of a longer one. A world
@@ -22,7 +21,7 @@ func detached(t *vm.Thread, text string) string {
 	}
 	c.copied += int64(len(text))
 	affordable := c.copied <= c.grantedMemory
-	if c.tx.World().Revision() >= pricedFromRevision {
+	if c.pricesCopies() {
 		t.Charge(int64(max(len(text)-freeCopyBytes, 0)/copiedPerStep), 0)
 		if !affordable {
 			t.Limit("script used up its budget of memory")

@@ -31,6 +31,13 @@ type draft struct {
 
 	children []child // in the order found, so that their work is charged in a fixed order
 	index    map[engine.Value]int
+
+	// See draft_changes.go.
+	loan        *loan // if it is the whole of one
+	holding     holding
+	alsoHeld    []holding
+	changed     bool
+	changedKeys []engine.Value // of the children that have changed
 }
 
 type child struct {
@@ -42,13 +49,16 @@ type child struct {
 type manner struct {
 	name      string // for messages
 	readOnly  bool
-	hideNulls bool // a field that is null reads as nil
-	foldKeys  bool // a missing field of the outermost table is looked for in any letter case
+	because   string // why it is
+	hideNulls bool   // a field that is null reads as nil
+	foldKeys  bool   // a missing field of the outermost table is looked for in any letter case
 }
 
 var (
 	dataManner     = &manner{name: "ctx.data"}
-	settingsManner = &manner{name: "ctx.settings", readOnly: true}
+	settingsManner = &manner{name: "ctx.settings", readOnly: true, because: "keep what changes in ctx.data"}
+	attachedManner = &manner{name: "ctx.data_of"}
+	argumentManner = &manner{name: "the argument"}
 	requestManner  = &manner{name: "the request", foldKeys: true}
 	innerManner    = &manner{name: "the request"}
 	jsonManner     = &manner{name: "the parsed JSON"}
@@ -71,6 +81,7 @@ func draftOf(t *vm.Thread, table *lua.LTable) *draft {
 }
 
 func (d *draft) Get(luaKey lua.LValue) lua.LValue {
+	d.checkOwner()
 	d.thread.Charge(lookupSteps, 0)
 	key := toKey(d.thread, luaKey)
 	value := d.table.Get(key)
@@ -116,6 +127,7 @@ func (m *manner) within() *manner {
 }
 
 func (d *draft) Len() int {
+	d.checkOwner()
 	length := d.table.Len()
 	size := d.table.Size()
 	d.thread.Charge(4*lookupSteps, 0)
@@ -126,6 +138,7 @@ func (d *draft) Len() int {
 }
 
 func (d *draft) Next(after lua.LValue) (k, v lua.LValue) {
+	d.checkOwner()
 	d.thread.Charge(2*lookupSteps, 0)
 	for key, value := range d.table.After(toKey(d.thread, after)) {
 		chargeKey(d.thread, key)
@@ -146,6 +159,7 @@ func (d *draft) Set(luaKey, luaValue lua.LValue) {
 	if !isTable {
 		d.table = d.table.Set(key, c.copy(luaValue, 1))
 		d.setChild(key, nil)
+		d.noteChange()
 		return
 	}
 	adopted := adopt(c, table, d.manner.within())
@@ -157,12 +171,14 @@ func (d *draft) Set(luaKey, luaValue lua.LValue) {
 	}
 	d.table = d.table.Set(key, adopted.table)
 	d.setChild(key, adopted)
+	d.noteChange()
 }
 
 func (d *draft) checkWritable() {
 	if d.manner.readOnly {
-		d.thread.Raise("%s is read-only; keep what changes in ctx.data", d.manner.name)
+		d.thread.Raise("%s is read-only; %s", d.manner.name, d.manner.because)
 	}
+	d.checkKept()
 }
 
 // adopt returns a writable draft for a table that is being stored. The table is checked as a whole
@@ -211,6 +227,13 @@ func (d *draft) child(key engine.Value) *draft {
 }
 
 func (d *draft) setChild(key engine.Value, inner *draft) {
+	d.putChild(key, inner)
+	if inner != nil {
+		inner.heldBy(holding{d, key})
+	}
+}
+
+func (d *draft) putChild(key engine.Value, inner *draft) {
 	if i, ok := d.index[key]; ok {
 		d.children[i].draft = inner
 	} else if inner != nil {
@@ -248,8 +271,12 @@ func (d *draft) value(depth int) engine.Table {
 			d.table = d.table.Set(c.key, inner)
 		}
 	}
+	d.checkSize()
+	return d.table
+}
+
+func (d *draft) checkSize() {
 	if d.table.Bytes() > maxDraftBytes {
 		d.thread.Limit("script used up its budget of memory")
 	}
-	return d.table
 }

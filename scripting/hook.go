@@ -18,6 +18,16 @@ const (
 	MobHook                      // (ctx, entity)
 	EffectHook                   // (ctx, entity, value)
 	ViewHook                     // (ctx, player_id), returning the view
+
+	BlockHook      // (ctx, at)
+	BlockTimerHook // (ctx, at), returning the ticks until the next time
+	MobTimerHook   // (ctx, entity), likewise
+	RemoveHook     // (ctx, at, data)
+	NeighborHook   // (ctx, at, changed)
+	EnterHook      // (ctx, at, entity)
+	ListenerHook   // (ctx, event)
+	GuardHook      // (ctx, change), perhaps returning an amount
+	ExportHook     // (ctx, ...), returning any values
 )
 
 // AsHook returns the function as a hook of the pack that defined it. The label names it in the profile.
@@ -27,8 +37,16 @@ func (f Function) AsHook(label string, signature Signature) engine.Hook {
 	return engine.Hook{Pack: f.pack.pack.Name, Run: func(tx *engine.Tx, call engine.Call) (output engine.Value, err error) {
 		budget := (*vm.Budget)(tx.Budget())
 		granted := *budget
-		c := &context{host: host{loader}, tx: tx, grantedMemory: granted.Memory}
-		err = loader.runtime.Do(budget, c, func(t *vm.Thread) { output = c.run(t, f.fn, signature, call) })
+		outer, nested := tx.Session().(*context)
+		c := f.newContext(tx)
+		c.loans.noticed = len(tx.Notices())
+		tx.SetSession(c)
+		body := func(t *vm.Thread) { output = c.run(t, f.fn, signature, &call) }
+		if nested && outer.loader == loader {
+			err = outer.thread.Nest(c, body)
+		} else {
+			err = loader.runtime.Do(budget, c, body)
+		}
 		meter.record(granted, *budget)
 		if err != nil {
 			return nil, f.rejection(err)
@@ -37,24 +55,14 @@ func (f Function) AsHook(label string, signature Signature) engine.Hook {
 	}}
 }
 
-func (c *context) run(t *vm.Thread, fn *lua.LFunction, signature Signature, call engine.Call) (output engine.Value) {
+func (c *context) run(t *vm.Thread, fn *lua.LFunction, signature Signature, call *engine.Call) (output engine.Value) {
 	c.thread = t
 	c.handle = t.NewVirtual(c)
-	args := append(make([]lua.LValue, 0, 3), c.handle)
-	switch signature {
-	case RequestHook, Handler:
-		args = append(args, c.lend(engine.RequestTable(call.Request), requestManner))
-	case MobHook:
-		args = append(args, c.describe(call.Entity.Describe()))
-	case EffectHook:
-		args = append(args, c.describe(call.Entity.Describe()), lua.LNumber(call.Value))
-	case ViewHook:
-		args = append(args, lua.LString(call.PlayerID))
-	}
-	returned := t.Invoke(fn, args...)
-	if signature == Handler || signature == ViewHook {
-		output = toValue(t, "the output", returned)
-		chargeOutput(t, output)
+	args := c.appendArguments(append(make([]lua.LValue, 0, 3), c.handle), signature, call)
+	if signature == ExportHook {
+		output = packValues(t, "a result", t.InvokeAll(fn, args...))
+	} else {
+		output = c.output(signature, t.Invoke(fn, args...))
 	}
 	c.commit()
 	if err := c.tx.CheckMemory(); err != nil {
@@ -63,18 +71,83 @@ func (c *context) run(t *vm.Thread, fn *lua.LFunction, signature Signature, call
 	return output
 }
 
-// commit hands ctx.data back to the transaction. Growth is charged as a save would hold it, since a
-// table that is stored twice costs a script next to nothing.
-func (c *context) commit() {
-	if c.data == nil {
-		return
+func (c *context) appendArguments(args []lua.LValue, signature Signature, call *engine.Call) []lua.LValue {
+	switch signature {
+	case RequestHook, Handler:
+		return append(args, c.lend(engine.RequestTable(call.Request), requestManner))
+	case MobHook, MobTimerHook:
+		return append(args, c.describe(c.reader().Entity(call.Entity)))
+	case EffectHook:
+		return append(args, c.describe(c.reader().Entity(call.Entity)), lua.LNumber(call.Value))
+	case ViewHook:
+		return append(args, lua.LString(call.PlayerID))
+	case BlockHook, BlockTimerHook:
+		return append(args, c.cell(call.At))
+	case RemoveHook:
+		return append(args, c.cell(call.At), c.lend(call.Data, argumentManner))
+	case NeighborHook:
+		return append(args, c.cell(call.At), c.cell(call.Neighbor))
+	case EnterHook:
+		return append(args, c.cell(call.At), c.describe(c.reader().Entity(call.Entity)))
+	case ListenerHook:
+		return append(args, c.event(call.Event))
+	case GuardHook:
+		return append(args, c.describe(call.Change.Describe()))
+	case ExportHook:
+		for _, arg := range call.Args {
+			args = append(args, lendValue(c.thread, arg, argumentManner))
+		}
 	}
-	before := c.tx.Data()
-	after := c.data.value(0)
-	c.thread.Charge(0, max(after.Bytes()-before.Bytes(), 0))
-	if after != before {
-		c.check("ctx.data", c.tx.SetData(after))
+	return args
+}
+
+func (c *context) output(signature Signature, returned lua.LValue) (output engine.Value) {
+	t := c.thread
+	number, isNumber := returned.(lua.LNumber)
+	switch signature {
+	case Handler, ViewHook:
+		output = toValue(t, "the output", returned)
+		chargeOutput(t, output)
+	case BlockTimerHook, MobTimerHook:
+		if lua.LVAsBool(returned) && (!isNumber || !(number >= 1 && number <= engine.MaxWhole)) {
+			t.Raise("on_timer must return a number of ticks from 1 up, or nothing, not %.64s", t.Text(returned))
+		}
+		if isNumber {
+			output = engine.Number(number)
+		}
+	case GuardHook:
+		if returned == lua.LFalse {
+			t.Raise("a guard refuses with ctx.refuse(message, code), not by returning false")
+		}
+		if isNumber {
+			output = engine.Number(number)
+		}
 	}
+	return output
+}
+
+// reader is whom descriptions are for. A console is shown no data.
+func (c *context) reader() engine.Reader {
+	if c.console != nil {
+		return engine.Reader{}
+	}
+	return engine.Reader{Pack: c.pack}
+}
+
+func (c *context) cell(cell engine.Cell) lua.LValue {
+	list := c.thread.NewTable(2, 0)
+	list.Append(lua.LNumber(cell.X))
+	list.Append(lua.LNumber(cell.Y))
+	return list
+}
+
+func (c *context) event(event *engine.Event) lua.LValue {
+	c.thread.Charge(2*entrySteps, 4*entryBytes)
+	table := event.Describe()
+	if event.Pack != "" {
+		table = table.With("pack", engine.String(event.Pack))
+	}
+	return c.lend(table, argumentManner)
 }
 
 func (c *context) lend(table engine.Table, m *manner) lua.LValue {

@@ -20,7 +20,7 @@ func copyPlain(t *vm.Thread, value lua.LValue, depth int) lua.LValue {
 		return value
 	}
 	copier{thread: t, what: "the table to copy"}.checkDepth(depth)
-	if d := draftOf(t, source); d != nil && !d.manner.hideNulls { // Each leaves out what is hidden
+	if d := draftOf(t, source); d != nil && (!d.manner.hideNulls || d.table.IsSealed()) { // Each leaves out what is hidden
 		return toPlain(t, d.value(depth))
 	}
 	table := t.NewTable(0, 0)

@@ -1,0 +1,168 @@
+package engine
+
+import "slices"
+
+// extras are the parts of an entity that only packs give it. Most entities have none, and a nil pointer.
+// Once an entity is stored, they are never written.
+type extras struct {
+	attachment
+	roles    []string // in order
+	gauges   []gauge  // in order of ID
+	withheld int      // HP that a load cut off while a pack that raises the max was away
+
+	packStats []float64 // by the rules' list of stats; like Entity.stats, a function of the rest
+	statTable *statTable
+}
+
+var noExtras extras
+
+func (x *extras) get() *extras {
+	if x == nil {
+		return &noExtras
+	}
+	return x
+}
+
+// editExtras gives the entity extras of its own, to write. Their slices are still shared.
+func (e *Entity) editExtras() *extras {
+	e.extras = new(*e.extras.get())
+	return e.extras
+}
+
+// holdsState reports whether a save has anything to say of the extras.
+func (x *extras) holdsState() bool {
+	return x != nil && (!x.attachment.isEmpty() || len(x.roles)+len(x.gauges)+x.withheld > 0)
+}
+
+func (x *extras) bytes() int64 {
+	if !x.holdsState() {
+		return 0
+	}
+	bytes := extrasBytes + x.attachment.bytes()
+	for _, role := range x.roles {
+		bytes += roleBytes + int64(len(role))
+	}
+	for i := range x.gauges {
+		bytes += gaugeBytes + idBytes(x.gauges[i].id)
+	}
+	return bytes
+}
+
+func (e *Entity) appendExtrasDigest(b []byte) []byte {
+	x := e.extras
+	if !x.holdsState() {
+		return b
+	}
+	b = appendInts(x.attachment.appendDigest(append(b, 'x')), int64(x.withheld), int64(len(x.roles)), int64(len(x.gauges)))
+	for _, role := range x.roles {
+		b = appendString(b, role)
+	}
+	for _, g := range x.gauges {
+		g = g.at(e.now)
+		b = appendInts(appendString(b, g.id), int64(g.value), g.carry, int64(g.withheld))
+	}
+	return b
+}
+
+type savedExtras struct {
+	savedAttachment
+	Roles    []string     `json:"roles,omitzero"`
+	Gauges   []savedGauge `json:"gauges,omitzero"`
+	Withheld int          `json:"withheld,omitzero"`
+}
+
+type savedGauge struct {
+	ID       string `json:"id"`
+	Value    int    `json:"value"`
+	Carry    int64  `json:"carry,omitzero"`
+	Withheld int    `json:"withheld,omitzero"`
+}
+
+func (e *Entity) savedExtras() savedExtras {
+	x := e.extras.get()
+	s := savedExtras{savedAttachment: x.attachment.saved(), Withheld: x.withheld}
+	if len(x.roles) > 0 {
+		s.Roles = x.roles
+	}
+	for _, g := range x.gauges {
+		g = g.at(e.now)
+		s.Gauges = append(s.Gauges, savedGauge{g.id, g.value, g.carry, g.withheld})
+	}
+	return s
+}
+
+func (l *loader) extras(s *savedExtras, isPlayer bool) *extras {
+	x := extras{attachment: l.attachment(s.savedAttachment), roles: s.Roles, withheld: s.Withheld}
+	l.ok(checkRange("withheld", s.Withheld, 0, MaxStat))
+	l.require(isPlayer || len(s.Roles)+len(s.Gauges) == 0, "a mob has roles or gauges")
+	l.require(!isPlayer || s.Timer == 0, "a player has a timer")
+	for i, role := range s.Roles {
+		l.require(l.ok(checkRole(role)) && i < MaxRoles && (i == 0 || s.Roles[i-1] < role), "its roles are out of order, or too many")
+	}
+	for i, g := range s.Gauges {
+		l.ok(checkLabel("a gauge's ID", g.ID))
+		l.require(i == 0 || s.Gauges[i-1].ID < g.ID, "its gauges are out of order")
+		l.require(min(g.Value, g.Withheld) >= 0 && max(g.Value, g.Withheld) <= MaxStat && g.Carry > -million && g.Carry < million, "the gauge %s is out of range", g.ID)
+		x.gauges = append(x.gauges, gauge{id: g.ID, value: g.Value, carry: g.Carry, withheld: g.Withheld})
+	}
+	if !x.holdsState() {
+		return nil
+	}
+	return new(x)
+}
+
+// bearsUnknown reports whether the entity has an effect or wears gear that might change its stats if its pack were there.
+func (e *Entity) bearsUnknown() bool {
+	for modifier := range e.modifiers() {
+		if !modifier.Effect.Known() {
+			return true
+		}
+	}
+	if !e.isPlayer() {
+		return false
+	}
+	worn := slices.Concat(e.gear.weapon.slots, e.gear.armor.slots, e.gear.equipment.slots)
+	return slices.ContainsFunc(worn, func(s ItemStack) bool { return !s.IsEmpty() && s.item.Kind() == KindUnknown })
+}
+
+// withhold keeps, for a pack's return, what working out the stats has cut from an entity as it was loaded.
+func (e *Entity) withhold(loaded *Entity) {
+	if cut := loaded.hp - e.hp; cut > 0 {
+		x := e.editExtras()
+		x.withheld = min(x.withheld+cut, MaxStat)
+	}
+	for _, before := range loaded.extras.get().gauges {
+		if i, _ := e.findGauge(before.id); before.value > e.extras.gauges[i].value {
+			g := &e.editGauges()[i]
+			g.withheld = min(g.withheld+before.value-g.value, MaxStat)
+		}
+	}
+}
+
+// restoreWithheld gives back what withhold kept. The caller must restat.
+func (e *Entity) restoreWithheld() {
+	if !e.withholds() {
+		return
+	}
+	if e.hp > 0 {
+		e.hp = min(e.hp+e.extras.withheld, MaxStat)
+	}
+	gauges := e.editGauges()
+	for i, g := range gauges {
+		gauges[i].value = min(g.value+g.withheld, MaxStat)
+	}
+	e.forgetWithheld()
+}
+
+func (e *Entity) withholds() bool {
+	x := e.extras
+	return x != nil && (x.withheld > 0 || slices.ContainsFunc(x.gauges, func(g gauge) bool { return g.withheld > 0 }))
+}
+
+func (e *Entity) forgetWithheld() {
+	gauges := e.editGauges()
+	e.extras.withheld = 0
+	for i := range gauges {
+		gauges[i].withheld = 0
+	}
+}
