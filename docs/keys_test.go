@@ -34,6 +34,7 @@ func TestEveryKeyHasItsRow(t *testing.T) {
 	tables := loader.Tables
 	for title, table := range map[string]*schema.Table{
 		"Items": tables.Item, "Recipes": tables.Recipe, "Mobs": tables.Mob, "Effects": tables.Effect,
+		"Stats": tables.Stat, "Chests' sections": tables.Item.Key("sections").Type.Elem.Table,
 		"pack.toml": tables.Pack, "Worlds": tables.World, "Settings": tables.Pack.Key("settings").Type.Table,
 	} {
 		rows := rowsOf(t, prose, title)

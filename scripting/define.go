@@ -14,11 +14,11 @@ import (
 
 // A Definition is one call of a sandbox function that defines something, unchecked.
 //
-// An item, recipe, mob, effect, request, console or key has its table as it was at the call. A call that takes a
-// function (before, on, view, migrate, and request in its short form) has it as [HandleField].
+// An item, recipe, mob, effect, stat, request, console or key has its table as it was at the call. A call that takes
+// a function (before, on, view, migrate, export, listen, guard, install, and request in its short form) has it as [HandleField].
 type Definition struct {
 	Kind      string // the name of the call, such as "effect"
-	ID        string // its first argument: an ID, a request type or a version; empty for view, console and key
+	ID        string // its first argument: an ID, a name or a version; empty for view, install, console and key
 	File      string // the pack's name, a slash, and the path within the pack
 	Line      int
 	Fields    engine.Table
@@ -63,6 +63,11 @@ func (p *PackLoader) sandboxTable() *lua.LTable {
 	add("has", p.loader.hasPack)
 	add("finally", defineFinal)
 	add("noise", noise)
+	add("stat", func(t *vm.Thread) int { return defineTable(t, "stat") })
+	for _, kind := range []string{"export", "listen", "guard"} {
+		add(kind, func(t *vm.Thread) int { return defineFunction(t, kind, checkText(t, 1), 2) })
+	}
+	add("install", func(t *vm.Thread) int { return defineFunction(t, "install", "", 1) })
 	p.loader.runtime.Freeze(sandbox)
 	return sandbox
 }

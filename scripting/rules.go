@@ -26,9 +26,6 @@ var (
 	ruleSections  = append(slices.Clone(firstSections), "stats", "tags")
 )
 
-// unlistedFromRevision is the revision from which hooks find aliases, and the later sections while they are empty.
-const unlistedFromRevision = 2
-
 func (m *rulesMirror) init(runtime *vm.Runtime) {
 	m.root = emptyTable()
 	m.mirrored = map[engine.Value]lua.LValue{}
@@ -90,6 +87,7 @@ func (m *rulesMirror) listSections(runtime *vm.Runtime) {
 }
 
 // refill gives a read-only table new entries: those that loops meet, and those that only a lookup finds.
+// A hook that replays under the first revision finds just the former.
 func refill(runtime *vm.Runtime, table, listed *lua.LTable, unlisted map[string]lua.LValue) {
 	runtime.Freeze(listed)
 	*table = *listed
@@ -100,7 +98,7 @@ func refill(runtime *vm.Runtime, table, listed *lua.LTable, unlisted map[string]
 		name, isName := key.(lua.LString)
 		value := unlisted[string(name)]
 		c, inHook := t.Host().(*context)
-		if !isName || value == nil || inHook && c.tx.World().Revision() < unlistedFromRevision {
+		if !isName || value == nil || inHook && !c.hasModding() {
 			return lua.LNil
 		}
 		return value

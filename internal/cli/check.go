@@ -128,6 +128,9 @@ func newCheckReport(set *loader.Set, problems diag.Problems) *checkReport {
 			render.Count(len(rules.MobTemplates()), "mob"), render.Count(len(rules.Effects()), "effect"),
 			render.Count(countPackRequests(rules), "request type"),
 		}, ", ")
+		if stats := len(rules.Stats()); stats > 0 {
+			r.contents += ", " + render.Count(stats, "stat")
+		}
 	}
 	return r
 }

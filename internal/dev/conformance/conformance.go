@@ -11,7 +11,7 @@ import (
 var testdata embed.FS
 
 // Files returns the folders "cases" and "pack", the scripts in "runaway" and "hostile", the world "yard.toml",
-// and in "games" a folder of cases for some of the built-in games.
+// the packs with tests in "modding", and in "games" a folder of cases for some of the built-in games.
 func Files() fs.FS { return folder("testdata") }
 
 // Pack returns the pack alone.

@@ -34,6 +34,12 @@ func TestGames(t *testing.T) {
 	}
 }
 
+func TestModding(t *testing.T) {
+	testkit.EnterYard(t, nil)
+	report := testkit.Run("", "test --pack pack --world yard.toml modding/kitchen modding/stall").OK(t)
+	require.Contains(t, report, "5 passed, 0 failed")
+}
+
 // runCase matches each request of a file, one a line, against its "expect".
 func runCase(t *testing.T, name, flags string) {
 	results := map[engine.Value][]engine.Value{} // by line

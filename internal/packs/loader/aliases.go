@@ -10,14 +10,7 @@ import (
 const aliasesKey = "aliases"
 
 // aliases returns the definition's former IDs.
-func (d *definition) aliases() (ids []string) {
-	if list := d.node.Get(aliasesKey); list != nil {
-		for _, alias := range list.Items {
-			ids = append(ids, alias.Text)
-		}
-	}
-	return ids
-}
+func (d *definition) aliases() []string { return d.texts(aliasesKey) }
 
 func (r *registry) noteAliases(def *definition) {
 	for _, alias := range def.aliases() {

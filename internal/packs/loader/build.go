@@ -78,10 +78,12 @@ func BuildGated(sources []*Source, log func(scripting.LogEntry), gate scripting.
 	b.runFinally()
 	b.followAliases()
 	b.set.lua.Finish()
+	b.warnOfEmptyTags()
 	b.notePlaces()
 	b.findSprites()
 	b.finish(engine.Content{
-		Effects:  readAll(b.effects, readEffect),
+		Stats:    readAll(b.stats, readStat),
+		Effects:  readAll(b.effects, effectReader{b, b.packStats()}.read),
 		Items:    readAll(b.items, readItem),
 		Recipes:  readAll(b.recipes, readRecipe),
 		Mobs:     readAll(b.mobs, readMob),
@@ -105,14 +107,16 @@ func fingerprint(sources []*Source) string {
 }
 
 type builder struct {
-	set                                     *Set
-	packs                                   []*loadedPack
-	effects, items, recipes, mobs, requests *registry
-	problems                                diag.Problems
+	set                                            *Set
+	packs                                          []*loadedPack
+	stats, effects, items, recipes, mobs, requests *registry
+	tags                                           engine.Table // for sandbox.rules
+	problems                                       diag.Problems
 }
 
 func newBuilder(sources []*Source) *builder {
 	b := &builder{set: &Set{packLua: map[*Source]*scripting.PackLoader{}}}
+	b.stats = newRegistry(&statKeys.Table, &b.problems, &b.set.gaps)
 	b.effects = newRegistry(&effectKeys.Table, &b.problems, &b.set.gaps)
 	b.items = newRegistry(&itemKeys.Table, &b.problems, &b.set.gaps)
 	b.recipes = newRegistry(&recipeKeys.Table, &b.problems, &b.set.gaps)
@@ -135,7 +139,9 @@ func (b *builder) packNames() (names []string) {
 }
 
 // registries returns those that have a folder, in the order in which the folders are read.
-func (b *builder) registries() []*registry { return []*registry{b.effects, b.items, b.recipes, b.mobs} }
+func (b *builder) registries() []*registry {
+	return []*registry{b.stats, b.effects, b.items, b.recipes, b.mobs}
+}
 
 // registry returns the one for a sort of definition, or nil.
 func (b *builder) registry(noun string) *registry {
@@ -286,7 +292,7 @@ func (b *builder) finish(content engine.Content) {
 
 func (b *builder) blame(def *definition, problem engine.Problem) {
 	path := problem.Path[2:]
-	if noun, dangling := strings.CutPrefix(string(problem.Code), "unknown_"); dangling {
+	if noun, dangling := strings.CutPrefix(string(problem.Code), "unknown_"); dangling && b.registry(noun) != nil {
 		id := referenceAt(def.node, path)
 		if gone, ok := b.registry(noun).removed[id]; ok {
 			problem.Message = fmt.Sprintf("the %s %q was removed at %v", noun, id, gone.pos)

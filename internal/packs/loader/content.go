@@ -5,7 +5,6 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/packs/schema"
-	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 	"github.com/sandboxctl/sandboxctl/scripting"
 )
 
@@ -22,8 +21,12 @@ var itemKeys = definitionTable(schema.Table{Name: "item", Class: "ItemDef", Help
 	glyphKey(func(d *engine.ItemDef) *string { return &d.Look.Glyph }),
 	colorKey(func(d *engine.ItemDef) *string { return &d.Look.Color }),
 	extraKey(func(d *engine.ItemDef) *engine.Table { return &d.Extra }),
-	key("capacity", "A chest's slots.", wholeIn(1, engine.MaxSlots),
-		func(d *engine.ItemDef) *int { return &d.Capacity }).only(engine.KindChest).required().shown(),
+	tagListKey(func(d *engine.ItemDef) *[]string { return &d.Tags }),
+	key(sectionsKey, "Divides a chest's slots, in order, in place of capacity.", listOf(tableOf(sectionKeys)),
+		func(d *engine.ItemDef) *[]engine.SectionDef { return &d.Sections }).only(engine.KindChest).replaces("capacity").shown(),
+	key("capacity", "A chest's slots, unless it has sections.", wholeIn(1, engine.MaxSlots),
+		func(d *engine.ItemDef) *int { return &d.Capacity }).
+		only(engine.KindChest).requiredUnless(sectionsKey).replaces(sectionsKey).defaultFrom(sectionsCapacity).shown(),
 	key("damage", "The attack that a weapon gives.", aStat,
 		func(d *engine.ItemDef) *int { return &d.Damage }).only(engine.KindWeapon).required().shown(),
 	key("defense", "The defense that armor gives.", aStat,
@@ -39,7 +42,13 @@ var itemKeys = definitionTable(schema.Table{Name: "item", Class: "ItemDef", Help
 		func(d *engine.ItemDef) *int { return &d.MiningPower }).only(engine.KindWeapon).shown(),
 	key("drops", "What mining gives in place of the block.", optional(someDrops),
 		func(d *engine.ItemDef) *engine.Optional[[]engine.DropSpec] { return &d.Drops }).only(engine.KindPlaceable).shown(),
-	key("aliases", "Former IDs; items saved under them become this one.", listOf(aText),
+	key("solid", "If false, entities pass through the block and piles lie in it; true by default.", anInverseFlag,
+		func(d *engine.ItemDef) *bool { return &d.Passable }).only(blocks...).shown(),
+	key("replaceable", "Another block may be placed over it. It needs solid = false.", aFlag,
+		func(d *engine.ItemDef) *bool { return &d.Replaceable }).only(blocks...).shown(),
+	key("timer", "The ticks from the block's appearing until on_timer, or [min, max] for a random number.", aTimer,
+		func(d *engine.ItemDef) *engine.TimerSpec { return &d.Timer }).only(blocks...),
+	key(aliasesKey, "Former IDs, which saves and other packs may still use.", listOf(aText),
 		func(d *engine.ItemDef) *[]string { return &d.Aliases }),
 	key("on_use", "Runs on use and on consume, and returns the output.", aHandler,
 		func(d *engine.ItemDef) *engine.Hook { return &d.OnUse }),
@@ -47,6 +56,20 @@ var itemKeys = definitionTable(schema.Table{Name: "item", Class: "ItemDef", Help
 		func(d *engine.ItemDef) *engine.Hook { return &d.OnPlace }).only(blocks...),
 	key("on_mine", "Runs once the block is mined.", aRequestHook,
 		func(d *engine.ItemDef) *engine.Hook { return &d.OnMine }).only(blocks...),
+	key("on_interact", "Runs on the request interact, and returns the output.", anInteraction,
+		func(d *engine.ItemDef) *engine.Hook { return &d.OnInteract }).only(blocks...).shown(),
+	key("on_timer", "Runs when the block's timer is due. A number of ticks that it returns arms the timer again.", hookAs("BlockTimerHook", scripting.BlockTimerHook),
+		func(d *engine.ItemDef) *engine.Hook { return &d.OnTimer }).only(blocks...),
+	key("on_add", "Runs after the block appears, but not in a starting map.", aBlockHook,
+		func(d *engine.ItemDef) *engine.Hook { return &d.OnAdd }).only(blocks...),
+	key("on_remove", "Runs after the block goes, with this pack's data from it.", hookAs("RemoveHook", scripting.RemoveHook),
+		func(d *engine.ItemDef) *engine.Hook { return &d.OnRemove }).only(blocks...),
+	key("on_neighbor", "Runs after the block in one of the four adjacent cells changes.", hookAs("NeighborHook", scripting.NeighborHook),
+		func(d *engine.ItemDef) *engine.Hook { return &d.OnNeighbor }).only(blocks...),
+	key("on_enter", "Runs after a player or a mob comes into the block's cell.", hookAs("EnterHook", scripting.EnterHook),
+		func(d *engine.ItemDef) *engine.Hook { return &d.OnEnter }).only(blocks...),
+	key("on_change", "Runs after a chest's contents change, unless this hook changed them.", aBlockHook,
+		func(d *engine.ItemDef) *engine.Hook { return &d.OnChange }).only(engine.KindChest),
 )
 
 var recipeKeys = definitionTable(schema.Table{Name: "recipe", Class: "RecipeDef", Help: "A recipe."},
@@ -54,11 +77,11 @@ var recipeKeys = definitionTable(schema.Table{Name: "recipe", Class: "RecipeDef"
 		func(d *engine.RecipeDef) *string { return &d.Output }).required().shown(),
 	key("count", "How many are made, up to the output's max_stack; 1 by default.", optional(aCount),
 		func(d *engine.RecipeDef) *engine.Optional[int] { return &d.Count }).byDefault(engine.Number(1)).shown(),
-	key("station", "A placeable that must be within the crafter's reach.", idOf("item"),
+	key("station", `A placeable, or a tag such as "#anvil", that must be within the crafter's reach.`, itemOrTag(idOf("item")),
 		func(d *engine.RecipeDef) *string { return &d.Station }).shown(),
 	nameKey(func(d *engine.RecipeDef) *string { return &d.Name }),
 	extraKey(func(d *engine.RecipeDef) *engine.Table { return &d.Extra }),
-	key("inputs", "What crafting uses up, as { item = count }.", itemCounts.with("minProperties", 1),
+	key("inputs", `What crafting uses up, as { item = count }. A tag such as "#wood" stands for any item that has it.`, itemOrTag(itemCounts).with("minProperties", 1),
 		func(d *engine.RecipeDef) *map[string]int { return &d.Inputs }).required().shown(),
 )
 
@@ -82,6 +105,13 @@ var mobKeys = definitionTable(schema.Table{Name: "mob", Class: "MobDef", Help: "
 	extraKey(func(d *engine.MobDef) *engine.Table { return &d.Extra }),
 	key("drops", "What it leaves on the ground when it dies.", someDrops,
 		func(d *engine.MobDef) *[]engine.DropSpec { return &d.Drops }).shown(),
+	tagListKey(func(d *engine.MobDef) *[]string { return &d.Tags }),
+	key("timer", "The ticks from the mob's appearing until on_timer, or [min, max] for a random number.", aTimer,
+		func(d *engine.MobDef) *engine.TimerSpec { return &d.Timer }),
+	key("on_timer", "Runs when the mob's timer is due. A number of ticks that it returns arms the timer again.", hookAs("MobTimerHook", scripting.MobTimerHook),
+		func(d *engine.MobDef) *engine.Hook { return &d.OnTimer }),
+	key("on_interact", "Runs on the request interact, and returns the output.", anInteraction,
+		func(d *engine.MobDef) *engine.Hook { return &d.OnInteract }).shown(),
 	key("on_tick", "Runs for each such mob on each tick.", aMobHook,
 		func(d *engine.MobDef) *engine.Hook { return &d.OnTick }),
 	key("on_die", "Runs when one dies, while it is still in the world.", aMobHook,
@@ -93,8 +123,7 @@ var effectKeys = definitionTable(schema.Table{Name: "effect", Class: "EffectDef"
 	keyReadElsewhere[engine.EffectDef]("multiply", "Factors for the stats, applied after add.", someStats).replaces("apply"),
 	nameKey(func(d *engine.EffectDef) *string { return &d.Name }),
 	extraKey(func(d *engine.EffectDef) *engine.Table { return &d.Extra }),
-	key("apply", "Changes the stats, in place of add and multiply. It has no ctx.", functionAs("Apply", scripting.Function.AsApply),
-		func(d *engine.EffectDef) *engine.ApplyFunc { return &d.Apply }).replaces("add", "multiply"),
+	keyReadElsewhere[engine.EffectDef]("apply", "Changes the stats, in place of add and multiply. It has no ctx.", anApply.Type).replaces("add", "multiply"),
 	key("on_add", "Runs when an entity gains the effect, but not through gear or when it is prolonged.", anEffectHook,
 		func(d *engine.EffectDef) *engine.Hook { return &d.OnAdd }),
 	key("on_tick", "Runs on each tick that the effect acts.", anEffectHook,
@@ -131,7 +160,6 @@ var (
 	aStat     = wholeIn(0, engine.MaxStat)
 	aCount    = wholeIn(1, engine.MaxStackSize)
 	someDrops = listOf(tableOf(dropKeys)).with("maxItems", engine.MaxDrops)
-	someStats = schema.Type{Base: schema.Object, Table: statKeys(), Lua: "table<string, number>"}
 )
 
 // definitionTable adds the two keys that registry.enter reads.
@@ -171,15 +199,6 @@ func kindsMaxStack(item engine.Table) engine.Value {
 	return engine.Number(kind.DefaultMaxStack())
 }
 
-// statKeys describes the stats in the words of a mob's keys.
-func statKeys() *schema.Table {
-	stats := &schema.Table{Name: "stats", Help: "A number for some of the stats."}
-	for _, name := range engine.StatNames() {
-		stats.Keys = append(stats.Keys, schema.Key{Name: name, Help: mobKeys.Key(name).Help, Type: aNumber.Type})
-	}
-	return stats
-}
-
 func readItem(f *fields, id string) engine.ItemDef { return itemKeys.read(f, engine.ItemDef{ID: id}) }
 
 func readRecipe(f *fields, id string) engine.RecipeDef {
@@ -187,28 +206,3 @@ func readRecipe(f *fields, id string) engine.RecipeDef {
 }
 
 func readMob(f *fields, id string) engine.MobDef { return mobKeys.read(f, engine.MobDef{ID: id}) }
-
-// readEffect makes one function of add and multiply.
-func readEffect(f *fields, id string) engine.EffectDef {
-	add := f.stats("add")
-	multiply := f.stats("multiply")
-	def := effectKeys.read(f, engine.EffectDef{ID: id})
-	if def.Apply == nil {
-		def.Apply = engine.AddThenMultiply(add, multiply)
-	} else if len(add)+len(multiply) > 0 {
-		f.errorf(f.node.Pos, "give either apply, or add and multiply, not both")
-	}
-	return def
-}
-
-func (f *fields) stats(name string) map[string]float64 {
-	names := engine.StatNames()
-	stats := map[string]float64{}
-	for _, entry := range f.entries(f.node.Get(name), name) {
-		if !slices.Contains(names[:], entry.Key) {
-			f.errorf(entry.Pos, "unknown stat %q%s", entry.Key, suggest.Choices(entry.Key, names[:]))
-		}
-		stats[entry.Key], _ = f.asNumber(entry.Value, entry.Key)
-	}
-	return stats
-}

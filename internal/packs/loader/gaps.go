@@ -56,6 +56,7 @@ func outline(content engine.Content) *engine.GameRules {
 		if item.Kind == engine.KindChest {
 			item.Capacity = orMost(def.Capacity, engine.MaxSlots)
 		}
+		item.Passable = def.Passable && item.Kind.IsPlaceable()
 		loose.Items = append(loose.Items, item)
 	}
 	for _, def := range content.Mobs {

@@ -21,7 +21,7 @@ func (b *builder) notePlaces() {
 	}
 }
 
-// Place returns where an item, recipe, mob or effect was first defined, with the file named as scripts name it.
+// Place returns where an item, recipe, mob, effect or stat was first defined, with the file named as scripts name it.
 func (s *Set) Place(noun, id string) (file string, line int) {
 	pos := s.places[noun][id]
 	for _, source := range s.Sources {

@@ -10,11 +10,11 @@ import (
 
 // Tables describes the tables that packs write. Those within them are reached through their keys.
 var Tables = struct {
-	Item, Recipe, Mob, Effect          *schema.Table // definitions, in TOML or Lua
+	Item, Recipe, Mob, Effect, Stat    *schema.Table // definitions, in TOML or Lua
 	Pack, World                        *schema.Table // whole TOML files
 	Request, Console, Key, Enchantment *schema.Table // for scripts
 }{
-	&itemKeys.Table, &recipeKeys.Table, &mobKeys.Table, &effectKeys.Table,
+	&itemKeys.Table, &recipeKeys.Table, &mobKeys.Table, &effectKeys.Table, &statKeys.Table,
 	&manifestKeys.Table, &worldKeys.Table,
 	&requestKeys.Table, &consoleKeys.Table, &bindingKeys.Table, &enchantmentKeys.Table,
 }
@@ -37,6 +37,10 @@ func showAll[D any](t *table[D], defs []D, id func(*D) string) []engine.Table {
 
 // publishedRules returns what scripts see as sandbox.rules: the definitions so far.
 func (b *builder) publishedRules() (rules engine.Table) {
+	if len(b.items.unpublished)+len(b.mobs.unpublished) > 0 {
+		b.publishTags()
+	}
+	rules = rules.With(tagsKey, b.tags)
 	for _, r := range b.registries() {
 		for id := range r.unpublished {
 			r.published = r.published.With(id, r.publish(r.byID[id]))

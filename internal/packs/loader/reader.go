@@ -19,6 +19,7 @@ var ruleFolders = map[string][]string{
 	"recipes":    {".toml", ".lua"},
 	"mobs":       {".toml", ".lua"},
 	"effects":    {".toml", ".lua"},
+	statFolder:   {".toml", ".lua"},
 	"scripts":    {".lua"},
 	moduleFolder: {".lua"},
 	dataFolder:   {".toml"},
@@ -66,6 +67,7 @@ func (r *reader) readRoot() {
 		switch hint := suggest.Hint(name, slices.Values(known)); {
 		case name == manifestFile:
 			r.readFile(name)
+		case name == statFolder && !r.isFolder(name):
 		case ruleFolders[name] != nil:
 			r.readFolder(name, ruleFolders[name])
 		case slices.Contains(known, name):
@@ -80,6 +82,11 @@ func (r *reader) readRoot() {
 	if len(r.source.Files) == 0 && len(r.problems) == 0 && !slices.ContainsFunc(otherNames, r.source.Has) {
 		r.warnf(".", "this folder has no %s and no file to read in a content folder such as items/, so the pack is empty", manifestFile)
 	}
+}
+
+func (r *reader) isFolder(name string) bool {
+	info, err := fs.Stat(r.source.FS, name)
+	return err == nil && info.IsDir()
 }
 
 func (r *reader) readFolder(folder string, extensions []string) {
@@ -99,6 +106,8 @@ func (r *reader) readFolder(folder string, extensions []string) {
 			r.readFolder(file, extensions)
 		case hasExtension(name, extensions...) && strings.HasPrefix(file, spriteFolder+"/"):
 			r.readSprite(file)
+		case hasExtension(name, extensions...) && strings.HasPrefix(file, statFolder+"/") && !r.source.holdsStats(file):
+			r.warnf(file, "not read: it defines no stat, as [luck] with base = 2 or a call of sandbox.stat would")
 		case hasExtension(name, extensions...) && isLua(name):
 			r.readLua(file)
 		case hasExtension(name, extensions...):

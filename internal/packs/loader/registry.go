@@ -35,6 +35,16 @@ func (d *definition) authorOf(key string) *loadedPack {
 	return d.owner
 }
 
+// texts returns the entries of a list of texts.
+func (d *definition) texts(key string) (texts []string) {
+	if list := d.node.Get(key); list != nil {
+		for _, item := range list.Items {
+			texts = append(texts, item.Text)
+		}
+	}
+	return texts
+}
+
 // A removal is a remove = true.
 type removal struct {
 	by  *loadedPack
@@ -171,6 +181,8 @@ func (r *registry) override(f *fields, d *definition, from *loadedPack, changes 
 			under, _ := f.asData(old, change.Key)
 			over, _ := f.asData(change.Value, change.Key)
 			changes.Fields[i].Value = &diag.Node{Kind: diag.Table, Pos: change.Value.Pos, Script: merged(under, over)}
+		} else if k.Adds && old != nil && f.is(old, change.Key, diag.List) && change.Value.Kind == diag.List {
+			changes.Fields[i].Value = joined(old, change.Value)
 		}
 	}
 	kept := slices.DeleteFunc(d.node.Fields, func(field diag.Field) bool { return dropped[field.Key] })

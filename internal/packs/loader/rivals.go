@@ -35,6 +35,9 @@ func (r *registry) warnOfRivalKey(d *definition, from *loadedPack, field diag.Fi
 		}
 		from.warnOfUndoing(other, field.Pos, theirs, fmt.Sprintf("the %s given to the %s %q", key, r.noun, d.id))
 	}
+	if k.Adds {
+		return
+	}
 	if k.Merged {
 		for _, earlier := range d.changes {
 			if earlier.Key != field.Key {

@@ -39,6 +39,6 @@ func describeSettings() *schema.Table {
 func settingsKey[D any](field func(*D) *engine.Table) row[D] {
 	t := anyTable
 	t.Table = settingKeys
-	t.read = (*fields).asSettings
+	t.read = (*fields).asSavedData
 	return key("settings", settingKeys.Help, t, field)
 }

@@ -72,6 +72,11 @@ func (r row[D]) required() row[D] {
 	return r
 }
 
+func (r row[D]) requiredUnless(other string) row[D] {
+	r.Unless = other
+	return r.required()
+}
+
 func (r row[D]) shown() row[D] {
 	r.Shown = true
 	return r
@@ -106,7 +111,7 @@ func (t *table[D]) read(f *fields, d D) D {
 		taken := r.Kinds == nil || slices.Contains(r.Kinds, kind)
 		n := f.node.Get(r.Name)
 		if n == nil {
-			if r.Required && taken && !excused {
+			if r.Required && taken && !excused && (r.Unless == "" || f.node.Get(r.Unless) == nil) {
 				f.missing = append(f.missing, r.Name)
 			}
 			continue

@@ -138,6 +138,7 @@ func functionAs[T any](luaType string, convert func(function scripting.Function,
 var (
 	aHandler     = hookAs("Handler", scripting.Handler)
 	aRequestHook = hookAs("RequestHook", scripting.RequestHook)
+	aBlockHook   = hookAs("BlockHook", scripting.BlockHook)
 	aMobHook     = hookAs("MobHook", scripting.MobHook)
 	anEffectHook = hookAs("EffectHook", scripting.EffectHook)
 )

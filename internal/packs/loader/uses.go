@@ -25,30 +25,33 @@ func (b *builder) checkUsesIn(r *registry, required bool) {
 		}
 		for _, id := range ids {
 			def := r.byID[id]
-			b.noteUses(def.authorOf(k.Name), def.node.Get(k.Name), &k.Type)
+			eachReference(def.node.Get(k.Name), &k.Type, func(t *schema.Type, id string, pos diag.Pos) {
+				named := b.registry(t.Refers)
+				def.authorOf(k.Name).noteUse(named, named.find(id), pos)
+			})
 		}
 	}
 }
 
-// noteUses finds the IDs in a value that a pack wrote, where its type says that they are.
-func (b *builder) noteUses(p *loadedPack, n *diag.Node, t *schema.Type) {
+// eachReference finds the IDs in a value, where its type says that they are.
+func eachReference(n *diag.Node, t *schema.Type, visit func(t *schema.Type, id string, pos diag.Pos)) {
 	switch {
 	case n == nil:
 	case t.Refers != "":
-		r := b.registry(t.Refers)
 		if n.Kind == diag.String {
-			p.noteUse(r, r.find(n.Text), n.Pos)
+			visit(t, n.Text, n.Pos)
 		}
 		for _, field := range n.Fields {
-			p.noteUse(r, r.find(field.Key), field.Pos)
+			visit(t, field.Key, field.Pos)
 		}
 	case t.Table != nil:
-		for _, k := range t.Table.Keys {
-			b.noteUses(p, n.Get(k.Name), &k.Type)
+		for i := range t.Table.Keys {
+			k := &t.Table.Keys[i]
+			eachReference(n.Get(k.Name), &k.Type, visit)
 		}
 	case t.Elem != nil:
 		for _, entry := range n.Items {
-			b.noteUses(p, entry, t.Elem)
+			eachReference(entry, t.Elem, visit)
 		}
 	}
 }

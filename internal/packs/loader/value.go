@@ -20,8 +20,8 @@ func (f *fields) asData(n *diag.Node, what string) (engine.Table, bool) {
 	return data, ok
 }
 
-// asSettings is asData for a table that saves hold, whose numbers must be finite and exact.
-func (f *fields) asSettings(n *diag.Node, what string) (engine.Table, bool) {
+// asSavedData is asData for a table that saves hold, whose numbers must be finite and exact.
+func (f *fields) asSavedData(n *diag.Node, what string) (engine.Table, bool) {
 	f.checkNumbers(n, what)
 	return f.asData(n, what)
 }

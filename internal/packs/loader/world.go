@@ -120,6 +120,12 @@ func stackKeys() *table[engine.StackSpec] {
 			func(d *engine.StackSpec) *[]engine.StackSpec { return &d.Slots }),
 		key("enchantments", "Lasting effects on gear.", listOf(tableOf(enchantmentKeys)).with("maxItems", engine.MaxEffects),
 			func(d *engine.StackSpec) *[]engine.EffectSpec { return &d.Enchantments }),
+		key("label", "Shown in place of the item's name.", aText,
+			func(d *engine.StackSpec) *string { return &d.Label }),
+		key("bar", "A bar under its icon, from 0 to 1.", optional(numberIn(0, 1)),
+			func(d *engine.StackSpec) *engine.Optional[float64] { return &d.Bar }),
+		key("data", "A table for each pack, under the pack's name, which its scripts read with ctx.data_of.", dataByPack,
+			func(d *engine.StackSpec) *engine.Table { return &d.Data }),
 	)
 	return t
 }
@@ -134,9 +140,10 @@ var spawnKeys = newTable(schema.Table{Name: "spawn", Help: "A mob in the world."
 )
 
 var (
-	aSeed     = valueType[uint64]{Type: schema.Type{Base: schema.Integer}, read: (*fields).asSeed}
-	aPosition = valueType[engine.Position]{Type: listOf(aNumber).with("minItems", 2).with("maxItems", 2).Type, read: (*fields).asPosition}
-	aLegend   = valueType[map[rune]string]{Type: schema.Type{Base: schema.Object, Elem: &aText.Type}, read: (*fields).asLegend}
+	dataByPack = valueType[engine.Table]{Type: schema.Type{Base: schema.Object, Elem: &anyTable.Type}, read: (*fields).asSavedData}
+	aSeed      = valueType[uint64]{Type: schema.Type{Base: schema.Integer}, read: (*fields).asSeed}
+	aPosition  = valueType[engine.Position]{Type: listOf(aNumber).with("minItems", 2).with("maxItems", 2).Type, read: (*fields).asPosition}
+	aLegend    = valueType[map[rune]string]{Type: schema.Type{Base: schema.Object, Elem: &aText.Type}, read: (*fields).asLegend}
 )
 
 // readLayout also returns the line of each row of the map.

@@ -41,7 +41,7 @@ func interfaceFiles() map[string]string {
 	t := loader.Tables
 	files := map[string]string{
 		editorFolder + "/basic.lua":   basicTypings,
-		editorFolder + "/sandbox.lua": typings + schema.Typings(t.Item, t.Recipe, t.Mob, t.Effect, t.Enchantment, t.Request, t.Console, t.Key),
+		editorFolder + "/sandbox.lua": typings + schema.Typings(t.Item, t.Recipe, t.Mob, t.Effect, t.Stat, t.Enchantment, t.Request, t.Console, t.Key),
 	}
 	add := func(name string, file schema.Type, help string) {
 		text, err := json.Marshal(schema.JSONSchema(file, help), json.Deterministic(true), jsontext.WithIndent("  "))
@@ -53,7 +53,7 @@ func interfaceFiles() map[string]string {
 	for _, file := range []*schema.Table{t.Pack, t.World} {
 		add(file.Name, schema.Type{Table: file}, file.Help)
 	}
-	for _, def := range []*schema.Table{t.Item, t.Recipe, t.Mob, t.Effect} {
+	for _, def := range []*schema.Table{t.Item, t.Recipe, t.Mob, t.Effect, t.Stat} {
 		add(def.Name+"s", schema.Type{Base: schema.Object, Elem: &schema.Type{Table: def}}, "Some "+def.Name+"s, each under its ID.")
 	}
 	return files
@@ -66,7 +66,7 @@ func UpdateEditor(dir string) ([]string, error) {
 		_, err := os.Stat(filepath.Join(dir, name))
 		return err == nil
 	}
-	if !slices.ContainsFunc([]string{"pack.toml", "items", "recipes", "mobs", "effects", "scripts"}, exists) {
+	if !slices.ContainsFunc([]string{"pack.toml", "items", "recipes", "mobs", "effects", "stats", "scripts"}, exists) {
 		return nil, fmt.Errorf("%s: is no pack: it has no pack.toml and no content folder such as items/", dir)
 	}
 	written, err := addMissing(dir, settingsFiles())

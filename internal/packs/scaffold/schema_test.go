@@ -33,7 +33,7 @@ func enterWithSchemas(t *testing.T) schemas {
 	t.Helper()
 	enterStarter(t)
 	all := schemas{}
-	for _, name := range []string{"pack", "items", "recipes", "mobs", "effects", "world"} {
+	for _, name := range []string{"pack", "items", "recipes", "mobs", "effects", "stats", "world"} {
 		compiled, err := jsonschema.NewCompiler().Compile("new/.sandboxctl/" + name + ".schema.json")
 		require.NoError(t, err)
 		all[name] = compiled
@@ -57,7 +57,7 @@ func TestSchemasAcceptEveryShippedFile(t *testing.T) {
 	require.NoError(t, err)
 	all := enterWithSchemas(t)
 	used := map[*jsonschema.Schema]bool{}
-	for _, folder := range []string{"new", root + "/content", root + "/games", root + "/docs/examples"} {
+	for _, folder := range []string{"new", root + "/content", root + "/games", root + "/docs/examples", root + "/internal/dev/conformance/testdata/modding"} {
 		require.NoError(t, filepath.WalkDir(folder, func(file string, _ fs.DirEntry, err error) error {
 			name, isTOML := strings.CutSuffix(filepath.Base(file), ".toml")
 			if s := cmp.Or(all[filepath.Base(filepath.Dir(file))], all[name]); isTOML && s != nil && !strings.Contains(filepath.ToSlash(file), "/data/") {
@@ -88,7 +88,8 @@ var places = map[string]place{
 	"recipe":      {"recipes/x.toml", "[x]\n%s", table{"inputs": "{dust = 1}", "output": `"dust"`}},
 	"mob":         {"mobs/x.toml", "[x]\n%s", table{"max_hp": "1", "attack": "0", "defense": "0", "speed": "0", "reach": "0"}},
 	"effect":      {"effects/x.toml", "[x]\n%s", table{}},
-	"stats":       {"effects/x.toml", "[x.add]\n%s", table{}},
+	"stat":        {"stats/x.toml", "[w]\nbase = 1\n[x]\n%s", table{}},
+	"section":     {"items/x.toml", "[x]\nkind = 'chest'\nsections = [{%s}]", table{"name": `"a"`, "size": "1"}},
 	"world":       {"world.toml", "%s", table{"width": "1", "height": "1"}},
 	"chest":       {"world.toml", "map = '.'\n[[chests]]\n%s", table{"item": `"box"`, "at": "[0, 0]"}},
 	"spawn":       {"world.toml", "map = '.'\n[[mobs]]\n%s", table{"mob": `"m"`, "at": "[0, 0]"}},
@@ -166,7 +167,7 @@ func ofKind(kind engine.ItemKind) table {
 func TestSchemasJudgeEachKeyAsTheLoaderDoes(t *testing.T) {
 	all := enterProbe(t)
 	tables := map[string]*schema.Table{}
-	tablesWithin(tables, loader.Tables.Pack, loader.Tables.World, loader.Tables.Item, loader.Tables.Recipe, loader.Tables.Mob, loader.Tables.Effect)
+	tablesWithin(tables, loader.Tables.Pack, loader.Tables.World, loader.Tables.Item, loader.Tables.Recipe, loader.Tables.Mob, loader.Tables.Effect, loader.Tables.Stat)
 	require.Equal(t, keys(places), keys(tables))
 	for name, p := range places {
 		require.True(t, p.accepts(t, all), name)
@@ -177,6 +178,9 @@ func TestSchemasJudgeEachKeyAsTheLoaderDoes(t *testing.T) {
 			var context table
 			if key.Kinds != nil {
 				context = ofKind(key.Kinds[0])
+			}
+			if name == "stat" && key.Name == "regeneration" {
+				context = table{"max": "1"}
 			}
 			accepts := func(value string) bool { return p.accepts(t, all, context, table{key.Name: value}) }
 			if key.Type.Base == schema.Integer || key.Type.Base == schema.Number {
@@ -215,7 +219,7 @@ func probeNumber(t *testing.T, number schema.Type, accepts func(value string) bo
 func TestTheItemSchemaKnowsWhatEachKindTakes(t *testing.T) {
 	all := enterProbe(t)
 	p := places["item"]
-	samples := map[schema.Base]string{schema.Integer: "1", schema.Number: "1", schema.Boolean: "true", schema.Array: "[]"}
+	samples := map[schema.Base]string{schema.Integer: "1", schema.Number: "1", schema.Boolean: "false", schema.Array: "[]"}
 	assert.False(t, p.accepts(t, all, table{"kind": "'zzzzzzzz'"}))
 	for _, name := range engine.ItemKindNames() {
 		kind, _ := engine.ParseItemKind(name)
@@ -252,7 +256,7 @@ func TestEachTOMLFileOfTheStarterNamesItsSchema(t *testing.T) {
 		assert.FileExists(t, path.Join(path.Dir(file), strings.TrimPrefix(line, "#:schema ")))
 	}
 	rules := regexp.MustCompile(`schema.path = "(.*)"`).FindAllStringSubmatch(testkit.ReadFile(t, "new/.taplo.toml"), -1)
-	assert.Len(t, rules, 6)
+	assert.Len(t, rules, 7)
 	for _, rule := range rules {
 		assert.FileExists(t, "new/"+rule[1])
 	}

@@ -81,7 +81,6 @@ func TestTypingsHaveWhatScriptsSee(t *testing.T) {
 	seen := printed(t, "run --strict -", list+`
 		list("Int", sandbox.int)
 		list("Library", sandbox)
-		list("Rules", sandbox.rules)
 		sandbox.effect("e", { apply = function(stats) list("Stats", stats) end })
 		sandbox.item("box", { kind = "chest", capacity = 1 })
 		sandbox.item("axe", { kind = "weapon", damage = 1 })
@@ -102,6 +101,10 @@ func TestTypingsHaveWhatScriptsSee(t *testing.T) {
 			start = function(_, ui) list("UI", ui) ui.send({ type = "join", actor = "a" }, { type = "ok" }, { type = "fail" }) end,
 			result = function(_, _, result) list("Result", result) end,
 		}`, ""))
+	maps.Copy(seen, printed(t, "run -", list+`
+		sandbox.stat("luck", {})
+		sandbox.item("log", { kind = "material", tags = { "wood" } })
+		sandbox.finally(function() list("Rules", sandbox.rules) end)`, ""))
 	assert.Len(t, seen, 11)
 	for class, members := range seen {
 		isFunction, typedAsFunction := map[string]bool{}, map[string]bool{}
@@ -122,8 +125,20 @@ func TestTypingsHaveEachHooksParameters(t *testing.T) {
 		local function hook(name) return function(...) print(name .. " " .. select("#", ...)) end end
 		local function def(class, t, ...) for _, key in ipairs({ ... }) do t[key] = hook(class .. "." .. key) end return t end`
 	seen := printed(t, "run --strict -", helpers+`
-		sandbox.item("i", def("ItemDef", { kind = "placeable" }, "on_use", "on_place", "on_mine"))
-		sandbox.mob("m", def("MobDef", { max_hp = 1, attack = 0, defense = 0, speed = 0, reach = 0 }, "on_tick", "on_die"))
+		sandbox.item("i", def("ItemDef", { kind = "chest", capacity = 1, solid = false, timer = 1 }, "on_use", "on_place", "on_mine",
+			"on_interact", "on_timer", "on_add", "on_remove", "on_neighbor", "on_enter", "on_change"))
+		sandbox.mob("m", def("MobDef", { max_hp = 1, attack = 0, defense = 0, speed = 0, reach = 0, timer = 1 },
+			"on_tick", "on_die", "on_timer", "on_interact"))
+		sandbox.install(hook("Library.install"))
+		sandbox.export("x", hook("Library.export"))
+		sandbox.listen("death", hook("Library.listen"))
+		sandbox.guard("block", hook("Library.guard"))
+		sandbox.request("build", function(ctx)
+			ctx.give(ctx.set_block({ 0, 1 }, "i"), "i")
+			ctx.set_block({ 0, 2 }, "i")
+			ctx.teleport("a", { 0, 1 })
+			ctx.call("probe:x", 1)
+		end)
 		sandbox.effect("e", def("EffectDef", {}, "apply", "on_add", "on_tick", "on_expire"))
 		sandbox.request("r", def("RequestDef", {}, "handle"))
 		sandbox.request("s", hook("Library.request"))
@@ -132,6 +147,7 @@ func TestTypingsHaveEachHooksParameters(t *testing.T) {
 		sandbox.view(hook("Library.view"))`,
 		`{"type":"join","actor":"a","cursor":{"item":"i"}}{"type":"use","actor":"a"}{"type":"place","actor":"a","at":[1,1]}
 		{"type":"mine","actor":"a","at":[1,1]}{"type":"spawn","mob":"m","id":"m","at":[2,2]}
+		{"type":"build"}{"type":"interact","actor":"a","at":[0,1]}{"type":"interact","actor":"a","target":"m"}
 		{"type":"add_effect","target":"a","effect":"e","duration":1}{"type":"tick"}{"type":"die","target":"m"}
 		{"type":"r"}{"type":"s"}{"type":"inspect","view":"a"}`)
 	maps.Copy(seen, printed(t, "play probe/scripts/a.lua", helpers+`

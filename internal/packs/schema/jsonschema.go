@@ -70,6 +70,9 @@ func (d definitions) ofTable(t *Table) object {
 		}
 		properties[key.Name] = described(d.ofType(key.Type), key.Help)
 		demand := object{"required": []string{key.Name}}
+		if key.Unless != "" {
+			demand = object{"anyOf": []object{demand, {"required": []string{key.Unless}}}}
+		}
 		if key.Kinds != nil {
 			dependencies[key.Name] = object{"properties": object{"kind": object{"enum": kindNames(key.Kinds)}}}
 			demand = object{"if": has("kind", object{"enum": kindNames(key.Kinds)}), "then": demand}

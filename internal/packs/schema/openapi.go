@@ -28,8 +28,12 @@ func (c components) refer(t *Table) object {
 			if !key.Shown {
 				continue
 			}
-			properties[key.Name] = described(c.ofType(key.Type), key.Help)
-			if key.AlwaysRequired() || key.Default != nil {
+			help := key.Help
+			if key.Type.Base == Function {
+				help = "True if it has this hook: " + help
+			}
+			properties[key.Name] = described(c.ofType(key.Type), help)
+			if key.AlwaysRequired() || key.Default != nil && key.Kinds == nil {
 				present = append(present, key.Name)
 			}
 		}

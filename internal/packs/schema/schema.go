@@ -38,13 +38,15 @@ type Key struct {
 	Type     Type
 	Kinds    []engine.ItemKind // the kinds of item that take it; nil for all
 	Required bool              // of the kinds that take it
+	Unless   string            // another key, which excuses it from being required
 	Shown    bool              // the server tells players its value
 
 	// Default returns what scripts and players see when the key is left out, given the ID and the
-	// keys before it. If it is nil, they see no such key.
+	// keys before it. If it is nil, or returns nil, they see no such key.
 	Default func(earlier engine.Table) engine.Value
 
 	Merged   bool     // an override's value is laid over the earlier one, and does not replace it
+	Adds     bool     // an override's list is added to the earlier one
 	Replaces []string // the other keys that an override with this one takes away
 }
 
@@ -71,6 +73,7 @@ type Type struct {
 	Min, Max float64  // the range of a number, unless both are 0
 	Choices  []string // all that a string may be, in any letter case
 	Refers   string   // the sort of definition whose ID a string is, or each key of an object
+	OrTag    bool     // or it is a tag, such as "#wood"
 	Elem     *Type    // what an array holds, or an object whose keys are free
 	Table    *Table   // the keys of an object
 

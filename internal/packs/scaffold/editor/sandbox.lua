@@ -12,6 +12,15 @@
 ---@alias sandbox.EffectHook fun(ctx: sandbox.Context, entity: sandbox.Entity, value: number)
 ---@alias sandbox.ViewHook fun(ctx: sandbox.Context, player_id: string): any
 ---@alias sandbox.SetUpHook fun(ctx: sandbox.Context)
+---@alias sandbox.BlockHook fun(ctx: sandbox.Context, at: sandbox.Position)
+---@alias sandbox.BlockTimerHook fun(ctx: sandbox.Context, at: sandbox.Position): integer?
+---@alias sandbox.MobTimerHook fun(ctx: sandbox.Context, entity: sandbox.Entity): integer?
+---@alias sandbox.RemoveHook fun(ctx: sandbox.Context, at: sandbox.Position, data: table)
+---@alias sandbox.NeighborHook fun(ctx: sandbox.Context, at: sandbox.Position, changed: sandbox.Position)
+---@alias sandbox.EnterHook fun(ctx: sandbox.Context, at: sandbox.Position, entity: sandbox.Entity)
+---@alias sandbox.Listener fun(ctx: sandbox.Context, event: sandbox.Event)
+---@alias sandbox.Guard fun(ctx: sandbox.Context, change: sandbox.Change): number?
+---@alias sandbox.Export fun(ctx: sandbox.Context, ...: any): ...
 ---@alias sandbox.Apply fun(stats: sandbox.Stats, value: number)
 ---@alias sandbox.ConsoleHook fun(ctx: sandbox.Reader, ui: sandbox.UI)
 ---@alias sandbox.FileHook fun(ctx: sandbox.Reader, ui: sandbox.UI, text: string, name: string)
@@ -33,12 +42,22 @@
 ---@field mob fun(id: string, def: sandbox.MobDef)
 ---Defines an effect.
 ---@field effect fun(id: string, def: sandbox.EffectDef)
+---Defines a stat or a gauge, as a table in stats/*.toml does.
+---@field stat fun(id: string, def: sandbox.StatDef)
 ---Defines a type of request. What the handler returns is the result's output.
 ---@field request fun(type: string, handler: sandbox.Handler|sandbox.RequestDef)
 ---Runs a hook before each request of a type, which it may refuse.
 ---@field before fun(type: string, hook: sandbox.RequestHook)
 ---Runs a hook after each request of a type that succeeds. For "create" it runs once, on a new world, with no req.
 ---@field on fun(type: string, hook: sandbox.RequestHook)
+---Runs a hook once, when the pack first meets a world, new or saved. In a new world it runs before "create".
+---@field install fun(hook: sandbox.SetUpHook)
+---Offers a function to other packs, which run it with ctx.call("pack:name", ...). It has this pack's data.
+---@field export fun(name: string, run: sandbox.Export)
+---Runs a hook for each event of a name, in the same transaction.
+---@field listen fun(event: string, hook: sandbox.Listener)
+---Runs a hook before each change of a kind. It only reads, and may ctx.refuse the change.
+---@field guard fun(kind: "block"|"open"|"damage", hook: sandbox.Guard)
 ---Says what a player may see of the pack's data. Without a view they see none.
 ---@field view fun(hook: sandbox.ViewHook)
 ---Runs a hook once when a save is opened whose version of the pack is before this one.
@@ -74,6 +93,19 @@ sandbox = {} -- luacheck: globals sandbox
 ---@field recipes table<string, sandbox.RecipeDef> Recipes by ID.
 ---@field mobs table<string, sandbox.MobDef> Kinds of mob by ID.
 ---@field effects table<string, sandbox.EffectDef> Effects by ID.
+---@field stats table<string, sandbox.StatDef> The packs' stats and gauges by ID.
+---@field tags table<string, string[]> The sorted IDs of the items and mobs that have each tag.
+
+---What a guard is asked about.
+---@class sandbox.Change
+---@field by? string Who makes the change, if anybody.
+---@field cause string The type of the request, or what a script gave, or else the name of its pack.
+---@field at? sandbox.Position For "block" and "open": the cell.
+---@field from? string For "block": the block that is there, if any.
+---@field to? string For "block": the block that is to be there, if any.
+---@field id? string For "open": the chest.
+---@field target? string For "damage": who is hurt.
+---@field amount? integer For "damage": the HP to be lost.
 
 ---@class sandbox.Int
 ---Returns the bits that both have.
