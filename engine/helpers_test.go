@@ -54,6 +54,8 @@ func sparkle(tx *engine.Tx, call engine.Call) (engine.Value, error) {
 	return engine.Number(healed), err
 }
 
+func groan(*engine.Tx, engine.Call) (engine.Value, error) { return engine.String("brains"), nil }
+
 func content() engine.Content {
 	adds := func(id, stat string) engine.EffectDef {
 		return engine.EffectDef{ID: id, Apply: engine.AddThenMultiply(amounts{stat: 1}, nil)}
@@ -78,7 +80,7 @@ func content() engine.Content {
 			{ID: "brew", Inputs: counts{"gem": 1, "crate": 1}, Output: "potion", Count: engine.Some(2)},
 		},
 		Mobs: []engine.MobDef{
-			{ID: "zombie", Stats: engine.EntityStats{Attack: 4, MaxHP: 10, Speed: 1, Reach: 3}},
+			{ID: "zombie", Stats: engine.EntityStats{Attack: 4, MaxHP: 10, Speed: 1, Reach: 3}, OnInteract: engine.Hook{Run: groan}},
 			{ID: "wisp", Stats: engine.EntityStats{MaxHP: 3, Speed: 2, Regeneration: -0.3, Reach: 1}},
 		},
 	}

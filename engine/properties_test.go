@@ -28,7 +28,7 @@ type step struct {
 // randomGame plays a new game whose settings follow from the seed. In half of them, requests come in bursts.
 func randomGame(seed uint64) (start engine.WorldState, steps []step) {
 	start = yard(fmt.Sprintf(`{"strict_movement":%t,"pause_when_empty":%t}`, seed&1 == 0, seed&2 == 0))
-	w, generator := start, randomplay.New(seed)
+	w, generator := start, randomplay.NewModding(seed, "mod")
 	for i := range 400 {
 		s := step{name: fmt.Sprintf("seed %d, step %d", seed, i)}
 		if !w.HasRequests() || w.Paused() {
@@ -113,6 +113,7 @@ func TestOldStatesNeverChange(t *testing.T) {
 func TestRejectionsAndInspectionsChangeOnlyTheQueue(t *testing.T) {
 	withoutQueue := func(w engine.WorldState) string {
 		text, _, _ := strings.Cut(strings.TrimSuffix(saved(w), "}"), `,"queue":`)
+		_, text, _ = strings.Cut(text, ",") // the format, which a waiting request can raise
 		return text
 	}
 	eachStep(func(s step) {

@@ -105,10 +105,10 @@ func TestResultJSON(t *testing.T) {
 	_, results := w.EnqueueFrom(engine.Origin{File: "a", Line: 4}, engine.Hit{Actor: "ada", Target: "z"}).
 		Enqueue(engine.Mine{Actor: "ada", At: at(7, 4)}).Enqueue(engine.Inspect{At: engine.Some(at(0, 0))}).ProcessAll()
 	assert.JSONEq(t, `[
-		{"file":"a","line":4,"type":"hit","ok":true,"events":[{"event":"damage","target":"z","amount":5}]},
+		{"file":"a","line":4,"type":"hit","ok":true,"events":[{"event":"damage","target":"z","amount":5,"by":"ada","cause":"hit","at":[1,0]}]},
 		{"line":0,"type":"mine","ok":false,"code":"out_of_reach","error":"[7, 4] is 8.1 away; ada reaches 4"},
 		{"line":0,"type":"inspect","ok":true,"output":{"block":null}},
-		{"file":"a","line":4,"type":"die","ok":true,"follow_up":true,"events":[{"event":"death","target":"z"}]}
+		{"file":"a","line":4,"type":"die","ok":true,"follow_up":true,"events":[{"event":"death","target":"z","by":"ada","cause":"hit","at":[1,0]}]}
 	]`, string(must(json.Marshal(results))))
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 )
 
-// A request that is written in Go, or has waited in a save, must reach its handler as if it had been parsed.
-func TestADeclaredRequestRunsAsItsJSONWould(t *testing.T) {
+// A request that is written in Go, or has waited in a save, must reach its handler as if a script had sent it.
+func TestADeclaredRequestRunsAsAScriptsWould(t *testing.T) {
 	one := engine.Number(1)
 	values := []engine.Value{
 		nil, engine.Null{}, engine.Bool(true), one, engine.Number(1.5), engine.Number(-4), engine.Number(1e17), engine.String("a"), engine.String("\xff"),
@@ -34,9 +34,10 @@ func TestADeclaredRequestRunsAsItsJSONWould(t *testing.T) {
 		}))
 		name := []string{"x", "x", "x", "X", "actor", "y"}[random.IntN(6)]
 		written := engine.Custom{Name: "echo", Fields: engine.Table{}.With(name, values[random.IntN(len(values))])}
-		_, result := must(engine.NewWorld(rules, engine.Layout{Width: 1, Height: 1})).Enqueue(written).ProcessNextRequest()
+		w := must(engine.NewWorld(rules, engine.Layout{Width: 1, Height: 1}))
+		_, result := w.Enqueue(written).ProcessNextRequest()
 
-		parsed, err := rules.RequestFromTable(engine.RequestTable(written))
+		parsed, err := w.RequestFromTable(engine.RequestTable(written))
 		if _, isSound := parsed.(engine.Custom); err != nil || !isSound {
 			require.Equal(t, engine.BadRequest, result.Code(), "%v as %v", written, field)
 			continue

@@ -15,6 +15,14 @@ func (t *turn) container(p *entity, id string) (row slots, found bool) {
 	return placed.Slots, found
 }
 
+func (t *turn) placeOf(p *entity, container string) engine.Position {
+	placed, isChest := t.chests[container]
+	if isChest {
+		return corner(placed.Cell)
+	}
+	return p.At
+}
+
 // holder returns the player, unless there is none or their cursor is empty.
 func (t *turn) holder(id string) *entity {
 	if p := t.player(id); p != nil && t.need(!p.Cursor.empty(), engine.CursorEmpty) {
@@ -43,10 +51,10 @@ func (t *turn) store(r engine.Store) {
 	if i, swap := r.Index.Get(); !swap {
 		p.Cursor = row.add(held)
 		t.need(p.Cursor.Count < held.Count, engine.NoRoom)
-		t.emit("stored", p, held.Item, held.Count-p.Cursor.Count)
+		t.emit("stored", p, held.Item, held.Count-p.Cursor.Count, t.placeOf(p, r.Container))
 	} else if t.need(i >= 0 && i < len(row), engine.BadSlot) {
 		p.Cursor, row[i] = row[i], held
-		t.emit("stored", p, held.Item, held.Count)
+		t.emit("stored", p, held.Item, held.Count, t.placeOf(p, r.Container))
 	}
 	p.setHP(p.HP)
 }
@@ -61,7 +69,7 @@ func (t *turn) loot(r engine.Loot) {
 	if found && t.need(r.Index >= 0 && r.Index < len(row), engine.BadSlot) && t.need(!row[r.Index].empty(), engine.EmptySlot) {
 		p.Cursor, row[r.Index] = row[r.Index], stack{}
 		p.setHP(p.HP)
-		t.emit("looted", p, p.Cursor.Item, p.Cursor.Count)
+		t.emit("looted", p, p.Cursor.Item, p.Cursor.Count, t.placeOf(p, r.Container))
 	}
 }
 
@@ -81,7 +89,7 @@ func (t *turn) craft(r engine.Craft) {
 		t.need(p.Containers["inventory"].take(item, count), engine.MissingIngredients)
 	}
 	p.Cursor = newStack(recipe.Output, recipe.Count.Or(1))
-	t.emit("crafted", p, p.Cursor.Item, p.Cursor.Count)
+	t.emit("crafted", p, p.Cursor.Item, p.Cursor.Count, p.At)
 }
 
 func (t *turn) consume(r engine.Consume) {
@@ -90,7 +98,7 @@ func (t *turn) consume(r engine.Consume) {
 		return
 	}
 	def := items[p.Cursor.Item]
-	t.emit("consumed", p, p.Cursor.Item, 0)
+	t.emit("consumed", p, p.Cursor.Item, 0, p.At)
 	p.Cursor = p.Cursor.less(1)
 	for _, effect := range def.Effects {
 		p.addEffect(timedEffect{modifier{effect.Effect, effect.Value.Or(1)}, effect.Duration.Or(0)})
@@ -98,7 +106,7 @@ func (t *turn) consume(r engine.Consume) {
 	before := p.HP
 	p.setHP(p.HP + def.Heal)
 	if p.HP > before {
-		t.events = append(t.events, engine.Event{Name: "heal", Target: p.ID, Amount: p.HP - before})
+		t.announce(engine.Event{Name: "heal", Target: p.ID, Amount: p.HP - before, At: engine.Some(p.At)})
 	}
 }
 
@@ -107,8 +115,8 @@ func (t *turn) use(r engine.Use) {
 	p, target := t.holder(r.Actor), t.entity(r.Target.Or(r.Actor))
 	t.need(target != nil, engine.UnknownEntity)
 	if p != nil && t.need(p.Cursor.Item == "wand", engine.WrongKind) && target != nil {
-		t.emit("used", p, "wand", 0)
-		t.damage(target, zapDamage)
+		t.emit("used", p, "wand", 0, p.At)
+		t.damage(target, zapDamage, engine.Agent{Cause: "game"})
 		t.need(t.draw() >= zapMisfires, engine.Refused)
 	}
 }

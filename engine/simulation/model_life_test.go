@@ -15,35 +15,35 @@ func (t *turn) tick() {
 		}
 		acted[e] = e.modifiers()
 		for _, effect := range e.tick() {
-			t.events = append(t.events, engine.Event{Name: "effect_expired", Target: e.ID, Effect: effect})
+			t.announce(engine.Event{Name: "effect_expired", Target: e.ID, Effect: effect, At: engine.Some(e.At)})
 		}
 		if e.dead() {
-			t.fall(e)
+			t.fall(e, nil)
 		}
 	}
 	for _, e := range t.entities {
 		for _, m := range acted[e] {
 			if m.Effect == "burning" {
-				t.damage(e, 1)
+				t.damage(e, 1, engine.Agent{Cause: "game"})
 			}
 		}
 	}
 }
 
-func (t *turn) damage(e *entity, amount int) {
+func (t *turn) damage(e *entity, amount int, agent engine.Agent) {
 	if e.dead() {
 		return
 	}
-	t.events = append(t.events, engine.Event{Name: "damage", Target: e.ID, Amount: amount})
+	t.announce(engine.Event{Name: "damage", Target: e.ID, Amount: amount, At: engine.Some(e.At), Agent: &agent})
 	e.setHP(e.HP - amount)
 	if e.dead() {
-		t.fall(e)
+		t.fall(e, &agent)
 	}
 }
 
 // fall follows the loss of an entity's last HP.
-func (t *turn) fall(e *entity) {
-	t.queue = append(t.queue, waiting{engine.Die{Target: e.ID}, true})
+func (t *turn) fall(e *entity, killer *engine.Agent) {
+	t.queue = append(t.queue, waiting{request: engine.Die{Target: e.ID}, followUp: true, killer: killer})
 }
 
 func (t *turn) die(r engine.Die) {
@@ -51,14 +51,14 @@ func (t *turn) die(r engine.Die) {
 	if !t.need(e != nil, engine.UnknownEntity) || !t.need(!e.dead() || t.followUp, engine.Dead) {
 		return
 	}
-	t.events = append(t.events, engine.Event{Name: "death", Target: e.ID})
+	t.announce(engine.Event{Name: "death", Target: e.ID, At: engine.Some(e.At), Agent: t.killer})
 	if !e.IsPlayer {
 		t.remove(e.ID)
 		for _, drop := range t.roll(mobs[e.Name].Drops) {
 			for _, s := range inStacks(drop.Item, drop.Count) {
 				t.pileUp(cellOf(e.At), s)
 			}
-			t.emit("dropped", e, drop.Item, drop.Count)
+			t.emit("dropped", e, drop.Item, drop.Count, corner(cellOf(e.At)))
 		}
 		return
 	}
@@ -93,7 +93,7 @@ func (t *turn) hit(r engine.Hit) {
 	actor, target := t.living(r.Actor), t.living(r.Target)
 	if actor != nil && target != nil {
 		t.need(actor.reaches(target.At), engine.OutOfReach)
-		t.damage(target, max(1, actor.stats().Attack-target.stats().Defense))
+		t.damage(target, max(1, actor.stats().Attack-target.stats().Defense), engine.Agent{By: r.Actor, Cause: "hit"})
 	}
 }
 

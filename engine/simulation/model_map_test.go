@@ -27,7 +27,7 @@ func (t *turn) mine(r engine.Mine) {
 	block := t.blocks[cell]
 	t.need(p.reaches(r.At), engine.OutOfReach)
 	t.need(items[p.Containers["weapon"][0].Item].MiningPower >= items[block].Hardness, engine.TooHard)
-	t.emit("mined", p, block, 0)
+	t.emit("mined", p, block, 0, corner(cell))
 
 	gained := slots{newStack(block, 1)}
 	if id := t.chestAt(cell); id != "" {
@@ -38,7 +38,7 @@ func (t *turn) mine(r engine.Mine) {
 		gained = nil
 		for _, drop := range t.roll(drops) {
 			gained = append(gained, inStacks(drop.Item, drop.Count)...)
-			t.emit("found", p, drop.Item, drop.Count)
+			t.emit("found", p, drop.Item, drop.Count, corner(cell))
 		}
 	}
 	for _, s := range gained {
@@ -63,7 +63,7 @@ func (t *turn) place(r engine.Place) {
 		t.needFreeID(id)
 		t.chests[id], t.output = chest{cell, p.Cursor.Slots.copy()}, object{"id": id}
 	}
-	t.emit("placed", p, p.Cursor.Item, 0)
+	t.emit("placed", p, p.Cursor.Item, 0, corner(cell))
 	t.blocks[cell], p.Cursor = p.Cursor.Item, p.Cursor.less(1)
 }
 
@@ -87,7 +87,7 @@ func (t *turn) drop(r engine.Drop) {
 	t.needEmptyCell(at)
 	t.need(p.reaches(at), engine.OutOfReach)
 	t.need(!p.Cursor.empty(), engine.CursorEmpty)
-	t.emit("dropped", p, p.Cursor.Item, p.Cursor.Count)
+	t.emit("dropped", p, p.Cursor.Item, p.Cursor.Count, corner(cellOf(at)))
 	t.pileUp(cellOf(at), p.Cursor)
 	p.Cursor = stack{}
 }
@@ -117,5 +117,5 @@ func (t *turn) pickUp(r engine.PickUp) {
 	if len(pile) == 1 {
 		delete(t.ground, cellOf(at))
 	}
-	t.emit("picked_up", p, p.Cursor.Item, p.Cursor.Count)
+	t.emit("picked_up", p, p.Cursor.Item, p.Cursor.Count, corner(cellOf(at)))
 }

@@ -99,9 +99,11 @@ func (t *turn) need(rule bool, code engine.Code) bool {
 
 func (t *turn) rejected() bool { return len(t.codes) > 0 }
 
-func (t *turn) emit(name string, actor *entity, item string, amount int) {
-	t.events = append(t.events, engine.Event{Name: name, Actor: actor.ID, Item: item, Amount: amount})
+func (t *turn) emit(name string, actor *entity, item string, amount int, at engine.Position) {
+	t.announce(engine.Event{Name: name, Actor: actor.ID, Item: item, Amount: amount, At: engine.Some(at)})
 }
+
+func (t *turn) announce(event engine.Event) { t.events = append(t.events, event) }
 
 // living returns nil only if there is no such entity.
 func (t *turn) living(id string) *entity {

@@ -16,6 +16,7 @@ type chest struct {
 type waiting struct {
 	request  engine.Request
 	followUp bool
+	killer   *engine.Agent
 }
 
 // A world is the model's whole state. Requests change it in place.

@@ -45,7 +45,7 @@ func assertHandled(t assert.TestingT, model *world, got engine.Result, when stri
 
 func disagreement(want verdict, got engine.Result) string {
 	switch {
-	case !reflect.DeepEqual(want.waiting, waiting{got.Request, got.FollowUp}):
+	case !reflect.DeepEqual(want.request, got.Request), want.followUp != got.FollowUp:
 		return "the engine handled another request"
 	case got.OK() != (len(want.codes) == 0), !got.OK() && !slices.Contains(want.codes, got.Code()):
 		return fmt.Sprintf("the model's rejections are %v", want.codes)

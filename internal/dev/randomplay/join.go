@@ -52,5 +52,8 @@ func (t turn) stack(depth int) engine.StackSpec {
 	default:
 		spec.Count = engine.Some(1 + t.random.IntN(item.MaxStack()))
 	}
+	if t.modding {
+		return t.marked(spec)
+	}
 	return spec
 }

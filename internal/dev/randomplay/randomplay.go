@@ -12,10 +12,14 @@ import (
 
 // A Generator is a series of requests. The same seed and the same states give the same series.
 // It is not safe for concurrent use.
-type Generator struct{ random *rand.Rand }
+type Generator struct {
+	random  *rand.Rand
+	modding bool
+	packs   []string // whose data stacks may carry
+}
 
 // New returns the generator for a seed.
-func New(seed uint64) *Generator { return &Generator{rand.New(rand.NewPCG(seed, 0))} }
+func New(seed uint64) *Generator { return &Generator{random: rand.New(rand.NewPCG(seed, 0))} }
 
 // Request returns a request, of a built-in type or a pack's, that mostly makes sense in w. Some have a bad value,
 // but JSON can carry every one. Its cost grows with the world, so it suits small ones.
@@ -23,6 +27,9 @@ func (g *Generator) Request(w engine.WorldState) engine.Request {
 	t := turn{Generator: g, world: w, rules: w.Rules()}
 	if defs := t.packRequests(); len(defs) > 0 && !w.Paused() && g.oneIn(3) {
 		return t.custom(pick(g, defs))
+	}
+	if g.modding && !w.Paused() && g.oneIn(8) {
+		return t.moddingRequest()
 	}
 	players := w.Players()
 	if len(players) == 0 {

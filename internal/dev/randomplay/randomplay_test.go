@@ -12,10 +12,9 @@ import (
 func TestSeedDecidesPlayEvenWithNoContent(t *testing.T) {
 	rules, err := engine.NewGameRules(engine.Content{})
 	require.NoError(t, err)
-	play := func(seed uint64) string {
+	play := func(generator *randomplay.Generator) string {
 		w, err := engine.NewWorld(rules, engine.Layout{Width: 2, Height: 1})
 		require.NoError(t, err)
-		generator := randomplay.New(seed)
 		for range 1000 {
 			request := generator.Request(w)
 			_, err := rules.ParseRequest([]byte(engine.RequestTable(request).String()))
@@ -24,6 +23,8 @@ func TestSeedDecidesPlayEvenWithNoContent(t *testing.T) {
 		}
 		return w.Hash()
 	}
-	require.Equal(t, play(1), play(1))
-	require.NotEqual(t, play(1), play(2))
+	require.Equal(t, play(randomplay.New(1)), play(randomplay.New(1)))
+	require.NotEqual(t, play(randomplay.New(1)), play(randomplay.New(2)))
+	require.Equal(t, play(randomplay.NewModding(1)), play(randomplay.NewModding(1)))
+	require.NotEqual(t, play(randomplay.New(1)), play(randomplay.NewModding(1)))
 }
