@@ -26,7 +26,8 @@ func TestAProgramInAnotherModule(t *testing.T) {
 	})
 	var messages strings.Builder
 	program := exec.CommandContext(t.Context(), "go", "run", ".", filepath.Join(root, "pack", "testdata", "vampire"))
-	program.Env = append(os.Environ(), "GOPROXY=off", "GOWORK=", "GOFLAGS=")
+	// The other flags stay, so that the build can use what was compiled for the tests.
+	program.Env = append(os.Environ(), "GOPROXY=off", "GOWORK=", "GOFLAGS="+os.Getenv("GOFLAGS")+" -mod=readonly")
 	program.Stderr = &messages
 	output, err := program.Output()
 	require.NoError(t, err, messages.String())

@@ -2,6 +2,7 @@ package httpapi_test
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"net/http"
 	"strings"
@@ -17,7 +18,10 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/packs/expect"
 )
 
-func TestMain(m *testing.M) { servertest.Main(m) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "4") // the slow tests wait for timeouts; the command line still wins
+	servertest.Main(m)
+}
 
 const (
 	vault    = "testdata/vault"

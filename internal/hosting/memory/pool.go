@@ -59,7 +59,9 @@ type Account struct {
 func (p *Pool) NewAccount() *Account { return &Account{pool: p, leaves: p.limit / workLeaves} }
 
 // NewLastingAccount returns an account for a world's state, which cannot take the room that work needs.
-func (p *Pool) NewLastingAccount() *Account { return &Account{pool: p, leaves: p.limit / lastingLeaves} }
+func (p *Pool) NewLastingAccount() *Account {
+	return &Account{pool: p, leaves: p.limit / lastingLeaves}
+}
 
 // mustLeave returns what must stay free for the account to hold so much.
 func (a *Account) mustLeave(bytes int64) int64 {

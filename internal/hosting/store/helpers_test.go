@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"flag"
 	"fmt"
 	"testing"
 	"time"
@@ -10,6 +11,11 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/dev/pgtest"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "6") // the slow tests wait for slow links and locks; the command line still wins
+	m.Run()
+}
 
 // A fixture is a new store with the server "a", which has the world "w" at seq 0.
 type fixture struct {
