@@ -132,7 +132,7 @@ func ownCopy(request Request) Request {
 func unshared(request Request) Request {
 	switch request.(type) { //nolint:gocritic,staticcheck // an assertion clears a whole Join, for every other request too
 	case Join:
-		return request.(Join).clone()
+		return request.(Join).clone() //nolint:staticcheck // as above
 	}
 	return request
 }

@@ -9,19 +9,19 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 )
 
-func atRevision(w engine.WorldState, revision int) engine.WorldState {
-	return must(engine.ReadWorld(w.Rules(), strings.NewReader(saved(w)), revision))
+func atRevisionOne(w engine.WorldState) engine.WorldState {
+	return must(engine.ReadWorld(w.Rules(), strings.NewReader(saved(w)), 1))
 }
 
 func TestRevisionOneKeepsItsRules(t *testing.T) {
-	w := atRevision(yard(`{"world_memory": 10}`), 1)
+	w := atRevisionOne(yard(`{"world_memory": 10}`))
 	play(t, w, `
 		"type": "join", "actor": "ada"
 		"type": "join", "actor": "ada "`)
-	assert.Nil(t, atRevision(yard(`{}`), 1).Settings().Field("world_memory"))
+	assert.Nil(t, atRevisionOne(yard(`{}`)).Settings().Field("world_memory"))
 
 	var spent int64
-	w = atRevision(burdened(t, costly(heavyCost, 5, &spent)), 1)
+	w = atRevisionOne(burdened(t, costly(heavyCost, 5, &spent)))
 	spent = 0
 	submit(w, engine.Tick{})
 	assert.EqualValues(t, crowd*heavyCost, spent)
@@ -46,7 +46,7 @@ func TestLookalikeNamesAreDuplicates(t *testing.T) {
 }
 
 func TestStoredLookalikesStillComeAndGo(t *testing.T) {
-	w := play(t, atRevision(yard(`{}`), 1), `
+	w := play(t, atRevisionOne(yard(`{}`)), `
 		"type": "join", "actor": "ada"
 		"type": "join", "actor": "ada "`)
 	play(t, reloaded(w, rules), `

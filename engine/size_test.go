@@ -45,7 +45,7 @@ var growths = map[string]growth{
 	"small tables": keep(func(r *rand.Rand) engine.Value {
 		return engine.NewList(engine.NewList(engine.Number(r.Float64())), engine.Table{})
 	}),
-	"thinned data": func(tx *engine.Tx, random *rand.Rand, n int) error {
+	"thinned data": func(tx *engine.Tx, _ *rand.Rand, n int) error {
 		data := tx.Data()
 		for i := range 32 {
 			data = data.With(fmt.Sprintf("%08d %02d %s", n, i, strings.Repeat("k", 500*min(i, 1))), engine.Bool(true))
@@ -87,7 +87,7 @@ var growths = map[string]growth{
 	"timers": func(tx *engine.Tx, random *rand.Rand, n int) error {
 		return tx.After(1000+random.Int64N(1<<(n%24)), engine.Hit{Actor: fmt.Sprint("a", n), Target: fmt.Sprint("b", n)})
 	},
-	"timers with fields": func(tx *engine.Tx, random *rand.Rand, n int) error {
+	"timers with fields": func(tx *engine.Tx, random *rand.Rand, _ int) error {
 		fields := engine.Table{}.With("text", engine.String(strings.Repeat("x", random.IntN(300))))
 		return tx.After(1000, engine.Custom{Name: "grow", Fields: fields})
 	},
@@ -132,6 +132,9 @@ func liveHeap() int64 {
 }
 
 func TestTheSizeOfAWorldIsWithinAFactorOfTwoOfItsHeap(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it fills a world for each kind of growth")
+	}
 	rules := growing()
 	for how := range growths {
 		t.Run(how, func(t *testing.T) {

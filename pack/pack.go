@@ -13,13 +13,14 @@ import (
 // Packs are packs that have loaded together without errors. They come from [Load] or [ReadSave], never
 // change, and are safe for concurrent use. Any number of worlds can run under them.
 type Packs struct {
-	origin
+	origin //nolint:unused // launch.Unseal reaches it through its method
+
 	set      *loader.Set
 	warnings Problems
 }
 
 // origin tells package server where the packs came from, so that it can read them again.
-type origin = launch.Sealed
+type origin = launch.Sealed //nolint:unused // it is embedded in Packs
 
 // Load reads the packs that [Builtin], [Dir] and [FS] name, with those that they depend on, and runs the
 // top level of their scripts. A dependency is one of the packs named, or "base", or is looked for beside

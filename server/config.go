@@ -97,12 +97,12 @@ type Config struct {
 	// Log gets the server's messages, and what scripts print. The default is [slog.Default].
 	Log *slog.Logger
 
-	flagged
+	flagged //nolint:unused // launch.Unseal reaches it through its method
 }
 
 // flagged is the content that the command line's flags name, which stands in for Packs. It is not loaded
 // until a world needs it, so that a server with stored worlds starts even if its folders have mistakes.
-type flagged = launch.Sealed
+type flagged = launch.Sealed //nolint:unused // it is embedded in Config
 
 // A Caller is who sent a call. The zero Caller is nobody.
 type Caller struct {

@@ -172,11 +172,12 @@ func (m *committer) batches(c *commit) (batches []store.Batch, size int) {
 		}
 		steps := c.steps[from : i+1]
 		from = i + 1
-		if len(steps) > 1 || !s.tick {
+		switch {
+		case len(steps) > 1 || !s.tick:
 			m.tickRun = 0
-		} else if m.tickRun == 0 || len(batches) > 0 {
+		case m.tickRun == 0 || len(batches) > 0:
 			m.tickRun = s.Seq
-		} else {
+		default:
 			steps = []step{{Entry: history.Entry{Seq: m.tickRun, Repeat: end.Seq - m.tickRun + 1, Request: s.Request}}}
 		}
 		batch := store.Batch{First: steps[0].Seq, Last: end.Seq, Revision: end.World.Revision(), Hash: end.World.Hash()}

@@ -16,6 +16,7 @@ var writtenOpenAPI []byte
 
 // OpenAPI returns openapi.json with the schemas of items, recipes, mobs and effects, which follow from their keys.
 var OpenAPI = sync.OnceValue(func() []byte {
+	//nolint:staticcheck // it does not know the JSON library's option "embed"
 	var document struct {
 		Rest       jsontext.Value `json:",embed"`
 		Components struct {

@@ -36,7 +36,7 @@ func OfMachine() int64 {
 	return int64(least)
 }
 
-// Catch, deferred, turns the panic with which a [Gate] stops a script into an error. Any other panic goes on.
+// Catch must be deferred. It turns the panic with which a [Gate] stops a script into an error. Any other panic goes on.
 func Catch(err *error) {
 	cause := recover()
 	if refusal, ok := cause.(error); ok && errors.Is(refusal, ErrFull) {
