@@ -17,7 +17,7 @@
 
 /**
  * @typedef {object} Item An item.
- * @property {number} [capacity] A chest's slots.
+ * @property {number} [capacity] A chest's slots, unless it has sections.
  * @property {string} color #rrggbb
  * @property {number} [damage] The attack that a weapon gives.
  * @property {number} [defense] The defense that armor gives.
@@ -33,7 +33,12 @@
  * @property {number} max_stack The most in one slot; 64 by default, and 1 for gear and chests.
  * @property {number} [mining_power] The greatest hardness that a weapon can mine.
  * @property {string} name What people call it; the ID by default.
+ * @property {boolean} [on_interact] True if it has this hook: Runs on the request interact, and returns the output.
+ * @property {boolean} [replaceable] Another block may be placed over it. It needs solid = false.
+ * @property {Section[]} [sections] Divides a chest's slots, in order, in place of capacity.
+ * @property {boolean} [solid] If false, entities pass through the block and piles lie in it; true by default.
  * @property {string} [sprite] A PNG, as a data: URL.
+ * @property {string[]} [tags] Groups that it belongs to, such as "wood". An override adds to them.
  */
 
 /**
@@ -52,8 +57,10 @@
  * @property {string} id What requests call it.
  * @property {number} [line] For the operator: the line of that file.
  * @property {string} name What people call it; the ID by default.
+ * @property {boolean} [on_interact] True if it has this hook: Runs on the request interact, and returns the output.
  * @property {string} [sprite] A PNG, as a data: URL.
  * @property {Record<string, number>} stats Its stats before any effect.
+ * @property {string[]} [tags] Groups that it belongs to, such as "wood". An override adds to them.
  */
 
 /**
@@ -61,11 +68,19 @@
  * @property {number} count How many are made, up to the output's max_stack; 1 by default.
  * @property {string} [file] For the operator: the pack's name, a slash, and the path within it.
  * @property {string} id What requests call it.
- * @property {Record<string, number>} inputs What crafting uses up, as { item = count }.
+ * @property {Record<string, number>} inputs What crafting uses up, as { item = count }. A tag such as "#wood" stands for any item that has it.
  * @property {number} [line] For the operator: the line of that file.
  * @property {string} name What people call it; the ID by default.
  * @property {string} output The ID of the item made.
- * @property {string} [station] A placeable that must be within the crafter's reach.
+ * @property {string} [station] A placeable, or a tag such as "#anvil", that must be within the crafter's reach.
+ */
+
+/**
+ * @typedef {object} Section A named run of a chest's slots.
+ * @property {string} [accepts] The only item that it takes, or a tag such as "#fuel"; anything by default.
+ * @property {string} name What scripts call it, as in { chest, name }.
+ * @property {number} size Its slots.
+ * @property {boolean} [take_only] Only a script that names the section puts things in it.
  */
 
 export {};
