@@ -122,11 +122,12 @@ func TestRequestsTakeRolesChoicesAndNestedFields(t *testing.T) {
 		fields = { size = { choices = { "small", "large" } }, lines = { items = { fields = { item = "string", count = "integer?" } } } },
 		handle = function(_, req) return req.lines end,
 	})`})
+	const join = `{"type":"join","actor":"ada"}`
 	const order = `{"type":"order","actor":"ada","size":"small","lines":[{"item":"pie"}]}`
-	testkit.Run(`{"type":"join","actor":"ada"}`+order+`{"type":"grant","target":"ada","role":"cook"}`+order, "run --json --pack a -").
+	testkit.Run(join+order+`{"type":"grant","target":"ada","role":"cook"}`+order, "run --json --pack a -").
 		Prints(t, `{"ok":true}`, `{"code":"no_role"}`, `{"ok":true}`, `{"output":[{"item":"pie"}]}`)
-	assert.Contains(t, testkit.Run(`{"type":"order","size":"smal","lines":[]}`, "run --pack a -").Stderr, `did you mean "small"`)
-	assert.Contains(t, testkit.Run(`{"type":"order","size":"small","lines":[{}]}`, "run --pack a -").Stderr, `"item"`)
+	assert.Contains(t, testkit.Run(join+`{"type":"order","size":"smal","lines":[]}`, "run --pack a -").Stdout, `did you mean "small"`)
+	assert.Contains(t, testkit.Run(join+`{"type":"order","size":"small","lines":[{}]}`, "run --pack a -").Stderr, `"item"`)
 }
 
 func TestAWorldsStacksTakeLabelsBarsAndData(t *testing.T) {
