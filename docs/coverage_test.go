@@ -50,9 +50,11 @@ func luaNames(t *testing.T, table string) []string {
 
 func TestEveryLuaNameHasAnExample(t *testing.T) {
 	var examples strings.Builder
-	for _, b := range readPage(t, "scripting.md").blocks {
-		if b.language == "lua" {
-			examples.WriteString(b.text)
+	for _, path := range []string{"scripting.md", "things.md", "together.md"} {
+		for _, b := range readPage(t, path).blocks {
+			if b.language == "lua" {
+				examples.WriteString(b.text)
+			}
 		}
 	}
 	for _, name := range slices.Concat(luaNames(t, "sandbox"), luaNames(t, "ctx")) {

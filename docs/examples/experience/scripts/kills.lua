@@ -5,23 +5,19 @@ local rewards = sandbox.data("experience").kills
 ---@param ctx sandbox.Context
 ---@param req { actor: string, target: string }
 sandbox.on("hit", function(ctx, req)
-  if ctx.entity(req.actor).kind == "player" and ctx.entity(req.target).kind == "mob" then
-    ctx.data.last_hit = ctx.data.last_hit or {}
-    ctx.data.last_hit[req.target] = req.actor
+  local target = ctx.entity(req.target) -- nil if another pack's hook has removed it
+  if target and target.kind == "mob" and ctx.entity(req.actor).kind == "player" then
+    ctx.data_of(target).last_hit = req.actor
   end
 end)
 
----This is a before hook because afterwards the mob is gone.
+---A mob is still in the world, with its data, while the listeners for its death run.
 ---@param ctx sandbox.Context
----@param req { target: string }
-sandbox.before("die", function(ctx, req)
-  local killer = ctx.data.last_hit and ctx.data.last_hit[req.target]
-  local mob = killer and ctx.entity(req.target)
-  if not mob then
-    return
-  end
-  ctx.data.last_hit[req.target] = nil
-  if rewards[mob.name] and ctx.entity(killer) then -- the killer may have left
-    xp.grant(ctx, killer, rewards[mob.name])
+---@param event { target: string }
+sandbox.listen("death", function(ctx, event)
+  local killer = ctx.data_of(event.target).last_hit
+  local reward = rewards[ctx.entity(event.target).name]
+  if killer and reward and ctx.entity(killer) then -- the killer may have left
+    xp.grant(ctx, killer, reward)
   end
 end)

@@ -1,4 +1,4 @@
--- The hooks that make a mob a hunter. They send ordinary move and hit requests, so the mob obeys the
+-- The hook that makes a mob a hunter. It sends ordinary move and hit requests, so the mob obeys the
 -- same rules as everyone, other packs' hooks included.
 local path = require("path")
 local defaults = sandbox.data("hunters")
@@ -34,12 +34,10 @@ end
 ---@param mob sandbox.Entity
 ---@param prey sandbox.Entity
 local function attack(ctx, mob, prey)
-  ctx.data.ready_at = ctx.data.ready_at or {}
-  ctx.data.attacked_at = ctx.data.attacked_at or {}
-  local ready_at, attacked_at = ctx.data.ready_at, ctx.data.attacked_at
-  if ctx.tick >= (ready_at[mob.id] or 0) and attacked_at[prey.id] ~= ctx.tick then
-    ready_at[mob.id] = ctx.tick + trait(mob, "attack_ticks")
-    attacked_at[prey.id] = ctx.tick
+  local hunter, hunted = ctx.data_of(mob), ctx.data_of(prey)
+  if ctx.tick >= (hunter.ready_at or 0) and hunted.attacked_at ~= ctx.tick then
+    hunter.ready_at = ctx.tick + trait(mob, "attack_ticks")
+    hunted.attacked_at = ctx.tick
     ctx.enqueue({ type = "hit", actor = mob.id, target = prey.id })
   end
 end
@@ -58,15 +56,6 @@ function hunt.on_tick(ctx, mob)
   local waypoint = path.waypoint(ctx, mob.at, prey.at, trait(mob, "search_cells"))
   if waypoint then
     ctx.enqueue({ type = "move", actor = mob.id, at = path.toward(mob.at, waypoint, mob.stats.speed) })
-  end
-end
-
----Forgets the mob, so that ctx.data does not grow for ever.
----@param ctx sandbox.Context
----@param mob sandbox.Entity
-function hunt.on_die(ctx, mob)
-  if ctx.data.ready_at then
-    ctx.data.ready_at[mob.id] = nil
   end
 end
 

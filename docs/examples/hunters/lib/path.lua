@@ -1,8 +1,6 @@
 -- Finding a way over the map.
 local path = {}
 
-local SIDES = { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 } }
-
 ---@param a sandbox.Position
 ---@param b sandbox.Position
 ---@return number
@@ -26,39 +24,21 @@ function path.toward(from, to, length)
 end
 
 ---Returns where to head next on a shortest way to `to`: the middle of a cell beside that of `from`,
----so that a straight move there crosses no block. The search spreads from `to`, breadth first.
+---so that a straight move there crosses no block.
 ---@param ctx sandbox.Context
 ---@param from sandbox.Position
 ---@param to sandbox.Position
----@param max_cells integer when to give up
+---@param limit integer the longest way to consider, in steps
 ---@return sandbox.Position? waypoint nil if no way was found
-function path.waypoint(ctx, from, to, max_cells)
-  local width, height = ctx.width, ctx.height
-  local from_x, from_y = math.floor(from[1]), math.floor(from[2])
-  local to_x, to_y = math.floor(to[1]), math.floor(to[2])
-  if from_x == to_x and from_y == to_y then
+function path.waypoint(ctx, from, to, limit)
+  local cells = ctx.path(from, to, { limit = limit })
+  if not cells then
+    return nil
+  end
+  if #cells == 0 then
     return to
   end
-  local queue, seen = { { to_x, to_y } }, { [to_y * width + to_x] = true }
-  for i = 1, max_cells do
-    local cell = queue[i]
-    if not cell then
-      break
-    end
-    for _, side in ipairs(SIDES) do
-      local x, y = cell[1] + side[1], cell[2] + side[2]
-      if x == from_x and y == from_y then
-        return { cell[1] + 0.5, cell[2] + 0.5 }
-      end
-      if x >= 0 and x < width and y >= 0 and y < height and not seen[y * width + x] then
-        seen[y * width + x] = true
-        if not ctx.block({ x, y }) then
-          queue[#queue + 1] = { x, y }
-        end
-      end
-    end
-  end
-  return nil
+  return { cells[1][1] + 0.5, cells[1][2] + 0.5 }
 end
 
 return path

@@ -12,10 +12,9 @@ sandbox.mob("wolf", {
   drops = { { item = "bone" } },
   extra = { sight = 12, attack_ticks = 10 },
   on_tick = hunt.on_tick,
-  on_die = hunt.on_die,
 })
 
--- An override gives the base game's mobs the hooks, and leaves the rest of them alone.
+-- An override gives the base game's mobs the hook, and leaves the rest of them alone.
 for _, id in ipairs({ "zombie", "spider", "skeleton", "golem", "wyrm" }) do
-  sandbox.mob(id, { override = true, on_tick = hunt.on_tick, on_die = hunt.on_die })
+  sandbox.mob(id, { override = true, on_tick = hunt.on_tick })
 end

@@ -4,6 +4,8 @@
 
 ---@alias sandbox.Position number[] `{x, y}`
 ---@alias sandbox.Who string|sandbox.Entity An ID, or an entity as `ctx.entity` returns it.
+---An ID, `{ID, section}` such as `{"ada", "weapon"}`, or the position of a pile.
+---@alias sandbox.Container sandbox.Who|string[]|sandbox.Position
 ---@alias sandbox.Duration integer|"till_death"|"permanent"
 
 ---@alias sandbox.Handler fun(ctx: sandbox.Context, req: sandbox.Request): any
@@ -125,8 +127,8 @@ sandbox = {} -- luacheck: globals sandbox
 ---@field height integer The map's cells from top to bottom.
 ---Returns a player, a mob or a placed chest as inspect shows it, or nil.
 ---@field entity fun(id: sandbox.Who): sandbox.Entity?
----Returns the IDs of the players who are in the world.
----@field players fun(): string[]
+---Returns the IDs of the players who are in the world, or with "all" of those who have left too.
+---@field players fun(which?: "all"): string[]
 ---Returns the IDs of all mobs.
 ---@field mobs fun(): string[]
 ---Returns the IDs of the players and mobs within a radius.
@@ -135,32 +137,64 @@ sandbox = {} -- luacheck: globals sandbox
 ---@field block fun(at: sandbox.Position): string?, string?
 ---Returns the stacks that lie in a cell, from the bottom up.
 ---@field ground fun(at: sandbox.Position): sandbox.Stack[]
----Returns how many of an item `ctx.take` could take from a player.
----@field count fun(player: sandbox.Who, item: string): integer
+---Returns how many of an item, or of a "#tag", `ctx.take` could take from a container.
+---@field count fun(container: sandbox.Container, item: string): integer
+---Returns a copy of the stack in a slot (0 by default), or nil.
+---@field slot fun(container: sandbox.Container, index?: integer): sandbox.Stack?
+---Returns the cells of a rectangle, corners included, that hold an item or a "#tag", in reading order.
+---@field find fun(from: sandbox.Position, to: sandbox.Position, item: string): sandbox.Position[]
+---Returns a shortest walk in the four directions, without `from` and with `to`, or nil. The limit is 64 steps by default.
+---@field path fun(from: sandbox.Position, to: sandbox.Position, options?: { limit?: integer }): sandbox.Position[]?
+---Returns whether no solid block lies between two positions.
+---@field sight fun(from: sandbox.Position, to: sandbox.Position): boolean
+---Returns whether a player has a role.
+---@field has_role fun(player: sandbox.Who?, role: string): boolean
 
 ---A draft of the next state, which is kept only if the request and all its hooks succeed.
 ---@class sandbox.Context: sandbox.Reader
 ---@field data table The pack's own table, saved with the world: booleans, finite numbers, strings and tables.
 ---As math.random, from the world's generator: a fraction, a whole number from 1 to m, or one from m to n.
 ---@field random fun(m?: integer, n?: integer): number
----Adds items (1 by default) to a player's inventory, and returns how many did not fit.
----@field give fun(player: sandbox.Who, item: string, count?: integer): integer
----Takes items (1 by default) from a player's inventory if all are there, and returns whether they were.
----@field take fun(player: sandbox.Who, item: string, count?: integer): boolean
----Puts new items (1 by default) on the ground, and returns how many did not fit.
----@field drop fun(at: sandbox.Position, item: string, count?: integer): integer
+---Returns the pack's own table on a player, a mob, a block or (with an index) a stack, or nil if there is none such.
+---@field data_of fun(thing: sandbox.Container, index?: integer): table?
+---Adds items (1 by default), or a stack, to a container, and returns how many did not fit.
+---@field give fun(container: sandbox.Container, item: string|sandbox.Stack, count?: integer): integer
+---Takes items (1 by default), or those of a "#tag", from a container if all are there, and returns whether they were.
+---@field take fun(container: sandbox.Container, item: string, count?: integer): boolean
+---Puts new items (1 by default), or a stack, on the ground, and returns how many did not fit.
+---@field drop fun(at: sandbox.Position, item: string|sandbox.Stack, count?: integer): integer
+---Replaces the stack in a slot, or empties it for nil.
+---@field set_slot fun(container: sandbox.Container, index: integer, stack?: sandbox.Stack)
+---Moves as many items as fit, with all that they carry, and returns how many.
+---@field transfer fun(from: sandbox.Container, to: sandbox.Container, options?: sandbox.Transfer): integer
+---Adds to a player's gauge, within 0 and its max, and returns the new value.
+---@field adjust fun(player: sandbox.Who, gauge: string, amount: number): integer
+---Takes an amount from a player's gauge if all of it is there, and returns whether it was.
+---@field spend fun(player: sandbox.Who, gauge: string, amount: number): boolean
 ---Gives an entity HP, rounded down and up to its max, and returns how many.
 ---@field heal fun(id: sandbox.Who, amount: number): integer
 ---Takes HP from an entity, whatever its defense, and returns whether that killed it.
----@field damage fun(id: sandbox.Who, amount: number): boolean
+---@field damage fun(id: sandbox.Who, amount: number, agent?: sandbox.Agent): boolean
 ---Gives an entity an effect, whose value is 1 by default.
 ---@field add_effect fun(id: sandbox.Who, effect: string, duration: sandbox.Duration, value?: number)
 ---Removes an entity's own effects with that ID, and that value if given. Returns whether there were any.
 ---@field remove_effect fun(id: sandbox.Who, effect: string, value?: number): boolean
----Moves an entity to any empty cell.
+---Moves an entity to any cell without a solid block.
 ---@field teleport fun(id: sandbox.Who, at: sandbox.Position)
 ---Fills a cell, or empties it for nil. Returns the ID of a new chest.
----@field set_block fun(at: sandbox.Position, item?: string): string?
+---@field set_block fun(at: sandbox.Position, item?: string, agent?: sandbox.Agent): string?
+---Changes which block fills a cell, and keeps its data, timer, ID and contents.
+---@field swap_block fun(at: sandbox.Position, item: string, agent?: sandbox.Agent)
+---Moves a block to an empty cell, with its data, timer, ID and contents.
+---@field move_block fun(from: sandbox.Position, to: sandbox.Position, agent?: sandbox.Agent)
+---Removes a block, and drops what mining would give. Returns true, or false and a code.
+---@field break_block fun(at: sandbox.Position, agent?: sandbox.Agent): boolean, string?
+---Sets each cell of a rectangle, corners included, and returns how many changed.
+---@field fill fun(from: sandbox.Position, to: sandbox.Position, item?: string, agent?: sandbox.Agent): integer
+---Replaces the one timer of a block or a mob, or cancels it for nil.
+---@field set_timer fun(thing: sandbox.Position|sandbox.Who, ticks?: integer)
+---Takes a mob away, with no death and no drops, and returns whether it did.
+---@field remove fun(mob: sandbox.Who): boolean
 ---Makes a mob and returns its ID, which is generated unless given. `(mob, id, at)` works too.
 ---@field spawn fun(mob: string, at: sandbox.Position|string, id?: string|sandbox.Position): string
 ---Ends the request and undoes all that it did. The code is "refused" by default.
@@ -170,7 +204,24 @@ sandbox = {} -- luacheck: globals sandbox
 ---Adds a follow-up request to the end of the queue.
 ---@field enqueue fun(request: sandbox.Request)
 ---Sets a timer, saved with the world: the request becomes a follow-up of the tick so many from now.
----@field after fun(ticks: integer, request: sandbox.Request)
+---A named one replaces the pack's earlier timer of that name.
+---@field after fun(ticks: integer, request: sandbox.Request, name?: string)
+---Removes the pack's timer of that name, and returns whether there was one.
+---@field cancel fun(name: string): boolean
+---Runs a pack's export, named "pack:name", with that pack's data, and returns its results.
+---@field call fun(name: string, ...: any): any
+---Says something to one player, or to everybody for nil.
+---@field say fun(player: sandbox.Who?, text: string)
+
+---Who makes a change, for guards and listeners.
+---@class sandbox.Agent
+---@field by? sandbox.Who The player or the mob.
+---@field cause? string Why; the pack's name by default.
+
+---@class sandbox.Transfer
+---@field item? string Only this item, or this "#tag".
+---@field count? integer At most so many.
+---@field by? sandbox.Who The player whom the guards must let open each chest.
 
 ---A request with its fields, which `sandboxctl requests` lists.
 ---@class sandbox.Request
@@ -194,6 +245,8 @@ sandbox = {} -- luacheck: globals sandbox
 ---@field hp integer The HP of a player or a mob.
 ---@field stats sandbox.Stats The stats of a player or a mob, after gear and effects.
 ---@field effects sandbox.ItemEffect[] The effects on a player or a mob, with the time left.
+---@field gauges? table<string, integer> A player's gauges.
+---@field roles? string[] A player's roles.
 ---@field respawn? sandbox.Position Where a player returns after death.
 ---@field cursor? sandbox.Stack What a player holds.
 ---@field inventory? sandbox.Stack[] A player's slots.
@@ -205,7 +258,10 @@ sandbox = {} -- luacheck: globals sandbox
 
 ---@class sandbox.Stack
 ---@field item string The item's ID.
----@field count integer How many.
+---@field count? integer How many; 1 by default.
+---@field label? string Shown in place of the item's name.
+---@field bar? number From 0 to 1, shown under the icon.
+---@field data? table<string, table> By pack. A script sees only its own.
 ---@field slots? sandbox.Stack[] The contents of a carried chest.
 ---@field enchantments? sandbox.Enchantment[] Lasting effects on gear.
 
