@@ -50,11 +50,13 @@ func (tx *Tx) SetSlot(container Container, index int, spec StackSpec) error {
 	return tx.put(b, slots)
 }
 
-// chargeCopy pays for the slots that a change leaves. Piles can be made without end, so they cost memory too.
+// chargeCopy pays for the slots that a change leaves. Piles and chests can be made without end, so they cost memory too.
 func (tx *Tx) chargeCopy(b *box, slots Chest) {
 	tx.chargeSlots(slots)
 	if b.isPile() {
 		tx.budget.Memory -= int64(len(slots.slots)) * stackBytes
+	} else if b.placed != nil {
+		tx.budget.Memory -= int64(max(len(slots.slots)-len(b.placed.Contents.slots), 0)) * stackBytes
 	}
 }
 

@@ -119,6 +119,7 @@ func (c copier) copyTable(source *lua.LTable, depth int) (table engine.Table) {
 	t := c.thread
 	c.checkDepth(depth)
 	if d := draftOf(t, source); d != nil {
+		d.checkOwner()
 		table = d.value(depth)
 		c.checkDepth(depth - 1 + table.Depth())
 		return table

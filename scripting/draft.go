@@ -185,6 +185,7 @@ func (d *draft) checkWritable() {
 // before any of it is touched. One that is read-only is copied.
 func adopt(c copier, table *lua.LTable, m *manner) *draft {
 	if d := draftOf(c.thread, table); d != nil && !d.manner.readOnly {
+		d.checkOwner()
 		return d
 	}
 	return attach(c.thread, table, c.copyTable(table, 1), m)

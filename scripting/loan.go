@@ -119,6 +119,7 @@ func (c *context) store(l *loan, after engine.Table) {
 		c.thread.Limit("%s: %v", l.draft.manner.name, err)
 	}
 	c.check(dataManner.name, err)
+	c.loans.noticed = len(c.tx.Notices()) // its own write is no news, and the draft may have changed again before the next look
 }
 
 // catchUp brings the loans up to date with what a call of ctx has done to their owners.

@@ -55,6 +55,19 @@ func TestACaughtErrorUndoesJustThatCall(t *testing.T) {
 		"type":"refused" => denied`)
 }
 
+func TestAnExportKeepsWhatItWritesAfterACaughtError(t *testing.T) {
+	start(t, script(`
+		sandbox.export("fail", function() error("no") end)
+		sandbox.export("work", function(ctx)
+			ctx.data.first = true
+			pcall(ctx.call, "a:fail")
+			ctx.data.second = true
+			ctx.block({ 0, 0 })
+		end)
+		sandbox.request("probe", function(ctx) ctx.call("a:work") return ctx.data end)`)).play(`
+		"type":"probe" ~ {"first":true,"second":true}`)
+}
+
 func TestGuardsCoverEveryChange(t *testing.T) {
 	start(t, script(`
 		sandbox.install(function(ctx) ctx.set_block({ 1, 1 }, "wood") ctx.give(ctx.set_block({ 2, 1 }, "crate"), "wood") end)

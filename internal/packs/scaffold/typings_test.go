@@ -85,15 +85,18 @@ func TestTypingsHaveWhatScriptsSee(t *testing.T) {
 		sandbox.item("box", { kind = "chest", capacity = 1 })
 		sandbox.item("axe", { kind = "weapon", damage = 1 })
 		sandbox.item("hat", { kind = "armor", defense = 1 })
-		sandbox.on("join", function(ctx)
+		sandbox.stat("mana", { max = 1 })
+		sandbox.on("grant", function(ctx)
 			list("Context", ctx)
+			ctx.data_of("ada", 0).n = 1
 			ctx.add_effect("ada", "e", 1)
 			list("Entity", ctx.entity(ctx.set_block({ 5, 5 }, "box")))
 			local ada = ctx.entity("ada")
 			list("Entity", ada) list("Stack", ada.cursor) list("Stack", ada.inventory[1])
 			list("ItemEffect", ada.effects[1]) list("Enchantment", ada.cursor.enchantments[1])
 		end)`,
-		`{"type":"join","actor":"ada","weapon":"axe","armor":"hat","inventory":[{"item":"box"}],"cursor":{"item":"axe","enchantments":[{"effect":"e"}]}}`)
+		`{"type":"join","actor":"ada","weapon":"axe","armor":"hat","inventory":[{"item":"box","label":"x","bar":1}],"cursor":{"item":"axe","enchantments":[{"effect":"e"}]}}
+		{"type":"grant","target":"ada","role":"r"}`)
 	maps.Copy(seen, printed(t, "play", list+`
 		sandbox.request("ok", function(ctx) ctx.emit("e") return 1 end)
 		sandbox.request("fail", function() error("no") end)
@@ -110,6 +113,9 @@ func TestTypingsHaveWhatScriptsSee(t *testing.T) {
 		isFunction, typedAsFunction := map[string]bool{}, map[string]bool{}
 		for _, member := range members {
 			name, kind, _ := strings.Cut(member, " ")
+			if strings.Contains(name, "mana") {
+				continue // the pack's own stats
+			}
 			isFunction[name] = kind == "function"
 		}
 		for name, kind := range typed.classes[class] {
