@@ -52,18 +52,6 @@ func isModding(request Request) bool {
 	return firstBuiltIn[request.Type()] == nil
 }
 
-func (t Table) holdsSeal() bool {
-	if t.sealed != nil || t.Depth() == 1 {
-		return t.sealed != nil
-	}
-	for _, value := range t.All() {
-		if inner, isTable := value.(Table); isTable && inner.holdsSeal() {
-			return true
-		}
-	}
-	return false
-}
-
 func (w *WorldState) timedKinds() savedTimed {
 	blocks, mobs := map[string]bool{}, map[string]bool{}
 	for _, s := range w.blocks.strips.All() {

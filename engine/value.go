@@ -101,16 +101,6 @@ func (t Table) AsObject() Table {
 // IsObject reports whether the table has the mark of [Table.AsObject].
 func (t Table) IsObject() bool { return t.object }
 
-// IsSealed reports whether the table, which then describes a stack, carries a part that is no entry of it:
-// other packs' data. That part is saved and hashed, but is never read or written as JSON.
-func (t Table) IsSealed() bool { return t.sealed != nil }
-
-func (t Table) withSeal(hidden Table) Table {
-	t.replace(0, nil, hidden)
-	t.sealed = &hidden
-	return t
-}
-
 // sameEntries compares digests, which the tables' nodes remember, so it costs little however large they are.
 func (t Table) sameEntries(other Table) bool {
 	return t == other || (t.bytes == other.bytes && bytes.Equal(t.appendDigest(nil), other.appendDigest(nil)))

@@ -83,7 +83,7 @@ func (u *consoleCall) run(t *vm.Thread, fn *lua.LFunction, returns bool, args []
 	u.ctx.handle, u.handle = t.NewVirtual(u.ctx), t.NewVirtual(u)
 	values := []lua.LValue{u.ctx.handle, u.handle}
 	for _, arg := range args {
-		values = append(values, lendValue(t, arg, innerManner))
+		values = append(values, lendValue(t, engine.Unsealed(arg), innerManner))
 	}
 	returned := t.Invoke(fn, values...)
 	if returns {

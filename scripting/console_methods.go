@@ -68,6 +68,7 @@ func (u *consoleCall) view() int {
 		if u.views == nil {
 			u.views = map[string]engine.Value{}
 		}
+		view = engine.Unsealed(view) // ui.state goes to the player's browser just as it is
 		u.views[player] = view
 	}
 	return c.thread.Return(lendValue(c.thread, view, viewManner))
