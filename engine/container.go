@@ -255,7 +255,7 @@ func (tx *Tx) putBack(b box, slots Chest) {
 		tx.world.putChest(&chest)
 		hook := &chest.Item.def.OnChange
 		if hook.exists() && tx.tending != chest.ID && !slices.EqualFunc(slots.slots, b.placed.Contents.slots, ItemStack.Equal) {
-			tx.setOff(deferredCall{hook: hook, chest: chest.ID, block: chest.Item})
+			tx.setOff(deferredCall{hook: hook, chest: chest.ID})
 		}
 		return
 	case b.isPile():

@@ -9,7 +9,7 @@ type deferredCall struct {
 	entity       arrival // if given, the hook gets it as it is by then, and is skipped if it is gone
 	block        Item    // if given, the hook is skipped unless that is still at
 	at, neighbor cellKey
-	chest        string // if given, the hook is its OnChange, and is skipped if it is gone
+	chest        string // if given, the hook is the OnChange that it has by then, which a swap may change
 }
 
 // later puts a hook in line, for a request or an entity.
@@ -57,9 +57,8 @@ func (tx *Tx) next() (d deferredCall, call Call, current bool) {
 	if d.chest != "" {
 		h := w.holderOf(d.chest)
 		call.At = h.cell.cell()
-		if h.kind != aChest {
-			return d, call, false
-		}
+		d.hook = &w.blocks.at(call.At).get().OnChange
+		return d, call, h.kind == aChest && d.hook.exists()
 	}
 	return d, call, d.block == Item{} || w.blocks.at(call.At) == d.block
 }
