@@ -8,7 +8,11 @@ import (
 
 type numbers = map[string]float64
 
-var effects = map[string]struct{ add, multiply numbers }{
+type effect struct{ add, multiply numbers }
+
+var gameStat = engine.StatDef{ID: "stamina", Max: engine.Some(5), Regeneration: 0.1}
+
+var gameEffects = map[string]effect{
 	"fury":    {add: numbers{"attack": 1.5}, multiply: numbers{"defense": 0.5}},
 	"guard":   {add: numbers{"defense": 1}, multiply: numbers{"attack": 1.5}},
 	"haste":   {add: numbers{"speed": 1, "reach": 0.5}},
@@ -29,31 +33,31 @@ func lasting(effect string, value float64, duration engine.Duration) engine.Effe
 
 type effectList = []engine.EffectSpec
 
-var items = map[string]engine.ItemDef{
+var gameItems = map[string]engine.ItemDef{
 	"gem":   {Kind: engine.KindMaterial, MaxStack: engine.Some(5)},
 	"wand":  {Kind: engine.KindMaterial, MaxStack: engine.Some(1), OnUse: engine.Hook{Pack: "game", Run: zap}},
-	"dirt":  {Kind: engine.KindPlaceable},
-	"wood":  {Kind: engine.KindPlaceable, MaxStack: engine.Some(4)},
-	"bench": {Kind: engine.KindPlaceable, MaxStack: engine.Some(2), Hardness: 1},
+	"dirt":  {Kind: engine.KindPlaceable, Tags: []string{"soft"}},
+	"wood":  {Kind: engine.KindPlaceable, MaxStack: engine.Some(4), Tags: []string{"fuel", "soft"}},
+	"bench": {Kind: engine.KindPlaceable, MaxStack: engine.Some(2), Hardness: 1, Tags: []string{"warm"}},
 	"glass": {Kind: engine.KindPlaceable, MaxStack: engine.Some(8), Drops: engine.Some([]engine.DropSpec{})},
 	"ore": {Kind: engine.KindPlaceable, MaxStack: engine.Some(8), Hardness: 2, Drops: engine.Some([]engine.DropSpec{
 		{Item: "gem", Count: engine.Some(7), Chance: engine.Some(0.5)}, {Item: "dirt"}, {Item: "tonic", Chance: engine.Some(0.25)},
 	})},
 	"box":    {Kind: engine.KindChest, Capacity: 4},
-	"basket": {Kind: engine.KindChest, Capacity: 2, MaxStack: engine.Some(3)},
+	"basket": {Kind: engine.KindChest, Capacity: 2, MaxStack: engine.Some(3), Tags: []string{"fuel"}},
 	"tonic": {Kind: engine.KindConsumable, MaxStack: engine.Some(3), Heal: 9,
 		Effects: effectList{lasting("vigor", 1, 4), lasting("mending", 1, 12)}},
 	"toadstool": {Kind: engine.KindConsumable, MaxStack: engine.Some(4),
 		Effects: effectList{lasting("poison", 2, 6), lasting("frailty", 1, 3), lasting("vigor", 2, engine.TillDeath)}},
 	"pick":  {Kind: engine.KindWeapon, Damage: 3, MiningPower: 2},
 	"sword": {Kind: engine.KindWeapon, Damage: 7, MiningPower: 1, Effects: effectList{worn("fury", 1)}},
-	"dart":  {Kind: engine.KindWeapon, Damage: 2, MaxStack: engine.Some(3)},
+	"dart":  {Kind: engine.KindWeapon, Damage: 2, MaxStack: engine.Some(3), Tags: []string{"fuel"}},
 	"mail":  {Kind: engine.KindArmor, Defense: 3, Effects: effectList{worn("guard", 1), worn("vigor", 1)}},
 	"ring":  {Kind: engine.KindEquipment, Effects: effectList{worn("mending", 0.5), worn("haste", 1)}},
 	"charm": {Kind: engine.KindEquipment, Effects: effectList{worn("frailty", 1), worn("fury", 1)}},
 }
 
-var recipes = map[string]engine.RecipeDef{
+var gameRecipes = map[string]engine.RecipeDef{
 	"bench":  {Inputs: map[string]int{"wood": 2}, Output: "bench"},
 	"glass":  {Inputs: map[string]int{"dirt": 3}, Output: "glass", Count: engine.Some(5)},
 	"box":    {Inputs: map[string]int{"basket": 1}, Output: "box"},
@@ -63,7 +67,7 @@ var recipes = map[string]engine.RecipeDef{
 	"basket": {Inputs: map[string]int{"wood": 1}, Output: "basket", Count: engine.Some(2), Station: "box"},
 }
 
-var mobs = map[string]engine.MobDef{
+var gameMobs = map[string]engine.MobDef{
 	"slime": {Stats: engine.EntityStats{Attack: 2, MaxHP: 4, Speed: 0.5, Reach: 1.5},
 		Drops: []engine.DropSpec{{Item: "gem", Count: engine.Some(3)}, {Item: "wand", Chance: engine.Some(0.5)}}},
 	"troll": {Stats: engine.EntityStats{Attack: 9, Defense: 2, MaxHP: 25, Speed: 2, Regeneration: 0.1, Reach: 3},
@@ -94,10 +98,46 @@ func burn(tx *engine.Tx, call engine.Call) (engine.Value, error) {
 	return nil, err
 }
 
-func newRules() (*engine.GameRules, error) {
-	content := engine.Content{Packs: []engine.PackDef{{Name: "game"}}}
+// A setup chooses among the variants of the game.
+type setup struct {
+	watched     bool // there are guards and listeners
+	withoutFarm bool
+}
+
+func newRules(s setup) *engine.GameRules {
+	content := engine.Content{Stats: []engine.StatDef{gameStat}}
+	define(&content, gameEffects, gameItems, gameRecipes, gameMobs)
+	if !s.withoutFarm {
+		define(&content, farmEffects, farmItems, farmRecipes, farmMobs)
+		content.Stats = stats
+	}
+	for _, pack := range packs {
+		if pack != "farm" || !s.withoutFarm {
+			definePack(&content, pack)
+		}
+	}
+	for _, h := range beforeHooks {
+		content.Before = append(content.Before, engine.RequestHook{Type: h.name, Hook: hook(h.pack, "before")})
+	}
+	for _, h := range afterHooks {
+		content.After = append(content.After, engine.RequestHook{Type: h.name, Hook: hook(h.pack, "after")})
+	}
+	if s.watched {
+		watch(&content)
+	}
+	rules, err := engine.NewGameRules(content)
+	if err != nil {
+		panic(err)
+	}
+	return rules
+}
+
+func define(content *engine.Content, effects map[string]effect, items map[string]engine.ItemDef, recipes map[string]engine.RecipeDef, mobs map[string]engine.MobDef) {
 	for id, effect := range effects {
 		def := engine.EffectDef{ID: id, Apply: engine.AddThenMultiply(effect.add, effect.multiply)}
+		if farmEffects[id].add != nil {
+			def = engine.EffectDef{ID: id, ApplyAll: engine.AddThenMultiplyAll(effect.add, effect.multiply)}
+		}
 		if id == "burning" {
 			def.OnTick = engine.Hook{Pack: "game", Run: burn}
 		}
@@ -115,5 +155,36 @@ func newRules() (*engine.GameRules, error) {
 		def.ID = id
 		content.Mobs = append(content.Mobs, def)
 	}
-	return engine.NewGameRules(content)
+}
+
+// firstNote is a pack's own note in a new world, if Install has run once and before Create.
+const firstNote = 12
+
+func definePack(content *engine.Content, pack string) {
+	appending := func(digit int) []engine.HookFunc {
+		return []engine.HookFunc{func(tx *engine.Tx, _ engine.Call) (engine.Value, error) {
+			return nil, tx.SetData(noteTable(10*noteIn(tx.Data()) + digit))
+		}}
+	}
+	content.Packs = append(content.Packs, engine.PackDef{
+		Name: pack, Install: appending(1), Create: appending(2), Exports: map[string]engine.HookFunc{"help": hook(pack, "export").Run},
+	})
+	for name, owner := range requestPacks {
+		def := engine.RequestDef{Type: name, Handle: hook(pack, "request")}
+		if name == "decree" {
+			def.Role = "mayor"
+		}
+		if owner == pack {
+			content.Requests = append(content.Requests, def)
+		}
+	}
+}
+
+func watch(content *engine.Content) {
+	for _, listener := range listeners {
+		content.Listeners = append(content.Listeners, engine.Listener{Event: listener.name, Hook: hook(listener.pack, "listener")})
+	}
+	for _, pack := range guardingPacks {
+		content.Guards = append(content.Guards, guard(pack, engine.GuardBlock), guard(pack, engine.GuardOpen), guard(pack, engine.GuardDamage))
+	}
 }

@@ -26,13 +26,13 @@ type game struct {
 	model *world
 }
 
-func play(t *testing.T, rules *engine.GameRules, seed uint64, steps int, seen tally) {
+func play(t *testing.T, seed uint64, steps int, seen tally) {
 	random := rand.New(rand.NewPCG(seed, 1))
 	layout, model := newWorlds(seed, random)
-	state, err := engine.NewWorld(rules, layout)
+	state, err := engine.NewWorld(newRules(setupOf(seed)), layout)
 	require.NoError(t, err)
 	g := game{
-		t: t, random: random, director: director{random: random, play: randomplay.New(seed)},
+		t: t, random: random, director: director{random: random, play: randomplay.NewModding(seed, packs[:]...)},
 		archive: openArchive(t), seen: seen, state: state, model: model,
 	}
 	defer g.archive.close()

@@ -8,6 +8,8 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 )
 
+const million = 1_000_000
+
 type timedEffect struct {
 	modifier
 	Duration engine.Duration
@@ -19,14 +21,18 @@ type entity struct {
 	HP       int
 	Base     engine.EntityStats // a player's attack and defense are those without gear
 	Effects  []timedEffect
+	attachment
 
 	IsPlayer   bool
 	Respawn    engine.Position
 	Cursor     stack
 	Containers map[string]slots
+	Roles      []string
 
-	carry int     // millionths of HP
-	moved float64 // since the last tick
+	arrival int
+	gauges  map[string]gauge
+	carry   int     // millionths of HP
+	moved   float64 // since the last tick
 }
 
 var (
@@ -37,6 +43,7 @@ var (
 func (e *entity) copy() *entity {
 	c := *e
 	c.Effects, c.Cursor, c.Containers = slices.Clone(e.Effects), e.Cursor.copy(), maps.Clone(e.Containers)
+	c.Roles, c.gauges = slices.Clone(e.Roles), maps.Clone(e.gauges)
 	for name, row := range c.Containers {
 		c.Containers[name] = row.copy()
 	}
@@ -68,14 +75,7 @@ func (e *entity) stats() engine.EntityStats {
 		s.Defense = items[e.Containers["armor"][0].Item].Defense
 	}
 	for _, m := range e.modifiers() {
-		effect := effects[m.Effect]
-		change := func(stat string, value float64) float64 {
-			value += float64(effect.add[stat] * m.Value) // the conversion forbids a fused multiply-add
-			if factor, ok := effect.multiply[stat]; ok {
-				value *= factor
-			}
-			return max(-1e9, min(value, 1e9))
-		}
+		change := m.applyTo
 		whole := func(stat string, value int) int { return int(math.Floor(change(stat, float64(value)))) }
 		s = engine.EntityStats{
 			Attack: whole("attack", s.Attack), Defense: whole("defense", s.Defense), MaxHP: whole("max_hp", s.MaxHP),
@@ -86,16 +86,28 @@ func (e *entity) stats() engine.EntityStats {
 	return s
 }
 
+func (m modifier) applyTo(stat string, value float64) float64 {
+	effect := effects[m.Effect]
+	value += float64(effect.add[stat] * m.Value) // the conversion forbids a fused multiply-add
+	if factor, ok := effect.multiply[stat]; ok {
+		value *= factor
+	}
+	return max(-1e9, min(value, 1e9))
+}
+
 func (e *entity) dead() bool { return e.HP == 0 }
 
 func (e *entity) reaches(at engine.Position) bool { return within(distance(e.At, at), e.stats().Reach) }
 
-// setHP keeps HP within its bounds. Call it too whenever the max may have changed.
+// setHP keeps HP and the gauges within their bounds. Call it too whenever a max may have changed.
 func (e *entity) setHP(hp int) {
 	full := e.stats().MaxHP
 	e.HP = max(0, min(hp, full))
 	if e.dead() || (e.HP == full && e.carry > 0) {
 		e.carry = 0
+	}
+	for name := range e.gauges {
+		e.addToGauge(name, 0)
 	}
 }
 
@@ -109,7 +121,9 @@ func (e *entity) addEffect(effect timedEffect) {
 }
 
 func (e *entity) tick() (expired []string) {
-	const million = 1_000_000
+	for name := range e.gauges {
+		e.addToGauge(name, e.packStats()[name+"_regeneration"])
+	}
 	e.carry += int(math.Round(e.stats().Regeneration * million))
 	hp := e.HP + e.carry/million
 	e.carry %= million

@@ -4,15 +4,19 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 )
 
-func (t *turn) container(p *entity, id string) (row slots, found bool) {
-	if row, own := p.Containers[id]; own {
-		return row, true
-	}
-	placed, found := t.chests[id]
-	if t.need(found, engine.UnknownContainer) {
+func (t *turn) open(p *entity, id string) (b box, found bool) {
+	container := engine.Container{ID: p.ID, Section: id}
+	if p.Containers[id] == nil {
+		placed, isChest := t.chests[id]
+		if !t.need(isChest, engine.UnknownContainer) {
+			return b, false
+		}
 		t.need(p.reaches(corner(placed.Cell)), engine.OutOfReach)
+		t.succeeds(t.permitOpen(id, engine.Agent{By: p.ID, Cause: t.request.Type()}))
+		container = engine.Container{ID: id}
 	}
-	return placed.Slots, found
+	b, err := t.box(container)
+	return b, err == nil
 }
 
 func (t *turn) placeOf(p *entity, container string) engine.Position {
@@ -38,25 +42,25 @@ func (t *turn) store(r engine.Store) {
 	}
 	held := p.Cursor
 	t.need(!held.empty(), engine.CursorEmpty)
-	row, found := t.container(p, r.Container)
+	b, found := t.open(p, r.Container)
 	if !found {
 		return
 	}
-	if kind, filtered := gearKinds[r.Container]; filtered {
-		t.need(items[held.Item].Kind == kind, engine.WrongKind)
+	t.need(b.takesKind(held.Item), engine.WrongKind)
+	t.need(!t.tooDeep(b, held), engine.NoRoom)
+	stored := held.Count
+	i, swap := r.Index.Get()
+	if !swap {
+		for !p.Cursor.empty() && t.addOne(b, held) {
+			p.Cursor = p.Cursor.less(1)
+		}
+		stored -= p.Cursor.Count
+		t.need(stored > 0, engine.NoRoom)
+	} else if t.need(i >= 0 && i < len(b.slots), engine.BadSlot) && t.need(b.admits(i, held.Item), engine.WrongKind) {
+		p.Cursor, b.slots[i] = b.slots[i], held
 	}
-	if _, placed := t.chests[r.Container]; placed {
-		t.need(1+held.depth() <= 8, engine.NoRoom)
-	}
-	if i, swap := r.Index.Get(); !swap {
-		p.Cursor = row.add(held)
-		t.need(p.Cursor.Count < held.Count, engine.NoRoom)
-		t.emit("stored", p, held.Item, held.Count-p.Cursor.Count, t.placeOf(p, r.Container))
-	} else if t.need(i >= 0 && i < len(row), engine.BadSlot) {
-		p.Cursor, row[i] = row[i], held
-		t.emit("stored", p, held.Item, held.Count, t.placeOf(p, r.Container))
-	}
-	p.setHP(p.HP)
+	script{turn: t}.putBack(b)
+	t.emit("stored", p, held.Item, stored, t.placeOf(p, r.Container))
 }
 
 func (t *turn) loot(r engine.Loot) {
@@ -65,10 +69,11 @@ func (t *turn) loot(r engine.Loot) {
 		return
 	}
 	t.need(p.Cursor.empty(), engine.CursorFull)
-	row, found := t.container(p, r.Container)
+	b, found := t.open(p, r.Container)
+	row := b.slots
 	if found && t.need(r.Index >= 0 && r.Index < len(row), engine.BadSlot) && t.need(!row[r.Index].empty(), engine.EmptySlot) {
 		p.Cursor, row[r.Index] = row[r.Index], stack{}
-		p.setHP(p.HP)
+		script{turn: t}.putBack(b)
 		t.emit("looted", p, p.Cursor.Item, p.Cursor.Count, t.placeOf(p, r.Container))
 	}
 }
@@ -82,12 +87,10 @@ func (t *turn) craft(r engine.Craft) {
 	}
 	t.need(p.Cursor.empty(), engine.CursorFull)
 	if recipe.Station != "" {
-		_, found := t.nearest(p.At, func(c engine.Cell) bool { return t.blocks[c] == recipe.Station && p.reaches(corner(c)) })
+		_, found := t.nearest(p.At, func(c engine.Cell) bool { return matches(recipe.Station, t.blocks[c]) && p.reaches(corner(c)) })
 		t.need(found, engine.NoStation)
 	}
-	for item, count := range recipe.Inputs {
-		t.need(p.Containers["inventory"].take(item, count), engine.MissingIngredients)
-	}
+	t.need(p.Containers["inventory"].takeInputs(recipe.Inputs, matches), engine.MissingIngredients)
 	p.Cursor = newStack(recipe.Output, recipe.Count.Or(1))
 	t.emit("crafted", p, p.Cursor.Item, p.Cursor.Count, p.At)
 }
@@ -103,20 +106,17 @@ func (t *turn) consume(r engine.Consume) {
 	for _, effect := range def.Effects {
 		p.addEffect(timedEffect{modifier{effect.Effect, effect.Value.Or(1)}, effect.Duration.Or(0)})
 	}
-	before := p.HP
-	p.setHP(p.HP + def.Heal)
-	if p.HP > before {
-		t.announce(engine.Event{Name: "heal", Target: p.ID, Amount: p.HP - before, At: engine.Some(p.At)})
-	}
+	t.heal(p, def.Heal)
 }
 
-// use knows the one hook that the game has: see zap.
+// use knows the one on_use hook that the game has: see zap.
 func (t *turn) use(r engine.Use) {
 	p, target := t.holder(r.Actor), t.entity(r.Target.Or(r.Actor))
 	t.need(target != nil, engine.UnknownEntity)
 	if p != nil && t.need(p.Cursor.Item == "wand", engine.WrongKind) && target != nil {
 		t.emit("used", p, "wand", 0, p.At)
-		t.damage(target, zapDamage, engine.Agent{Cause: "game"})
+		_, err := script{turn: t, pack: "game"}.DamageBy(target.ID, zapDamage, engine.Agent{})
+		t.succeeds(err)
 		t.need(t.draw() >= zapMisfires, engine.Refused)
 	}
 }

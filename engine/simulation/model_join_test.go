@@ -22,6 +22,12 @@ func (t *turn) join(r engine.Join) {
 			Containers: map[string]slots{
 				"inventory": make(slots, 36), "equipment": make(slots, 4), "weapon": make(slots, 1), "armor": make(slots, 1),
 			},
+			gauges: map[string]gauge{},
+		}
+		for _, def := range stats {
+			if def.Max != (engine.Optional[int]{}) {
+				p.gauges[def.ID] = gauge{value: engine.MaxStat}
+			}
 		}
 	}
 
@@ -30,7 +36,7 @@ func (t *turn) join(r engine.Join) {
 		t.need(!other.IsPlayer || other.Name != p.Name, engine.DuplicateName)
 	}
 	p.At, p.Respawn = r.At.Or(t.landing(p.At)), r.Respawn.Or(p.Respawn)
-	t.needEmptyCell(p.At)
+	t.needStandable(p.At)
 	t.need(t.contains(p.Respawn), engine.OutOfBounds)
 
 	base := &p.Base
@@ -43,7 +49,8 @@ func (t *turn) join(r engine.Join) {
 		p.HP, p.carry = hp, 0 // The fraction goes with the HP that is replaced.
 	}
 	p.setHP(p.HP)
-	t.entities = append(t.entities, p)
+	t.admit(p)
+	t.entered(p)
 }
 
 func (t *turn) equip(p *entity, r engine.Join) {
@@ -93,14 +100,16 @@ func (t *turn) stacks(specs []engine.StackSpec) (row slots) {
 }
 
 func (t *turn) stack(spec engine.StackSpec) stack {
-	def, known := items[spec.Item]
+	_, known := items[spec.Item]
 	if spec.Item == "" || !t.need(known, engine.UnknownItem) {
 		return stack{}
 	}
 	s := newStack(spec.Item, spec.Count.Or(1))
 	t.need(s.Count >= 0 && s.Count <= stackSize(s.Item), engine.BadRequest)
+	s.marks = marks{spec.Label, spec.Bar, notesIn(spec.Data)}
+	t.need(spec.Bar.Or(0) <= 1, engine.BadRequest)
 	if len(spec.Slots) > 0 {
-		s.Slots = t.fit(t.stacks(spec.Slots), def.Capacity)
+		s.Slots = t.fit(t.stacks(spec.Slots), len(s.Slots))
 		t.need(s.depth() <= 8, engine.NoRoom)
 	}
 	for _, enchantment := range spec.Enchantments {

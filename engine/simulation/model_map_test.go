@@ -1,8 +1,6 @@
 package simulation_test
 
 import (
-	"slices"
-
 	"github.com/sandboxctl/sandboxctl/engine"
 )
 
@@ -27,13 +25,11 @@ func (t *turn) mine(r engine.Mine) {
 	block := t.blocks[cell]
 	t.need(p.reaches(r.At), engine.OutOfReach)
 	t.need(items[p.Containers["weapon"][0].Item].MiningPower >= items[block].Hardness, engine.TooHard)
+	t.succeeds(t.allowBlock(cell, "", engine.Agent{By: r.Actor, Cause: "mine"}, false))
+	mined, _ := t.replaceBlock(cell, stack{}, "")
 	t.emit("mined", p, block, 0, corner(cell))
 
-	gained := slots{newStack(block, 1)}
-	if id := t.chestAt(cell); id != "" {
-		gained[0].Slots = t.chests[id].Slots
-		delete(t.chests, id)
-	}
+	gained := slots{mined}
 	if drops, replaced := items[block].Drops.Get(); replaced {
 		gained = nil
 		for _, drop := range t.roll(drops) {
@@ -44,27 +40,32 @@ func (t *turn) mine(r engine.Mine) {
 	for _, s := range gained {
 		t.need(p.Containers["inventory"].add(s).empty(), engine.NoRoom)
 	}
-	delete(t.blocks, cell)
 }
 
 func (t *turn) place(r engine.Place) {
 	p, cell := t.player(r.Actor), cellOf(r.At)
-	t.needEmptyCell(r.At)
-	t.need(!slices.ContainsFunc(t.entities, func(e *entity) bool { return cellOf(e.At) == cell }), engine.Occupied)
+	old := t.blocks[cell]
+	t.need(t.contains(r.At), engine.OutOfBounds)
 	if p == nil {
 		return
 	}
+	held := p.Cursor
+	t.need(old == "" || (items[old].Replaceable && old != held.Item), engine.Blocked)
 	t.need(p.reaches(r.At), engine.OutOfReach)
-	t.need(!p.Cursor.empty(), engine.CursorEmpty)
-	kind := items[p.Cursor.Item].Kind
-	t.need(kind == engine.KindPlaceable || kind == engine.KindChest, engine.WrongKind)
-	if kind == engine.KindChest {
-		id := r.ID.Or(t.generatedID)
+	t.need(!held.empty(), engine.CursorEmpty)
+	t.succeeds(checkBlock(held.Item))
+	t.succeeds(t.allowBlock(cell, held.Item, engine.Agent{By: r.Actor, Cause: "place"}, false))
+	id, named := r.ID.Get()
+	if named && items[held.Item].Kind == engine.KindChest && id != t.chestAt(cell) {
 		t.needFreeID(id)
-		t.chests[id], t.output = chest{cell, p.Cursor.Slots.copy()}, object{"id": id}
 	}
-	t.emit("placed", p, p.Cursor.Item, 0, corner(cell))
-	t.blocks[cell], p.Cursor = p.Cursor.Item, p.Cursor.less(1)
+	replaced, id := t.replaceBlock(cell, held, id)
+	t.spill(cell, replaced.Slots)
+	if id != "" {
+		t.output = object{"id": id}
+	}
+	t.emit("placed", p, held.Item, 0, corner(cell))
+	p.Cursor = held.less(1)
 }
 
 // A stack tops up its like anywhere in the pile, and only the rest goes on top.
@@ -84,7 +85,7 @@ func (t *turn) drop(r engine.Drop) {
 		return
 	}
 	at := r.At.Or(p.At)
-	t.needEmptyCell(at)
+	t.needStandable(at)
 	t.need(p.reaches(at), engine.OutOfReach)
 	t.need(!p.Cursor.empty(), engine.CursorEmpty)
 	t.emit("dropped", p, p.Cursor.Item, p.Cursor.Count, corner(cellOf(at)))

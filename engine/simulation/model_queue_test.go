@@ -22,13 +22,13 @@ func (w *world) next() int {
 	return slices.IndexFunc(w.queue, func(q waiting) bool { return !w.paused() || passesPause(q.request) })
 }
 
-// processNext handles one request. The rules leave open what ID a new chest gets, so the caller offers one.
-func (w *world) processNext(generatedID string) verdict {
+// processNext handles one request.
+func (w *world) processNext() verdict {
 	i := w.next()
-	t := turn{verdict: verdict{waiting: w.queue[i]}, generatedID: generatedID}
+	t := turn{verdict: verdict{waiting: w.queue[i]}}
 	w.queue = slices.Delete(w.queue, i, i+1)
 	t.world = w.copy()
-	t.handle()
+	t.process()
 	if t.rejected() {
 		return verdict{waiting: t.waiting, codes: t.codes}
 	}
@@ -41,7 +41,34 @@ func (w *world) processNext(generatedID string) verdict {
 type turn struct {
 	*world
 	verdict
-	generatedID string
+	line       []pending
+	dying      string // whose death this is
+	guardBroke bool
+}
+
+func (t *turn) process() {
+	die, isDie := t.request.(engine.Die)
+	target := t.entity(die.Target)
+	if isDie && target != nil && (!target.dead() || t.isFall) {
+		t.dying = die.Target
+	}
+	unstoppable := t.dying != "" || t.request.Type() == "tick"
+	t.runAround("before", beforeHooks, unstoppable)
+	if t.rejected() {
+		return
+	}
+	t.handle()
+	if unstoppable {
+		t.runLineAlone()
+		t.runAround("after", afterHooks, true)
+		t.runLineAlone()
+	} else if !t.rejected() {
+		t.succeeds(t.runLine())
+		t.runAround("after", afterHooks, false)
+	}
+	if t.guardBroke {
+		t.events = append(t.events, engine.Event{Name: "script_error", Failure: &engine.Rejection{Code: engine.ScriptError}})
+	}
 }
 
 func (t *turn) handle() {
@@ -84,6 +111,16 @@ func (t *turn) handle() {
 		t.enchant(r)
 	case engine.Inspect:
 		t.inspect(r)
+	case engine.Interact:
+		t.interact(r)
+	case engine.Say:
+		t.say(r)
+	case engine.Grant:
+		t.setRole(r.Target, r.Role, true)
+	case engine.Revoke:
+		t.setRole(r.Target, r.Role, false)
+	case engine.Custom:
+		t.custom(r)
 	default:
 		panic(fmt.Sprintf("the model has no rule for %T", r))
 	}
@@ -97,13 +134,13 @@ func (t *turn) need(rule bool, code engine.Code) bool {
 	return rule
 }
 
+func (t *turn) succeeds(err error) bool { return t.need(err == nil, codeOf(err)) }
+
 func (t *turn) rejected() bool { return len(t.codes) > 0 }
 
 func (t *turn) emit(name string, actor *entity, item string, amount int, at engine.Position) {
 	t.announce(engine.Event{Name: name, Actor: actor.ID, Item: item, Amount: amount, At: engine.Some(at)})
 }
-
-func (t *turn) announce(event engine.Event) { t.events = append(t.events, event) }
 
 // living returns nil only if there is no such entity.
 func (t *turn) living(id string) *entity {
@@ -128,9 +165,9 @@ func (t *turn) needFreeID(id string) {
 	t.need(t.entity(id) == nil && t.absent[id] == nil && !isChest && !isGearSlot && id != "inventory", engine.DuplicateID)
 }
 
-func (t *turn) needEmptyCell(at engine.Position) {
+func (t *turn) needStandable(at engine.Position) {
 	t.need(t.contains(at), engine.OutOfBounds)
-	t.need(!t.filled(at), engine.Blocked)
+	t.need(!isSolid(t.blocks[cellOf(at)]), engine.Blocked)
 }
 
 func (t *turn) modifier(effect string, value engine.Optional[float64]) modifier {

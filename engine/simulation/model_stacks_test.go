@@ -17,13 +17,24 @@ type stack struct {
 	Count        int
 	Slots        slots
 	Enchantments []modifier
+	marks
+}
+
+type marks struct {
+	Label string
+	Bar   engine.Optional[float64]
+	Notes notes
 }
 
 type slots []stack
 
 func newStack(item string, count int) stack {
 	s := stack{Item: item, Count: count}
-	if capacity := items[item].Capacity; capacity > 0 {
+	capacity := items[item].Capacity
+	for _, section := range items[item].Sections {
+		capacity += section.Size
+	}
+	if capacity > 0 {
 		s.Slots = make(slots, capacity)
 	}
 	return s
@@ -66,7 +77,7 @@ func (s stack) depth() (depth int) {
 
 // topUp moves onto s as much of other as fits, and returns the rest.
 func (s *stack) topUp(other stack) (rest stack) {
-	if s.empty() || s.Item != other.Item || !slices.Equal(s.Enchantments, other.Enchantments) || s.Slots.inUse() || other.Slots.inUse() {
+	if s.empty() || s.Item != other.Item || s.marks != other.marks || !slices.Equal(s.Enchantments, other.Enchantments) || s.Slots.inUse() || other.Slots.inUse() {
 		return other
 	}
 	moved := min(other.Count, stackSize(s.Item)-s.Count)
@@ -94,17 +105,6 @@ func (row slots) add(s stack) (rest stack) {
 		row[free], s = s.copy(), stack{}
 	}
 	return s
-}
-
-// take removes items, lowest slots first, and reports whether there were enough.
-func (row slots) take(item string, count int) bool {
-	for i, s := range row {
-		if s.Item == item && !s.Slots.inUse() {
-			taken := min(count, s.Count)
-			row[i], count = s.less(taken), count-taken
-		}
-	}
-	return count == 0
 }
 
 func (row slots) countInto(counts map[string]int) {

@@ -1,6 +1,7 @@
 package simulation_test
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -16,6 +17,7 @@ type chest struct {
 type waiting struct {
 	request  engine.Request
 	followUp bool
+	isFall   bool // the engine's own die
 	killer   *engine.Agent
 }
 
@@ -24,21 +26,30 @@ type world struct {
 	width, height  int
 	spawn          engine.Position
 	strict, pauses bool
+	watched        bool // there are guards and listeners
 
 	ticks    int64
 	random   uint64
 	blocks   map[engine.Cell]string
+	attached map[engine.Cell]*attachment // of every block
 	chests   map[string]chest
 	ground   map[engine.Cell]slots
 	entities []*entity // in order of arrival
 	absent   map[string]*entity
 	queue    []waiting
+	alarms   []alarm // in the order set
+	notes    notes
+	arrivals int
 }
 
 func (w *world) copy() *world {
 	c := *w
 	c.blocks, c.chests, c.ground = maps.Clone(w.blocks), maps.Clone(w.chests), maps.Clone(w.ground)
 	c.entities, c.absent, c.queue = slices.Clone(w.entities), maps.Clone(w.absent), slices.Clone(w.queue)
+	c.alarms, c.attached = slices.Clone(w.alarms), maps.Clone(w.attached)
+	for cell, a := range c.attached {
+		c.attached[cell] = new(*a)
+	}
 	for id, placed := range c.chests {
 		c.chests[id] = chest{placed.Cell, placed.Slots.copy()}
 	}
@@ -61,6 +72,24 @@ func (w *world) entity(id string) *entity {
 		}
 	}
 	return nil
+}
+
+// anyone also finds a player who has left.
+func (w *world) anyone(id string) *entity { return cmp.Or(w.entity(id), w.absent[id]) }
+
+func (w *world) arrived(arrival int) *entity {
+	for _, e := range w.entities {
+		if e.arrival == arrival {
+			return e
+		}
+	}
+	return nil
+}
+
+func (w *world) admit(e *entity) {
+	w.arrivals++
+	e.arrival = w.arrivals
+	w.entities = append(w.entities, e)
 }
 
 func (w *world) remove(id string) {
@@ -128,15 +157,15 @@ func (w *world) nearest(to engine.Position, fits func(engine.Cell) bool) (best e
 
 // landing returns where a player who is bound for a position ends up.
 func (w *world) landing(at engine.Position) engine.Position {
-	if !w.filled(at) {
+	if !isSolid(w.blocks[cellOf(at)]) {
 		return at
 	}
-	cell, _ := w.nearest(corner(cellOf(at)), func(c engine.Cell) bool { return w.blocks[c] == "" })
+	cell, _ := w.nearest(corner(cellOf(at)), func(c engine.Cell) bool { return !isSolid(w.blocks[c]) })
 	return corner(cell)
 }
 
 // crossesBlock walks a line in steps so small that it stops between any two cell borders that it crosses.
-// That is exact, because every position in these games is a whole number of quarters.
+// The cells at its ends do not count. That is exact, because every position in these games is a whole number of quarters.
 func (w *world) crossesBlock(from, to engine.Position) bool {
 	x, y, dx, dy := int(from.X*4), int(from.Y*4), int((to.X-from.X)*4), int((to.Y-from.Y)*4)
 	steps := 2 * max(dx, -dx, 1) * max(dy, -dy, 1)
@@ -145,7 +174,10 @@ func (w *world) crossesBlock(from, to engine.Position) bool {
 		path = append(path, engine.Cell{X: (x*steps + dx*i) / (4 * steps), Y: (y*steps + dy*i) / (4 * steps)})
 	}
 	path = append(path, cellOf(to))
-	filled := func(x, y int) bool { return w.blocks[engine.Cell{X: x, Y: y}] != "" }
+	filled := func(x, y int) bool {
+		cell := engine.Cell{X: x, Y: y}
+		return isSolid(w.blocks[cell]) && cell != cellOf(from) && cell != cellOf(to)
+	}
 	for i, cell := range path[1:] {
 		// A line gets past the very corner of one block, but not between two that touch there.
 		if before := path[i]; filled(cell.X, cell.Y) || (filled(before.X, cell.Y) && filled(cell.X, before.Y)) {

@@ -15,12 +15,14 @@ type picture struct {
 	Ticks   int64
 	Waiting int
 	Paused  bool
+	Notes   notes
 
 	Arrivals []string
 	Places   []string // the same IDs by cell, then by arrival, which the engine has an index for
 	Entities map[string]portrait
 
 	Blocks     map[engine.Cell]string
+	Attached   map[engine.Cell]attachment // those that are not empty
 	Chests     map[string]chest
 	Ground     map[engine.Cell]slots
 	Statistics map[string]engine.PlayerStatistics
@@ -28,7 +30,9 @@ type picture struct {
 
 type portrait struct {
 	entity
-	Stats engine.EntityStats
+	Stats     engine.EntityStats
+	PackStats numbers
+	Gauges    map[string]int
 }
 
 const nearby = 5 // the radius of the statistics
@@ -38,6 +42,12 @@ func (w *world) picture() picture {
 	p := picture{
 		Ticks: w.ticks, Waiting: len(w.queue), Paused: w.paused(), Blocks: w.blocks, Chests: w.chests, Ground: w.ground,
 		Entities: map[string]portrait{}, Statistics: map[string]engine.PlayerStatistics{},
+		Attached: map[engine.Cell]attachment{}, Notes: w.notes,
+	}
+	for cell, a := range w.attached {
+		if *a != (attachment{}) {
+			p.Attached[cell] = *a
+		}
 	}
 	for _, e := range w.entities {
 		p.Arrivals = append(p.Arrivals, e.ID)
@@ -57,7 +67,8 @@ func (w *world) picture() picture {
 }
 
 func (e *entity) portrait() portrait {
-	p := portrait{*e, e.stats()}
+	p := portrait{*e, e.stats(), e.packStats(), e.gaugeValues()}
+	p.arrival, p.gauges, p.Roles = 0, nil, append([]string(nil), e.Roles...)
 	p.carry, p.moved, p.Effects = 0, 0, append([]timedEffect(nil), e.Effects...)
 	p.Base.Attack, p.Base.Defense = 0, 0
 	return p
@@ -81,6 +92,17 @@ func pictureOf(w engine.WorldState) picture {
 	p := picture{
 		Ticks: w.Ticks(), Waiting: w.Waiting(), Paused: w.Paused(), Statistics: w.Statistics(nearby).Players,
 		Entities: map[string]portrait{}, Blocks: map[engine.Cell]string{}, Chests: map[string]chest{}, Ground: map[engine.Cell]slots{},
+		Attached: map[engine.Cell]attachment{},
+	}
+	for i, pack := range packs {
+		p.Notes[i] = noteIn(w.Data(pack))
+	}
+	// Empty cells too, where nothing may be left behind.
+	for _, cell := range rectangle(engine.Position{}, corner(engine.Cell{X: w.Width() - 1, Y: w.Height() - 1})) {
+		described := operator.Attached(engine.Table{}, w, cell)
+		if described.Size() > 0 {
+			p.Attached[cell] = attachmentIn(described)
+		}
 	}
 	for e := range w.Entities() {
 		p.Arrivals, p.Entities[e.ID()] = append(p.Arrivals, e.ID()), portraitOf(e)
@@ -117,7 +139,32 @@ func portraitOf(from engine.Entity) portrait {
 			"inventory": slotsOf(p.Inventory()), "equipment": slotsOf(p.Equipment()), "weapon": slotsOf(p.Weapon()), "armor": slotsOf(p.Armor()),
 		}
 	}
-	return portrait{e, from.Stats()}
+	described := operator.Entity(from)
+	e.attachment, e.Roles = attachmentIn(described), append([]string(nil), from.Roles()...)
+	p := portrait{entity: e, Stats: from.Stats(), Gauges: map[string]int{}}
+	if e.IsPlayer {
+		p.PackStats = numbers{}
+	}
+	for _, def := range stats {
+		value, isGauge := from.Gauge(def.ID)
+		if isGauge {
+			p.Gauges[def.ID] = value
+		}
+		for _, name := range def.StatNames() {
+			stat, has := from.Stat(name)
+			if has {
+				p.PackStats[name] = stat
+			}
+		}
+	}
+	return p
+}
+
+var operator = engine.Reader{All: true}
+
+func attachmentIn(described engine.Table) attachment {
+	due, _ := described.Field("timer").(engine.Number)
+	return attachment{Notes: notesIn(described.Field("data")), Due: int64(due)}
 }
 
 func slotsOf(from engine.Chest) slots {
@@ -130,6 +177,14 @@ func slotsOf(from engine.Chest) slots {
 
 func stackOf(from engine.ItemStack) stack {
 	s := stack{Item: from.Item().ID(), Count: from.Count()}
+	s.Label = from.Label()
+	bar, hasBar := from.Bar()
+	if hasBar {
+		s.Bar = engine.Some(bar)
+	}
+	for i, pack := range packs {
+		s.Notes[i] = noteIn(from.Data(pack))
+	}
 	if from.Contents().Capacity() > 0 {
 		s.Slots = slotsOf(from.Contents())
 	}

@@ -3,7 +3,6 @@ package simulation_test
 import (
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/stretchr/testify/assert"
@@ -31,12 +30,7 @@ func assertHandled(t assert.TestingT, model *world, got engine.Result, when stri
 	if ready := model.next() >= 0; !ready || !got.Handled() {
 		return assert.Equal(t, ready, got.Handled(), "%s: whether a request is handled", when)
 	}
-	generatedID := "unused"
-	if output, ok := got.Output.(engine.Table); ok && got.Request.Type() == "place" {
-		id, _ := output.Field("id").(engine.String)
-		generatedID = string(id)
-	}
-	want := model.processNext(generatedID)
+	want := model.processNext()
 	if problem := disagreement(want, got); problem != "" {
 		return assert.Fail(t, problem, "%s\nrequest: %s\nengine: %s", when, engine.RequestTable(want.request), got.AppendJSON(nil))
 	}
@@ -45,17 +39,25 @@ func assertHandled(t assert.TestingT, model *world, got engine.Result, when stri
 
 func disagreement(want verdict, got engine.Result) string {
 	switch {
-	case !reflect.DeepEqual(want.request, got.Request), want.followUp != got.FollowUp:
+	case engine.RequestTable(want.request).String() != engine.RequestTable(got.Request).String(), want.followUp != got.FollowUp:
 		return "the engine handled another request"
 	case got.OK() != (len(want.codes) == 0), !got.OK() && !slices.Contains(want.codes, got.Code()):
 		return fmt.Sprintf("the model's rejections are %v", want.codes)
-	case !slices.EqualFunc(want.events, got.Events, func(a, b engine.Event) bool { return reflect.DeepEqual(a, b) }):
-		return "the model's events are " + string(asJSON(want.events))
+	case !slices.EqualFunc(want.events, got.Events, func(a, b engine.Event) bool { return eventText(a) == eventText(b) }):
+		return firstDifference(want.events, got.Events)
 	case want.output == nil && got.Output == nil:
 	case !covers(decode(engine.AppendJSON(nil, got.Output)), decode(asJSON(want.output))):
 		return "the model's output is " + string(asJSON(want.output))
 	}
 	return ""
+}
+
+func firstDifference(want, got []engine.Event) string {
+	i := 0
+	for i < min(len(want), len(got)) && eventText(want[i]) == eventText(got[i]) {
+		i++
+	}
+	return fmt.Sprintf("from event %d on, the model has %s\nand the engine has %s", i, asJSON(want[i:]), asJSON(got[i:]))
 }
 
 // covers is equality of JSON, except that objects may have more fields than are wanted.

@@ -16,18 +16,21 @@ func pickKey[T any](random *rand.Rand, from map[string]T) string {
 	return pick(random, slices.Sorted(maps.Keys(from))...)
 }
 
+func setupOf(seed uint64) setup { return setup{watched: seed%3 != 2} }
+
 // newWorlds lays out the same world for the engine and the model. Bits of the seed choose its settings and size.
 // Most are cramped, so that things meet. One in five is wide and crowded, so that the engine's trees have many nodes.
 func newWorlds(seed uint64, random *rand.Rand) (engine.Layout, *world) {
 	w := &world{
 		width: 9, height: 7, spawn: engine.Position{X: 4.5, Y: 3}, strict: seed&1 == 0, pauses: seed&2 == 0, random: seed,
+		watched: setupOf(seed).watched, notes: notes{firstNote, firstNote, firstNote}, attached: map[engine.Cell]*attachment{},
 		blocks: map[engine.Cell]string{}, chests: map[string]chest{}, ground: map[engine.Cell]slots{}, absent: map[string]*entity{},
 	}
 	if seed%5 == 4 {
 		w.width, w.height = 70, 10
 	}
 	layout := engine.Layout{
-		Seed: seed, Spawn: w.spawn, Legend: map[rune]string{'d': "dirt", 'w': "wood", 'b': "bench", 'g': "glass", 'o': "ore"},
+		Seed: seed, Spawn: w.spawn, Legend: map[rune]string{'d': "dirt", 'w': "wood", 'b': "bench", 'g': "glass", 'o': "ore", 'h': "wheat", 's': "grass", 'l': "lamp"},
 		Settings: engine.NewObject(map[string]engine.Value{"strict_movement": engine.Bool(w.strict), "pause_when_empty": engine.Bool(w.pauses)}),
 	}
 	for y := range w.height {
@@ -36,19 +39,24 @@ func newWorlds(seed uint64, random *rand.Rand) (engine.Layout, *world) {
 			cell, id := engine.Cell{X: x, Y: y}, fmt.Sprintf("at-%d-%d", x, y)
 			switch roll := random.IntN(100); {
 			case cell == cellOf(w.spawn):
-			case roll < 25:
-				row[x] = pick(random, []rune("dwbgoo")...)
+			case roll < 30:
+				row[x] = pick(random, []rune("dwbgoohhssl")...)
 				w.blocks[cell] = layout.Legend[row[x]]
-			case roll < 28:
-				layout.Chests = append(layout.Chests, engine.ChestSpec{ID: id, Item: "box", At: corner(cell)})
-				w.blocks[cell], w.chests[id] = "box", chest{cell, newStack("box", 1).Slots}
-			case roll < 45:
-				mob := engine.Spawn{Mob: pickKey(random, mobs), ID: id, At: corner(cell)}
-				layout.Mobs = append(layout.Mobs, mob)
-				(&turn{world: w}).spawnMob(mob)
+			case roll < 35:
+				item := pick(random, "box", "oven", "lit_oven")
+				layout.Chests = append(layout.Chests, engine.ChestSpec{ID: item + id, Item: item, At: corner(cell)})
+				w.lay(cell, newStack(item, 1), item+id, nil)
+			case roll < 48:
+				layout.Mobs = append(layout.Mobs, engine.Spawn{Mob: pickKey(random, mobs), ID: id, At: corner(cell)})
 			}
 		}
 		layout.Map = append(layout.Map, string(row))
+	}
+	for _, cell := range slices.SortedFunc(maps.Keys(w.blocks), readingOrder) {
+		w.attached[cell] = new(w.armed(items[w.blocks[cell]].Timer))
+	}
+	for _, mob := range layout.Mobs {
+		w.admitMob(mob)
 	}
 	return layout, w
 }
@@ -86,7 +94,7 @@ func (d *director) scene(w engine.WorldState) []engine.Request {
 	}
 	holding := func(item string) engine.Join { return engine.Join{Cursor: engine.Some(engine.StackOf(item, 1))} }
 
-	switch d.random.IntN(14) {
+	switch d.random.IntN(17) {
 	case 0: // time passes with nothing else to wake the entities
 		return slices.Repeat([]engine.Request{engine.Tick{}}, 1+d.random.IntN(30))
 	case 1: // chests nest to the limit, and past it
@@ -145,6 +153,19 @@ func (d *director) scene(w engine.WorldState) []engine.Request {
 		join := holding("ore")
 		join.Weapon, join.Capacity, join.Inventory = engine.Some("pick"), engine.Some(2+d.random.IntN(4)), engine.Some([]engine.StackSpec{{Item: "gem"}})
 		return comeBack(join, engine.Place{Actor: id, At: beside}, engine.Mine{Actor: id, At: beside})
+	case 13: // sections take some things and not others
+		script := comeBack(holding("oven"), engine.Place{Actor: id, At: beside, ID: engine.Some("oven")})
+		for range 3 {
+			store := engine.Store{Actor: id, Container: "oven", Index: pick(d.random, engine.Optional[int]{}, engine.Some(d.random.IntN(6)))}
+			script = append(script, comeBack(holding(pick(d.random, "gem", "wood", "dart")), store)...)
+		}
+		return script
+	case 14: // a block is placed over another, and walked into
+		return slices.Concat(comeBack(holding(pick(d.random, "grass", "nest")), engine.Place{Actor: id, At: beside}),
+			comeBack(holding(pick(d.random, "grass", "nest", "wheat")), engine.Place{Actor: id, At: beside}, engine.Move{Actor: id, At: beside}))
+	case 15: // gear raises the max of HP and of gauges, which then fill
+		join := engine.Join{Equipment: engine.Some([]string{"amulet"}), HP: engine.Some(99)}
+		return comeBack(join, slices.Repeat([]engine.Request{engine.Tick{}}, 6)...)
 	}
 	var everyoneLeaves []engine.Request
 	for _, p := range players {

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 )
@@ -27,12 +26,10 @@ func TestTheEngineAgreesWithTheModel(t *testing.T) {
 	case testing.Short():
 		games, steps = 5, 700
 	}
-	rules, err := newRules()
-	require.NoError(t, err)
 	seen := tally{}
 	for i := range uint64(games) {
 		seed := *firstSeed + i
-		if !t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { play(t, rules, seed, steps, seen) }) {
+		if !t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { play(t, seed, steps, seen) }) {
 			return
 		}
 	}
@@ -42,10 +39,7 @@ func TestTheEngineAgreesWithTheModel(t *testing.T) {
 
 	// Agreement means little unless the games reached everything.
 	total := games * steps
-	for _, request := range rules.RequestTypes() {
-		if slices.Contains([]string{"say", "interact", "grant", "revoke"}, request) {
-			continue // randomplay.New has none of them
-		}
+	for _, request := range newRules(setup{}).RequestTypes() {
 		assert.GreaterOrEqual(t, seen[request+" ok"], total/400, "%s succeeds", request)
 		assert.GreaterOrEqual(t, seen[request+" rejected"], total/1000, "%s is rejected", request)
 	}
@@ -53,12 +47,17 @@ func TestTheEngineAgreesWithTheModel(t *testing.T) {
 		bad_request bad_slot blocked cursor_empty cursor_full dead duplicate_id duplicate_name empty_slot
 		missing_ingredients no_block no_room no_station nothing_here occupied out_of_bounds out_of_reach paused refused
 		too_far too_hard unknown_container unknown_effect unknown_entity unknown_item unknown_mob unknown_recipe wrong_kind
-		damage heal death effect_expired found dropped`) {
+		damage heal death effect_expired found dropped said script_error no_role warded
+		on_add on_remove on_neighbor on_enter on_change on_timer on_interact on_die on_tick listener export before after`) {
 		assert.Positive(t, seen[what], what)
+	}
+	for _, deed := range deeds {
+		assert.Positive(t, seen["deed "+deed+" ok"], deed)
+		assert.Equal(t, !slices.Contains([]string{"cancel", "enqueue", "near", "has_role", "emit"}, deed), seen["deed "+deed+" fails"] > 0, "%s fails", deed)
 	}
 }
 
-// A tally counts outcomes, codes and events.
+// A tally counts outcomes, codes, events, hooks and deeds.
 type tally map[string]int
 
 func (seen tally) count(results []engine.Result) {
@@ -77,6 +76,18 @@ func (seen tally) count(results []engine.Result) {
 		}
 		for _, event := range r.Events {
 			seen[event.Name]++
+			if event.Name == "trace" {
+				seen.countTrace(string(event.Data.Field("text").(engine.String)))
+			}
 		}
+	}
+}
+
+func (seen tally) countTrace(text string) {
+	words := strings.Fields(strings.TrimLeft(text, "[{"))
+	if strings.HasPrefix(text, "[{") {
+		seen[words[0]]++
+	} else {
+		seen["deed "+words[0]+" "+words[1]]++
 	}
 }
