@@ -41,6 +41,11 @@ func (r Reader) Attached(description Table, w WorldState, c Cell) Table {
 	return r.attachment(description, w.attachmentAt(c.key()))
 }
 
+// AttachedTo is [Reader.Attached] for a player or a mob. It is part of [Reader.Entity], and costs much less.
+func (r Reader) AttachedTo(description Table, e Entity) Table {
+	return r.attachment(description, e.extras.get().attachment)
+}
+
 func (r Reader) attachment(t Table, a attachment) Table {
 	if r.All && !a.data.isEmpty() {
 		t = t.With("data", a.data.byPack)
