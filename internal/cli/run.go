@@ -65,7 +65,7 @@ With --save, --pack and --purge-unknown need no batch.`,
 	flags.BoolVar(&f.force, "force", false, "let another --world or --game replace an existing --save")
 	flags.BoolVar(&f.stats, "stats", false, "end with the players' inventories, as the stats command shows them")
 	flags.BoolVar(&f.profile, "profile", false, "end with the steps and memory that each pack's hooks spent, on standard error")
-	flags.BoolVar(&f.PurgeUnknown, "purge-unknown", false, "first drop the items, mobs, effects and data that no loaded pack defines")
+	flags.BoolVar(&f.PurgeUnknown, "purge-unknown", false, "first drop the items, mobs, effects, gauges and data that no loaded pack defines")
 	return command
 }
 

@@ -6,78 +6,132 @@ import (
 	"github.com/sandboxctl/sandboxctl/engine"
 )
 
-// Everything here lists what may be seen, not what may not, so that a new field or event starts out secret.
+// Everything here lists what may be seen, not what may not, so that a new field starts out secret.
+// No list has the "data" that packs keep on things, or their "timer".
 var (
 	publicFields = []string{
-		"id", "kind", "name", "at", "hp", "stats", "effects", // of an entity
-		"item", "block", "chest", // of a chest or a cell
+		"id", "kind", "name", "at", "hp", "stats", "gauges", "effects", // of an entity
+		"item", "block", "chest", "stacks", "ground", // of a chest, a pile or a cell
 		"tick", "width", "height", "players", "mobs", "pending", // of the world; its hash would give away the generator
 	}
-	pileFields   = []string{"stacks", "ground"}
-	publicEvents = []string{
-		engine.EventDamage, engine.EventHeal, engine.EventDeath, engine.EventEffectExpired,
-		engine.EventMined, engine.EventPlaced, engine.EventDropped,
-	}
+	ownFields = slices.Concat(publicFields, []string{"respawn", "roles", "slots", "inventory", "equipment", "cursor", "weapon", "armor"})
+
+	closedStackFields = []string{"item", "count", "enchantments", "label", "bar"}
+	openStackFields   = slices.Concat(closedStackFields, []string{"slots"})
 )
 
-// Censor returns what the caller may see of the description of an entity, a chest, a pile, a cell or the world.
-func (c Caller) Censor(world engine.WorldState, description engine.Table) engine.Table {
-	id, _ := description.Field("id").(engine.String)
-	isSelf := string(id) == c.Player && world.ThingWithID(c.Player) == ""
-	if c.Operator || (id != "" && (isSelf || c.reachesChest(world, string(id)))) {
-		return description
+// Public returns what anybody may see of the description of an entity, a chest, a pile, a cell or the world.
+func Public(rules *engine.GameRules, description engine.Table) engine.Table {
+	public := withStacks(only(description, publicFields), closedStackFields) // a chest on the ground is closed
+	if description.Field("kind") != engine.String("player") {
+		return public
 	}
-	return Public(description)
-}
-
-func (c Caller) reachesChest(world engine.WorldState, id string) bool {
-	chest, isChest := world.Chest(id)
-	if !isChest {
-		return false
-	}
-	player, in := world.Player(c.Player)
-	return in && player.Reaches(chest.Cell.Position())
-}
-
-// Public returns what anybody may see of a description.
-func Public(description engine.Table) (public engine.Table) {
-	for _, name := range publicFields {
-		public = public.With(name, description.Field(name))
-	}
-	for _, name := range pileFields {
-		if stacks, ok := description.Field(name).(engine.Table); ok {
-			for i, stack := range stacks.All() {
-				stacks = stacks.Set(i, stack.(engine.Table).With("slots", nil)) // a chest on the ground is closed
-			}
-			public = public.With(name, stacks)
+	stats, _ := public.Field("stats").(engine.Table)
+	var shown []engine.StatDef
+	for _, def := range rules.Stats() {
+		if def.Public {
+			shown = append(shown, def)
+			continue
+		}
+		for _, name := range def.StatNames() {
+			stats = stats.With(name, nil)
 		}
 	}
-	return public
+	return withGauges(public.With("stats", stats), shown)
 }
 
-// Audience says who sees an event besides the operator: everybody, or else one player, who is nobody if
-// the ID is empty. A script's event is for everybody unless it has the field "to".
-func Audience(e engine.Event) (everybody bool, player string) {
-	switch to := e.Data.Field("to"); {
-	case e.Failure != nil:
-		return false, ""
-	case to != nil:
-		player, _ := to.(engine.String)
-		return false, string(player)
+// opened returns what a player may see of themselves, or of a chest that they may look into.
+func opened(rules *engine.GameRules, description engine.Table) engine.Table {
+	return withGauges(withStacks(only(description, ownFields), openStackFields), rules.Stats())
+}
+
+// withGauges leaves only some gauges in a description, and so none of a pack that is away.
+func withGauges(description engine.Table, defs []engine.StatDef) engine.Table {
+	gauges, _ := description.Field("gauges").(engine.Table)
+	var shown engine.Table
+	for _, def := range defs {
+		shown = shown.With(def.ID, gauges.Field(def.ID))
 	}
-	return e.Actor == "" && e.Target == "" || slices.Contains(publicEvents, e.Name), e.Actor
+	if shown.Size() == 0 {
+		return description.With("gauges", nil)
+	}
+	return description.With("gauges", shown)
 }
 
-// Overheard returns what those outside an event's audience are told of it, if anything: that somebody is
-// crafting is plain to see, but what lands on their cursor is not.
-func Overheard(e engine.Event) (engine.Event, bool) {
-	return engine.Event{Name: e.Name, Actor: e.Actor}, e.Name == engine.EventCrafted && e.Actor != ""
+// only returns a table without the fields that are not listed.
+func only(t engine.Table, fields []string) engine.Table {
+	for key := range t.All() {
+		name, _ := key.(engine.String)
+		if !slices.Contains(fields, string(name)) {
+			t = t.Set(key, nil)
+		}
+	}
+	return t
 }
 
-// Sees reports whether the caller may see an event.
-func (c Caller) Sees(e engine.Event) bool {
-	everybody, player := Audience(e)
-	return c.Operator || everybody || (player != "" && player == c.Player)
+// withStacks leaves only some fields in each stack that a description holds, at any depth.
+func withStacks(description engine.Table, stackFields []string) engine.Table {
+	for key, value := range description.All() {
+		held, isTable := value.(engine.Table)
+		if !isTable {
+			continue
+		}
+		seen := held
+		switch key.(engine.String) {
+		case "cursor", "weapon", "armor":
+			seen = censorStack(held, stackFields)
+		case "slots", "inventory", "equipment", "stacks", "ground":
+			seen = censorSlots(held, stackFields)
+		}
+		if seen != held {
+			description = description.Set(key, seen)
+		}
+	}
+	return description
+}
+
+func censorStack(stack engine.Table, fields []string) engine.Table {
+	return withStacks(only(stack, fields), fields)
+}
+
+func censorSlots(slots engine.Table, stackFields []string) engine.Table {
+	for index, value := range slots.All() {
+		stack, filled := value.(engine.Table)
+		if !filled {
+			continue
+		}
+		seen := censorStack(stack, stackFields)
+		if seen != stack {
+			slots = slots.Set(index, seen)
+		}
+	}
+	return slots
+}
+
+// Unsealed returns a table without the seals in it. A stack that a script has read carries other packs' data under
+// a seal, which JSON leaves out but [engine.Table.MarshalBinary] does not.
+func Unsealed(t engine.Table) engine.Table {
+	if t.IsSealed() {
+		var open engine.Table
+		if t.IsObject() {
+			open = open.AsObject()
+		}
+		for key, value := range t.All() {
+			open = open.Set(key, value)
+		}
+		t = open
+	}
+	for key, value := range t.All() {
+		inner, isTable := value.(engine.Table)
+		if !isTable {
+			continue
+		}
+		open := Unsealed(inner)
+		if open != inner {
+			t = t.Set(key, open)
+		}
+	}
+	return t
 }
 
 // Result returns what the caller may see of the result of their own request, or of a follow-up of it.
@@ -100,7 +154,7 @@ func (c Caller) Result(world engine.WorldState, r engine.Result) engine.Result {
 	}
 	if inspect, ok := r.Request.(engine.Inspect); ok && r.Output != nil {
 		if _, isView := inspect.View.Get(); !isView {
-			r.Output = c.Censor(world, r.Output.(engine.Table))
+			r.Output = c.Sight(world).Censor(r.Output.(engine.Table))
 		}
 	}
 	return r

@@ -56,7 +56,7 @@ func TestInspectHidesWhatIsNotThePlayers(t *testing.T) {
 
 func TestANewFieldStartsOutSecret(t *testing.T) {
 	description := engine.Table{}.With("id", engine.String("bob")).With("pin", engine.Number(1234))
-	assert.JSONEq(t, `{"id": "bob"}`, access.Public(description).String())
+	assert.JSONEq(t, `{"id": "bob"}`, access.Public(newRules(t), description).String())
 }
 
 func TestWhoSeesAnEvent(t *testing.T) {

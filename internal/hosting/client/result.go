@@ -33,21 +33,53 @@ func parseResult(text []byte) (engine.Result, error) {
 	return result, nil
 }
 
+// parseEvent takes an event for the engine's if it has only fields that the engine's have, and otherwise for a script's.
 func parseEvent(t engine.Table) engine.Event {
-	e := engine.Event{Name: take(&t, "event")}
-	e.Data = t
-	if e.Name == engine.EventScriptFailed {
-		e.Failure = takeRejection(&t)
+	own := engine.Event{Name: take(&t, "event")}
+	scripts := engine.Event{Name: own.Name, Data: t}
+	if own.Name == engine.EventScriptFailed {
+		own.Failure = takeRejection(&t)
 	}
-	own := engine.Event{Name: e.Name, Failure: e.Failure, Actor: take(&t, "actor"), Target: take(&t, "target"), Item: take(&t, "item"), Effect: take(&t, "effect")}
-	if amount, ok := t.Field("amount").(engine.Number); ok && amount != 0 && amount == engine.Number(int(amount)) {
-		own.Amount = int(amount)
-		t = t.With("amount", nil)
+	own.Actor = take(&t, "actor")
+	own.Target = take(&t, "target")
+	own.Item = take(&t, "item")
+	own.Effect = take(&t, "effect")
+	own.Amount = takeAmount(&t)
+	own.At = takePosition(&t)
+	switch own.Name {
+	case engine.EventDamage, engine.EventDeath:
+		agent := engine.Agent{By: take(&t, "by"), Cause: take(&t, "cause")}
+		if agent != (engine.Agent{}) {
+			own.Agent = &agent
+		}
+	case engine.EventSaid:
+		own.Data = own.Data.With("text", t.Field("text")).With("to", t.Field("to"))
+		t = t.With("text", nil).With("to", nil)
 	}
 	if t.Size() == 0 && (own.Actor != "" || own.Target != "" || own.Failure != nil) {
 		return own
 	}
-	return engine.Event{Name: e.Name, Data: e.Data} // a script's
+	return scripts
+}
+
+func takeAmount(t *engine.Table) int {
+	amount, _ := t.Field("amount").(engine.Number)
+	if amount == 0 || amount != engine.Number(int(amount)) {
+		return 0
+	}
+	*t = t.With("amount", nil)
+	return int(amount)
+}
+
+func takePosition(t *engine.Table) (at engine.Optional[engine.Position]) {
+	pair, _ := t.Field("at").(engine.Table)
+	x, hasX := pair.Get(engine.Number(1)).(engine.Number)
+	y, hasY := pair.Get(engine.Number(2)).(engine.Number)
+	if !hasX || !hasY || pair.Size() != 2 {
+		return at
+	}
+	*t = t.With("at", nil)
+	return engine.Some(engine.Position{X: float64(x), Y: float64(y)})
 }
 
 // take removes a field that is text.

@@ -15,19 +15,22 @@ const maxChanges = 20_000
 // Changes say where a state may differ from an earlier one, each list in order.
 type Changes struct {
 	Blocks, Ground []engine.Cell
+	Attached       []engine.Cell // the blocks whose data or timer
 	Entities       []EntityChange
-	Chests, Data   bool // whether any chest has changed, and any pack's data
+	Chests         bool // whether any has changed
+	Data           bool // whether any pack's data has, of its own or on a block or an entity, or any player's roles
 
 	Reloaded bool
 	Stale    bool // anything may have changed, and the lists are empty
 }
 
-// An EntityChange is the most that has happened to an entity, or to a player who has left.
+// An EntityChange is what has happened to an entity, or to a player who has left.
 type EntityChange struct {
 	ID string
 	// Altered means that it has come or gone, or that anybody can see a change besides a move.
-	// If it has not Moved either, the change is secret.
-	Altered, Moved bool
+	Altered bool
+	// These two are given only if it is not Altered. Secret is a change that only its owner or the operator can see.
+	Moved, Secret bool
 }
 
 type changeKind uint8
@@ -39,6 +42,7 @@ const (
 	secret
 	block
 	pile
+	attached
 	chests
 	packData
 	reloaded
@@ -71,12 +75,27 @@ func appendMarks(marks []mark, before, after history.State) []mark {
 		return marks
 	}
 	found := after.World.ChangesSince(before.World)
-	if len(found.Blocks)+len(found.Ground)+len(found.Entities) > maxChanges {
+	if len(found.Blocks)+len(found.Ground)+len(found.Attached)+len(found.Entities) > maxChanges {
 		add(change{kind: tooMuch})
 		return marks
 	}
+	hasData := len(found.Packs) > 0
 	for _, id := range found.Entities {
-		add(change{kind: howChanged(id, before.World, after.World), id: id})
+		how, data := howChanged(id, &before.World, &after.World)
+		hasData = hasData || data
+		if how.Altered {
+			add(change{kind: altered, id: id})
+		}
+		if how.Moved {
+			add(change{kind: moved, id: id})
+		}
+		if how.Secret {
+			add(change{kind: secret, id: id})
+		}
+	}
+	for _, cell := range found.Attached {
+		add(change{kind: attached, cell: cell})
+		hasData = hasData || dataAt(cell, &before.World) != dataAt(cell, &after.World)
 	}
 	for _, cell := range found.Blocks {
 		add(change{kind: block, cell: cell})
@@ -87,27 +106,10 @@ func appendMarks(marks []mark, before, after history.State) []mark {
 	if len(found.Chests) > 0 {
 		add(change{kind: chests})
 	}
-	if len(found.Packs) > 0 {
+	if hasData {
 		add(change{kind: packData})
 	}
 	return marks
-}
-
-// howChanged compares all that is public of an entity.
-func howChanged(id string, before, after engine.WorldState) changeKind {
-	old, was := before.Entity(id)
-	e, is := after.Entity(id)
-	switch {
-	case was != is:
-		return altered
-	case !is:
-		return secret
-	case old.Name() != e.Name() || old.HP() != e.HP() || old.Stats() != e.Stats() || !slices.Equal(old.Effects(), e.Effects()):
-		return altered
-	case old.Position() != e.Position():
-		return moved
-	}
-	return secret
 }
 
 // merge lists each thing once. It reorders the marks.
@@ -115,10 +117,12 @@ func merge(marks []mark) (c Changes) {
 	slices.SortFunc(marks, func(a, b mark) int {
 		return cmp.Or(strings.Compare(a.id, b.id), cmp.Compare(a.kind, b.kind), cmp.Compare(a.cell.Y, b.cell.Y), cmp.Compare(a.cell.X, b.cell.X))
 	})
-	for _, m := range slices.CompactFunc(marks, func(a, b mark) bool { return a.id == b.id && (a.id != "" || a.change == b.change) }) {
+	for _, m := range slices.CompactFunc(marks, func(a, b mark) bool { return a.change == b.change }) {
 		switch m.kind {
 		case altered, moved, secret:
-			c.Entities = append(c.Entities, EntityChange{ID: m.id, Altered: m.kind == altered, Moved: m.kind == moved})
+			c.addEntity(m.change)
+		case attached:
+			c.Attached = append(c.Attached, m.cell)
 		case block:
 			c.Blocks = append(c.Blocks, m.cell)
 		case pile:
@@ -133,8 +137,19 @@ func merge(marks []mark) (c Changes) {
 			c.Stale = true
 		}
 	}
-	if c.Stale || c.Reloaded || len(c.Blocks)+len(c.Ground)+len(c.Entities) > maxChanges {
+	if c.Stale || c.Reloaded || len(c.Blocks)+len(c.Ground)+len(c.Attached)+len(c.Entities) > maxChanges {
 		return Changes{Reloaded: c.Reloaded, Stale: true}
 	}
 	return c
+}
+
+// addEntity takes the changes of entities in order of ID, and each one's strongest first.
+func (c *Changes) addEntity(next change) {
+	last := len(c.Entities) - 1
+	switch {
+	case last < 0 || c.Entities[last].ID != next.id:
+		c.Entities = append(c.Entities, EntityChange{next.id, next.kind == altered, next.kind == moved, next.kind == secret})
+	case c.Entities[last].Moved:
+		c.Entities[last].Secret = true
+	}
 }

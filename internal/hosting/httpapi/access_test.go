@@ -107,6 +107,7 @@ func TestEveryRequestTypeAsEveryCaller(t *testing.T) {
 		"add_effect": `"target": "bob", "effect": "x", "duration": 1`, "craft": `"recipe": "brick"`, "die": `"target": "rat1"`,
 		"enchant": `"target": "bob", "effect": "x"`, "hit": `"target": "bob"`, "loot": `"container": "far"`, "mine": `"at": [31, 2]`,
 		"move": `"at": [2, 3]`, "place": `"at": [1, 1]`, "spawn": `"mob": "rat", "id": "r", "at": [9, 5]`, "store": `"container": "far"`,
+		"grant": `"target": "ada", "role": "mayor"`, "revoke": `"target": "ada", "role": "mayor"`, "say": `"text": "hi"`, "interact": `"at": [31, 2]`,
 	}
 	type listing struct {
 		Requests []struct {
@@ -142,7 +143,7 @@ func TestEveryRequestTypeAsEveryCaller(t *testing.T) {
 			assertNoSecrets(t, r.Body, listed.Type)
 		}
 	}
-	assert.Equal(t, []string{"add_effect", "die", "enchant", "spawn", "tick", "wipe"}, forOperator)
+	assert.Equal(t, []string{"add_effect", "die", "enchant", "grant", "revoke", "spawn", "tick", "wipe"}, forOperator)
 }
 
 func TestPlayersMayNotUseTheOperatorsFields(t *testing.T) {

@@ -31,7 +31,7 @@ func Differences(before, after engine.WorldState, limit int) (found []Difference
 	for _, id := range changes.Chests {
 		c.add("chest", id, func(w engine.WorldState) engine.Value {
 			chest, placed := w.Chest(id)
-			return only(placed, chest.Describe)
+			return only(placed, func() engine.Table { return everything.Chest(chest) })
 		})
 	}
 	for _, name := range changes.Packs {
@@ -39,7 +39,7 @@ func Differences(before, after engine.WorldState, limit int) (found []Difference
 	}
 	for _, cell := range changes.Ground {
 		c.add("ground", cell.String(), func(w engine.WorldState) engine.Value {
-			return engine.Pile{Stacks: w.Ground(cell)}.Describe().Field("stacks")
+			return everything.Pile(engine.Pile{Stacks: w.Ground(cell)}).Field("stacks")
 		})
 	}
 	for _, cell := range changes.Blocks {
@@ -48,8 +48,13 @@ func Differences(before, after engine.WorldState, limit int) (found []Difference
 			return only(filled, func() engine.String { return engine.String(block.ID()) })
 		})
 	}
+	for _, cell := range changes.Attached {
+		c.add("block", cell.String(), func(w engine.WorldState) engine.Value { return everything.Attached(engine.Table{}, w, cell) })
+	}
 	return c.found, c.more
 }
+
+var everything = engine.Reader{All: true}
 
 func only[V engine.Value](exists bool, describe func() V) engine.Value {
 	if !exists {
@@ -66,10 +71,10 @@ func isPlayer(w engine.WorldState, id string) bool {
 
 func describeEntity(w engine.WorldState, id string) engine.Value {
 	if player, left := w.AbsentPlayer(id); left {
-		return player.Describe().With("left", engine.Bool(true))
+		return everything.Entity(player.Entity).With("left", engine.Bool(true))
 	}
 	e, in := w.Entity(id)
-	return only(in, e.Describe)
+	return only(in, func() engine.Table { return everything.Entity(e) })
 }
 
 func describeWorld(w engine.WorldState) engine.Value {

@@ -2,32 +2,28 @@ package view
 
 import (
 	"fmt"
-	"hash/maphash"
-	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
-	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 )
 
 // A digest is the part of an update that is worked out once for all its listeners.
 type digest struct {
 	host.Changes
-	public []byte // the start of the message, up to the first event
+	head   []byte // the start of the message
+	public []byte // the same, and then what every player is told, up to the first event
 	events []heard
 }
 
 // heard is events in a row that have the same audience. Each has a comma after it.
 type heard struct {
 	json      []byte
-	everybody bool
-	player    string
+	audience  access.Audience
 	overheard []byte // for the rest; often nil
 }
 
@@ -35,19 +31,20 @@ type heard struct {
 type Message struct {
 	Parts    [][]byte
 	Own      int           // bytes that are not shared
-	Scripted time.Duration // in the packs' view hooks
+	Scripted time.Duration // in the packs' view hooks and guards
 }
 
 // A Listener words updates for one caller.
 type Listener struct {
 	Caller access.Caller
-	view   uint64 // the hash of the last that was sent
+
+	view, chests fingerprint // as they were last sent
+	contents     fingerprint // of the chests in reach, closed ones too, when the guards were last asked
+	askedAt      int64       // the tick of that
 }
 
-var viewSeed = maphash.MakeSeed()
-
 // Word returns an update as a message, which keeps no state alive.
-func (l *Listener) Word(u host.Update) (Message, error) {
+func (l *Listener) Word(u host.Update) (m Message, err error) {
 	shared, err := u.Shared(func(changes host.Changes, events []host.Event) (any, int64) {
 		d := newDigest(u, changes, events)
 		return d, d.bytes()
@@ -56,9 +53,13 @@ func (l *Listener) Word(u host.Update) (Message, error) {
 		return Message{}, err
 	}
 	d := shared.(*digest)
-	m := Message{Parts: append(make([][]byte, 0, 4), d.public)}
+	m.Parts = append(make([][]byte, 0, 4), d.public)
+	if l.Caller.Operator {
+		m.Parts[0] = d.appendChanges(slices.Clone(d.head), u.After.World, access.Caller{Operator: true})
+		m.Own = cap(m.Parts[0])
+	}
 	for _, e := range d.events {
-		if l.Caller.Operator || e.everybody || (e.player != "" && e.player == l.Caller.Player) {
+		if e.audience.Includes(l.Caller) {
 			m.Parts = append(m.Parts, e.json)
 		} else if e.overheard != nil {
 			m.Parts = append(m.Parts, e.overheard)
@@ -69,58 +70,14 @@ func (l *Listener) Word(u host.Update) (Message, error) {
 	}
 	end := []byte{']'}
 	if l.Caller.Player != "" {
-		end, m.Scripted = l.appendOwn(end, u.After.World, d)
+		end, m.Scripted, err = l.appendOwn(end, u.After.World, d)
+	}
+	if err != nil {
+		return Message{}, err
 	}
 	m.Parts = append(m.Parts, append(end, '}'))
-	m.Own = len(end) + sliceBytes*cap(m.Parts)
+	m.Own += len(end) + sliceBytes*cap(m.Parts)
 	return m, nil
-}
-
-func (l *Listener) appendOwn(b []byte, w engine.WorldState, d *digest) (_ []byte, scripted time.Duration) {
-	_, changed := slices.BinarySearchFunc(d.Entities, l.Caller.Player, func(e host.EntityChange, id string) int { return strings.Compare(e.ID, id) })
-	changed = changed || d.Stale
-	if !changed && !d.Chests && !d.Data {
-		return b, 0
-	}
-	player, in := w.Player(l.Caller.Player)
-	if changed && in {
-		b = engine.AppendJSON(append(b, `,"you":`...), player.Describe())
-	} else if changed {
-		b = append(b, `,"you":null`...)
-	}
-	if in && (changed || d.Chests) {
-		b = append(b, `,"chests":[`...)
-		at := player.Position().Cell()
-		side := int(math.Ceil(min(player.Stats().Reach, engine.MaxMapSide))) + 1
-		for chest := range w.ChestsIn(engine.Area{X: at.X - side, Y: at.Y - side, Width: 2*side + 1, Height: 2*side + 1}) {
-			if player.Reaches(chest.Cell.Position()) {
-				b = append(engine.AppendJSON(b, chest.Describe()), ',')
-			}
-		}
-		b = closeList(b, ']')
-	}
-	started := time.Now()
-	return l.appendView(b, w), time.Since(started)
-}
-
-// viewOf takes a lack of memory as one more way for a view to fail.
-func viewOf(w engine.WorldState, player string) (_ engine.Table, err error) {
-	defer memory.Catch(&err)
-	return w.View(player)
-}
-
-func (l *Listener) appendView(b []byte, w engine.WorldState) []byte {
-	views, err := viewOf(w, l.Caller.Player)
-	if err != nil || views.Size() == 0 {
-		return b
-	}
-	text := views.String()
-	hash := maphash.String(viewSeed, text)
-	if hash == l.view {
-		return b
-	}
-	l.view = hash
-	return append(append(b, `,"view":`...), text...)
 }
 
 func newDigest(u host.Update, changes host.Changes, events []host.Event) *digest {
@@ -133,17 +90,24 @@ func newDigest(u host.Update, changes host.Changes, events []host.Event) *digest
 	if d.Stale {
 		b = append(b, `,"stale":true`...)
 	}
-	d.public = append(d.appendEntities(d.appendCells(b, w), w), `,"events":[`...)
+	d.public = d.appendChanges(b, w, access.Caller{})
+	d.head = d.public[:len(b)]
 	for _, e := range events {
 		d.addEvent(e)
 	}
 	return d
 }
 
+// appendChanges appends the lists of what has changed, and opens that of the events. The caller is the
+// operator, or the zero one, who sees what anybody may.
+func (d *digest) appendChanges(b []byte, w engine.WorldState, caller access.Caller) []byte {
+	return append(d.appendEntities(d.appendCells(b, w, caller), w, caller), `,"events":[`...)
+}
+
 func (d *digest) addEvent(e host.Event) {
-	everybody, player := access.Audience(e.Event)
-	if n := len(d.events); n == 0 || d.events[n-1].everybody != everybody || (!everybody && d.events[n-1].player != player) {
-		d.events = append(d.events, heard{everybody: everybody, player: player})
+	audience := access.AudienceOf(e.Event)
+	if n := len(d.events); n == 0 || d.events[n-1].audience != audience {
+		d.events = append(d.events, heard{audience: audience})
 	}
 	h := &d.events[len(d.events)-1]
 	h.json = append(appendEvent(h.json, e), ',')
@@ -155,9 +119,9 @@ func (d *digest) addEvent(e host.Event) {
 const sliceBytes = 24
 
 func (d *digest) bytes() int64 {
-	bytes := cap(d.public) + sliceBytes*(len(d.Blocks)+len(d.Ground)+len(d.Entities))
+	bytes := cap(d.public) + sliceBytes*(len(d.Blocks)+len(d.Ground)+len(d.Attached)+len(d.Entities))
 	for _, h := range d.events {
-		bytes += 3*sliceBytes + cap(h.json) + cap(h.overheard)
+		bytes += 4*sliceBytes + cap(h.json) + cap(h.overheard)
 	}
 	return int64(bytes)
 }
@@ -168,7 +132,7 @@ func appendEvent(b []byte, e host.Event) []byte {
 	return e.AppendJSON(b)
 }
 
-func (d *digest) appendCells(b []byte, w engine.WorldState) []byte {
+func (d *digest) appendCells(b []byte, w engine.WorldState, caller access.Caller) []byte {
 	b = appendList(b, "blocks", '[', d.Blocks, func(b []byte, cell engine.Cell) []byte {
 		b = fmt.Appendf(b, `{"at":[%d,%d],"item":`, cell.X, cell.Y)
 		if block, filled := w.Block(cell); filled {
@@ -176,30 +140,38 @@ func (d *digest) appendCells(b []byte, w engine.WorldState) []byte {
 		}
 		return append(b, "null}"...)
 	})
+	if caller.Operator {
+		b = appendList(b, "attached", '[', d.Attached, func(b []byte, cell engine.Cell) []byte {
+			return engine.AppendJSON(b, caller.Reader().Attached(describeCell(cell), w, cell))
+		})
+	}
+	sight := caller.Sight(w)
 	return appendList(b, "ground", '[', d.Ground, func(b []byte, cell engine.Cell) []byte {
-		return engine.AppendJSON(b, access.Public(engine.Pile{Cell: cell, Stacks: w.Ground(cell)}.Describe()))
+		return engine.AppendJSON(b, sight.Pile(engine.Pile{Cell: cell, Stacks: w.Ground(cell)}))
 	})
 }
 
-// appendEntities leaves out one whose only change is secret, and is brief about one that has only moved.
-func (d *digest) appendEntities(b []byte, w engine.WorldState) []byte {
+// appendEntities leaves out one whose only change the caller may not see, and is brief about one that has only moved.
+func (d *digest) appendEntities(b []byte, w engine.WorldState, caller access.Caller) []byte {
 	var changed, moved []engine.Entity
 	var gone []string
 	for _, change := range d.Entities {
-		if !change.Altered && !change.Moved {
+		altered := change.Altered || (change.Secret && caller.Operator)
+		if !altered && !change.Moved {
 			continue
 		}
 		e, present := w.Entity(change.ID)
 		switch {
-		case !present:
-			gone = append(gone, change.ID)
-		case change.Altered:
+		case present && altered:
 			changed = append(changed, e)
-		default:
+		case present:
 			moved = append(moved, e)
+		case change.Altered || change.Moved: // and not a player who had left already
+			gone = append(gone, change.ID)
 		}
 	}
-	b = appendList(b, "entities", '[', changed, func(b []byte, e engine.Entity) []byte { return engine.AppendJSON(b, access.Public(e.Describe())) })
+	sight := caller.Sight(w)
+	b = appendList(b, "entities", '[', changed, func(b []byte, e engine.Entity) []byte { return engine.AppendJSON(b, sight.Entity(e)) })
 	b = appendList(b, "moved", '{', moved, func(b []byte, e engine.Entity) []byte {
 		b = append(rawjson.AppendString(b, e.ID()), ":["...)
 		return append(rawjson.AppendNumber(append(rawjson.AppendNumber(b, e.Position().X), ','), e.Position().Y), ']')

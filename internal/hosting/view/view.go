@@ -35,6 +35,7 @@ type View struct {
 	Chests   []engine.Table `json:"chests"`
 	Ground   []engine.Table `json:"ground"`
 	Players  []string       `json:"players"`
+	Attached []engine.Table `json:"attached,omitzero"` // for the operator, the blocks that have data or a timer
 
 	You       *engine.Table `json:"you,omitzero"`
 	View      *engine.Table `json:"view,omitzero"` // by pack
@@ -48,10 +49,11 @@ func Of(state history.State, caller access.Caller, area image.Rectangle) *View {
 		Seq: state.Seq, Tick: w.Ticks(), Paused: w.Paused(), Width: w.Width(), Height: w.Height(),
 		Spawn: [2]float64{w.Spawn().X, w.Spawn().Y}, Packs: state.Packs.Digest,
 	}
+	sight := caller.Sight(w)
 	centre := w.Spawn()
 	if player, in := w.Player(caller.Player); in {
 		centre = player.Position()
-		v.You = new(player.Describe())
+		v.You = new(sight.Entity(player.Entity))
 	}
 	if area.Empty() {
 		area = render.Around(image.Point(centre.Cell()), image.Pt(DefaultSide, DefaultSide), render.Bounds(w).Max)
@@ -59,14 +61,17 @@ func Of(state history.State, caller access.Caller, area image.Rectangle) *View {
 	cells := render.Area(area.Intersect(render.Bounds(w)))
 	v.Area = [4]int{cells.X, cells.Y, cells.Width, cells.Height}
 	v.addBlocks(w, cells)
+	if caller.Operator {
+		v.addAttached(w, cells, caller.Reader())
+	}
 	for e := range w.EntitiesIn(cells) {
-		v.Entities = append(v.Entities, caller.Censor(w, e.Describe()))
+		v.Entities = append(v.Entities, sight.Entity(e))
 	}
 	for chest := range w.ChestsIn(cells) {
-		v.Chests = append(v.Chests, caller.Censor(w, chest.Describe()))
+		v.Chests = append(v.Chests, sight.Chest(chest))
 	}
 	for pile := range w.PilesIn(cells) {
-		v.Ground = append(v.Ground, caller.Censor(w, pile.Describe()))
+		v.Ground = append(v.Ground, sight.Pile(pile))
 	}
 	for id := range w.PlayerIDs() {
 		v.Players = append(v.Players, id)
@@ -79,6 +84,18 @@ func Of(state history.State, caller access.Caller, area image.Rectangle) *View {
 		}
 	}
 	return v
+}
+
+func (v *View) addAttached(w engine.WorldState, cells engine.Area, reader engine.Reader) {
+	for cell := range w.BlocksIn(cells) {
+		if reader.Attached(engine.Table{}, w, cell).Size() > 0 {
+			v.Attached = append(v.Attached, reader.Attached(describeCell(cell), w, cell))
+		}
+	}
+}
+
+func describeCell(cell engine.Cell) engine.Table {
+	return engine.Table{}.With("at", engine.NewList(engine.Number(cell.X), engine.Number(cell.Y)))
 }
 
 func (v *View) addBlocks(w engine.WorldState, cells engine.Area) {

@@ -67,6 +67,7 @@ func DescribeUnknown(unknown engine.Unknown) string {
 	add("items", unknown.Items)
 	add("mobs", unknown.Mobs)
 	add("effects", unknown.Effects)
+	add("gauges", unknown.Gauges)
 	add("packs' data and timers", unknown.Packs)
 	return strings.Join(parts, "; ")
 }

@@ -27,7 +27,8 @@ type Seat struct {
 	Table    Table
 	Player   string
 	Operator bool
-	Censor   func(world engine.WorldState, description engine.Table) engine.Table // may be nil
+	// Censor, if given, returns the function that removes from one state's descriptions what the player may not see.
+	Censor func(engine.WorldState) func(description engine.Table) engine.Table
 
 	MaxRequests int // that one input may lead to
 }

@@ -142,7 +142,9 @@ func TestAPlayerSeesOnlyTheirOwn(t *testing.T) {
 		if text == "view" then ui.say(ui.view("bob").secret) end`))
 	assert.Equal(t, "ada's 20|bob's", said(s.types("view")))
 	s.Operator = false
-	s.Censor = func(_ engine.WorldState, description engine.Table) engine.Table { return description.With("hp", nil) }
+	s.Censor = func(engine.WorldState) func(engine.Table) engine.Table {
+		return func(description engine.Table) engine.Table { return description.With("hp", nil) }
+	}
 	assert.Equal(t, "ada's hidden", said(s.types("")))
 	for _, line := range []string{"view", "count"} {
 		assert.Contains(t, said(s.types(line)), "may ask only about that player")

@@ -42,6 +42,8 @@ func build(t *testing.T, scripts ...string) (*loader.Set, diag.Problems) {
 		files := map[string]string{"scripts/console.lua": script}
 		if i == 0 {
 			files["scripts/rules.lua"] = rules
+		} else {
+			files["pack.toml"] = `depends = ["a"]`
 		}
 		source, problems := loader.FromFiles(string(rune('a'+i)), files)
 		require.Empty(t, problems)

@@ -25,8 +25,12 @@ type turn struct {
 	output  []engine.Value
 	batch   bool
 	waiting [][]engine.Table // chains of requests; the last is sent first
+	command engine.Table     // the request that the person typed as a command, if they did
 	sent    int
 	held    int64
+
+	censored engine.WorldState
+	censor   func(engine.Table) engine.Table // of that state
 }
 
 func newTurn(s *Seat, input Input) *turn {
@@ -41,7 +45,7 @@ func newTurn(s *Seat, input Input) *turn {
 		frame.Prompt = new(textfile.Printable(*c.Prompt))
 	} else if c.Pack == "" && len(c.Keys) == 0 {
 		frame.Prompt = new("> ")
-		frame.Help = fallbackHelp
+		frame.Help = fallbackHelp + commandHelp(s.Table.World().Rules())
 	}
 	for _, key := range c.Keys {
 		frame.Keys = append(frame.Keys, Key{key.Keys, textfile.Printable(key.Label), textfile.Printable(key.Help)})
@@ -55,6 +59,7 @@ func (t *turn) play() error {
 			return err
 		}
 	}
+	t.sayChat(t.input.Events)
 	err := t.tell(t.input.Events)
 	if err == nil {
 		err = t.dispatch()
@@ -71,6 +76,8 @@ func (t *turn) dispatch() error {
 		return t.call(t.Console.Start)
 	case input.Stop:
 		return t.call(t.Console.Stop)
+	case input.Line != nil && t.isCommand(*input.Line):
+		return t.sendCommand(*input.Line)
 	case input.Line != nil && t.Console.Pack == "":
 		return t.sendJSON(*input.Line)
 	case input.Line != nil:
@@ -114,7 +121,7 @@ func (t *turn) callWithin(budget func(settings engine.Table) engine.Budget, fn s
 		Player: t.Player, Operator: t.Operator, Interactive: !t.input.Piped, Width: t.input.Width, Height: t.input.Height, State: t.state,
 	}
 	if t.Censor != nil {
-		ui.Censor = func(description engine.Table) engine.Table { return t.Censor(world, description) }
+		ui.Censor = t.censorOf(world)
 	}
 	if !t.Operator {
 		ui.Complete = func(request engine.Table) engine.Table { return withActor(request, t.Player, world.Rules()) }
@@ -124,6 +131,15 @@ func (t *turn) callWithin(budget func(settings engine.Table) engine.Budget, fn s
 		return nil, err
 	}
 	return returned, cmp.Or(t.take(ui), err)
+}
+
+// censorOf keeps a state's censor for all the calls that see that state, since it remembers what guards have said.
+func (t *turn) censorOf(world engine.WorldState) func(engine.Table) engine.Table {
+	if t.censor == nil || !world.Same(t.censored) {
+		t.censored = world
+		t.censor = t.Censor(world)
+	}
+	return t.censor
 }
 
 // take keeps what a call left behind.
@@ -182,13 +198,13 @@ func (t *turn) sendAll() error {
 
 func (t *turn) deliver(request engine.Table, results []engine.Result) (err error) {
 	switch own := results[0]; {
-	case t.Console.Result != nil:
+	case t.Console.Result != nil && request != t.command:
 		err = t.call(t.Console.Result, own.Describe(), request)
 	case own.Code() == engine.Paused:
 		t.frame.Said = append(t.frame.Said, screen.Alarm(own.Rejection.Message+"; send a join, or set pause_when_empty = false"))
 	case own.Rejection != nil:
 		t.frame.Said = append(t.frame.Said, screen.Alarm(own.Rejection.Message))
-	case t.Console.Pack == "":
+	case t.Console.Pack == "" || request == t.command:
 		t.frame.Said = append(t.frame.Said, screen.Plain(render.Story(own)))
 	}
 	for i := 0; i < len(results) && err == nil; i++ {

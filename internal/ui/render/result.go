@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
 )
 
 const (
@@ -132,6 +133,16 @@ func opening(request engine.Request) string {
 		return fmt.Sprintf("%s moved to %v", r.Actor, r.At)
 	case engine.Hit:
 		return r.Actor + " hit " + r.Target
+	case engine.Interact:
+		at, withBlock := r.At.Get()
+		if withBlock {
+			return fmt.Sprintf("%s interacted with the block at %v", r.Actor, at.Cell())
+		}
+		return r.Actor + " interacted with " + r.Target.Or("")
+	case engine.Grant:
+		return r.Target + " has the role " + r.Role
+	case engine.Revoke:
+		return r.Target + " no longer has the role " + r.Role
 	case engine.AddEffect:
 		lasts := strings.ReplaceAll(r.Duration.String(), "_", " ")
 		if ticks, counted := r.Duration.Ticks(); counted {
@@ -144,20 +155,42 @@ func opening(request engine.Request) string {
 	return ""
 }
 
+// Chat puts a "said" event into words, on one line, and reports whether the event is one.
+func Chat(e engine.Event) (line string, isChat bool) {
+	text, hasText := e.Data.Field("text").(engine.String)
+	to, private := e.Data.Field("to").(engine.String)
+	others := e.Data.With("text", nil)
+	if private {
+		others = others.With("to", nil)
+	}
+	if e.Name != engine.EventSaid || !hasText || others.Size() > 0 {
+		return "", false
+	}
+	line = "said"
+	if e.Actor != "" {
+		line = e.Actor + " said"
+	}
+	if private {
+		line += " to " + string(to)
+	}
+	return textfile.Printable(line + ": " + string(text)), true
+}
+
 func tell(e engine.Event, request engine.Request) string {
-	if e.Actor == "" && e.Target == "" && e.Failure == nil { // a script's own, whatever it is called
-		if e.Data.Size() == 0 {
-			return e.Name
-		}
-		return strings.TrimSpace(e.Name + " " + e.Data.String())
+	line, isChat := Chat(e)
+	if isChat {
+		return line
+	}
+	if e.Actor == "" && e.Target == "" && e.Failure == nil {
+		return tellAsItIs(e) // a script's own, whatever it is called
 	}
 	switch e.Name {
 	case engine.EventDamage:
-		return fmt.Sprintf("%s lost %d HP", e.Target, e.Amount)
+		return fmt.Sprintf("%s lost %d HP%s", e.Target, e.Amount, blame(e.Agent))
 	case engine.EventHeal:
 		return fmt.Sprintf("%s gained %d HP", e.Target, e.Amount)
 	case engine.EventDeath:
-		return e.Target + " died"
+		return e.Target + " died" + blame(e.Agent)
 	case engine.EventEffectExpired:
 		return e.Target + "'s " + e.Effect + " wore off"
 	case engine.EventScriptFailed:
@@ -169,7 +202,26 @@ func tell(e engine.Event, request engine.Request) string {
 	case engine.EventFound, engine.EventDropped, engine.EventPickedUp:
 		return fmt.Sprintf("%s %s %d %s", e.Actor, strings.ReplaceAll(e.Name, "_", " "), e.Amount, e.Item)
 	}
-	return string(e.AppendJSON(nil))
+	return tellAsItIs(e)
+}
+
+func tellAsItIs(e engine.Event) string {
+	fields := e.Describe()
+	if e.Name != "" {
+		fields = fields.With("event", nil)
+	}
+	if fields.Size() == 0 {
+		return e.Name
+	}
+	return strings.TrimSpace(e.Name + " " + fields.String())
+}
+
+// blame names whoever a script says has done some damage. A hit names its attacker already.
+func blame(agent *engine.Agent) string {
+	if agent == nil || agent.By == "" || agent.Cause == (engine.Hit{}).Type() {
+		return ""
+	}
+	return fmt.Sprintf(" (%s, by %s)", agent.Cause, agent.By)
 }
 
 func where(request engine.Request) string {
