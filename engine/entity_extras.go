@@ -8,11 +8,13 @@ type extras struct {
 	attachment
 	roles    []string // in order
 	gauges   []gauge  // in order of ID
-	withheld int      // HP that a load cut off while a pack that raises the max was away
+	withheld int64    // millionths of HP that a load cut off while a pack that raises the max was away
 
 	packStats []float64 // by the rules' list of stats; like Entity.stats, a function of the rest
 	statTable *statTable
 }
+
+const maxWithheld = MaxStat * million
 
 var noExtras extras
 
@@ -31,7 +33,7 @@ func (e *Entity) editExtras() *extras {
 
 // holdsState reports whether a save has anything to say of the extras.
 func (x *extras) holdsState() bool {
-	return x != nil && (!x.attachment.isEmpty() || len(x.roles)+len(x.gauges)+x.withheld > 0)
+	return x != nil && (!x.attachment.isEmpty() || len(x.roles)+len(x.gauges) > 0 || x.withheld > 0)
 }
 
 func (x *extras) bytes() int64 {
@@ -53,13 +55,13 @@ func (e *Entity) appendExtrasDigest(b []byte) []byte {
 	if !x.holdsState() {
 		return b
 	}
-	b = appendInts(x.attachment.appendDigest(append(b, 'x')), int64(x.withheld), int64(len(x.roles)), int64(len(x.gauges)))
+	b = appendInts(x.attachment.appendDigest(append(b, 'x')), x.withheld, int64(len(x.roles)), int64(len(x.gauges)))
 	for _, role := range x.roles {
 		b = appendString(b, role)
 	}
 	for _, g := range x.gauges {
 		g = g.at(e.now)
-		b = appendInts(appendString(b, g.id), int64(g.value), g.carry, int64(g.withheld))
+		b = appendInts(appendString(b, g.id), int64(g.value), g.carry, g.withheld)
 	}
 	return b
 }
@@ -68,14 +70,14 @@ type savedExtras struct {
 	savedAttachment
 	Roles    []string     `json:"roles,omitzero"`
 	Gauges   []savedGauge `json:"gauges,omitzero"`
-	Withheld int          `json:"withheld,omitzero"`
+	Withheld int64        `json:"withheld,omitzero"`
 }
 
 type savedGauge struct {
 	ID       string `json:"id"`
 	Value    int    `json:"value"`
 	Carry    int64  `json:"carry,omitzero"`
-	Withheld int    `json:"withheld,omitzero"`
+	Withheld int64  `json:"withheld,omitzero"`
 }
 
 func (e *Entity) savedExtras() savedExtras {
@@ -93,7 +95,7 @@ func (e *Entity) savedExtras() savedExtras {
 
 func (l *loader) extras(s *savedExtras, isPlayer bool) *extras {
 	x := extras{attachment: l.attachment(s.savedAttachment), roles: s.Roles, withheld: s.Withheld}
-	l.ok(checkRange("withheld", s.Withheld, 0, MaxStat))
+	l.require(s.Withheld >= 0 && s.Withheld <= maxWithheld, "withheld is %d", s.Withheld)
 	l.require(isPlayer || len(s.Roles)+len(s.Gauges) == 0, "a mob has roles or gauges")
 	l.require(!isPlayer || s.Timer == 0, "a player has a timer")
 	for i, role := range s.Roles {
@@ -102,7 +104,8 @@ func (l *loader) extras(s *savedExtras, isPlayer bool) *extras {
 	for i, g := range s.Gauges {
 		l.ok(checkLabel("a gauge's ID", g.ID))
 		l.require(i == 0 || s.Gauges[i-1].ID < g.ID, "its gauges are out of order")
-		l.require(min(g.Value, g.Withheld) >= 0 && max(g.Value, g.Withheld) <= MaxStat && g.Carry > -million && g.Carry < million, "the gauge %s is out of range", g.ID)
+		inRange := g.Value >= 0 && g.Value <= MaxStat && g.Withheld >= 0 && g.Withheld <= maxWithheld
+		l.require(inRange && g.Carry > -million && g.Carry < million, "the gauge %s is out of range", g.ID)
 		x.gauges = append(x.gauges, gauge{id: g.ID, value: g.Value, carry: g.Carry, withheld: g.Withheld})
 	}
 	if !x.holdsState() {
@@ -127,16 +130,25 @@ func (e *Entity) bearsUnknown() bool {
 
 // withhold keeps, for a pack's return, what working out the stats has cut from an entity as it was loaded.
 func (e *Entity) withhold(loaded *Entity) {
-	if cut := loaded.hp - e.hp; cut > 0 {
+	cut := int64(loaded.hp-e.hp)*million + loaded.carry - e.carry
+	if cut > 0 {
 		x := e.editExtras()
-		x.withheld = min(x.withheld+cut, MaxStat)
+		x.withheld = min(x.withheld+cut, maxWithheld)
 	}
 	for _, before := range loaded.extras.get().gauges {
-		if i, _ := e.findGauge(before.id); before.value > e.extras.gauges[i].value {
-			g := &e.editGauges()[i]
-			g.withheld = min(g.withheld+before.value-g.value, MaxStat)
+		i, _ := e.findGauge(before.id)
+		after := e.extras.gauges[i]
+		cut := int64(before.value-after.value)*million + before.carry - after.carry
+		if cut > 0 {
+			e.editGauges()[i].withheld = min(after.withheld+cut, maxWithheld)
 		}
 	}
+}
+
+// restored returns a whole value and its carry with some millionths added.
+func restored(value int, carry, withheld int64) (int, int64) {
+	carry += withheld % million
+	return min(value+int(withheld/million+carry/million), MaxStat), carry % million
 }
 
 // restoreWithheld gives back what withhold kept. The caller must restat.
@@ -145,11 +157,11 @@ func (e *Entity) restoreWithheld() {
 		return
 	}
 	if e.hp > 0 {
-		e.hp = min(e.hp+e.extras.withheld, MaxStat)
+		e.hp, e.carry = restored(e.hp, e.carry, e.extras.withheld)
 	}
 	gauges := e.editGauges()
 	for i, g := range gauges {
-		gauges[i].value = min(g.value+g.withheld, MaxStat)
+		gauges[i].value, gauges[i].carry = restored(g.value, g.carry, g.withheld)
 	}
 	e.forgetWithheld()
 }

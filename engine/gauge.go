@@ -15,7 +15,7 @@ type gauge struct {
 	id       string
 	value    int
 	carry    int64 // as Entity.carry
-	withheld int   // as extras.withheld
+	withheld int64 // as extras.withheld
 	since    int64
 
 	max  int
@@ -38,12 +38,11 @@ func (g gauge) at(now int64) gauge {
 // plus adds millionths, and drops a carry that has nothing left to do.
 func (g gauge) plus(millionths int64) gauge {
 	total := g.carry + millionths
-	value := int64(g.value) + total/million
+	g.value = int(min(max(int64(g.value)+total/million, 0), int64(g.max)))
 	g.carry = total % million
-	if value > int64(g.max) || value < 0 || (value == int64(g.max) && g.carry > 0) || (value == 0 && g.carry < 0) {
+	if (g.value == g.max && g.carry > 0) || (g.value == 0 && g.carry < 0) {
 		g.carry = 0
 	}
-	g.value = int(min(max(value, 0), int64(g.max)))
 	return g
 }
 
