@@ -58,6 +58,7 @@ type powers interface {
 	setTimer(on thing, ticks int64) error
 	hasRole(id, role string) bool
 
+	now() int64
 	survey() survey
 	block(at engine.Position) string
 	// status returns an entity's place and HP, or "" if it is not in the world.
@@ -112,7 +113,9 @@ func trace(p powers, values ...any) {
 
 // behave is every hook. Those that a change sets off mostly do nothing, so that cascades end.
 func behave(p powers, c call) (engine.Value, error) {
-	a := actor{powers: p, call: c, random: rand.New(rand.NewPCG(uint64(p.Random()*(1<<53)), 0))}
+	// A failure also rolls back the draw, so without the rest the next hook would fail in the same way.
+	seed := rand.NewPCG(uint64(p.Random()*(1<<53)), hashOf(c, p.now()))
+	a := actor{powers: p, call: c, random: rand.New(seed)}
 	trace(p, c, p.status(c.entity))
 	deeds, failsOneIn := 0, 60
 	switch {
@@ -134,10 +137,16 @@ func behave(p powers, c call) (engine.Value, error) {
 	switch {
 	case a.oneIn(failsOneIn):
 		return nil, pick(a.random, refusal(engine.Refused), errors.New("a slip"))
-	case a.oneIn(4):
+	case a.oneIn(8):
 		return nil, nil
 	}
 	return engine.Number(1 + a.random.IntN(12)), nil
+}
+
+func hashOf(values ...any) uint64 {
+	sum := fnv.New64a()
+	sum.Write(fmt.Append(nil, values...))
+	return sum.Sum64()
 }
 
 // A change is an engine.Change that names items by ID.
@@ -164,9 +173,7 @@ func judge(pack string, c change, note int) (amount engine.Optional[int], err er
 	if pack == "law" && (c.id == wardedPlayer || (c.kind != engine.GuardDamage && c.at.X == wardedColumn)) {
 		return amount, refusal(warded)
 	}
-	sum := fnv.New32()
-	_, _ = fmt.Fprint(sum, pack, c, note) // a hash takes every write
-	switch roll := sum.Sum32() % 41; {
+	switch roll := hashOf(pack, c, note) % 41; {
 	case roll == 0:
 		return amount, errors.New("a slip")
 	case roll < 3:

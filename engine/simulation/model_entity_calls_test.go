@@ -160,13 +160,10 @@ func (e *entity) packStats() numbers {
 func (e *entity) addToGauge(name string, amount float64) {
 	g, full := e.gauges[name], int(e.packStats()["max_"+name])
 	g.carry += int(math.Round(amount * million))
-	g.value += g.carry / million
+	g.value = max(0, min(g.value+g.carry/million, full))
 	g.carry %= million
-	if g.value > full || (g.value == full && g.carry > 0) {
-		g = gauge{value: full}
-	}
-	if g.value < 0 || (g.value == 0 && g.carry < 0) {
-		g = gauge{}
+	if (g.value == full && g.carry > 0) || (g.value == 0 && g.carry < 0) {
+		g.carry = 0
 	}
 	e.gauges[name] = g
 }

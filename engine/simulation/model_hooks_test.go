@@ -219,6 +219,8 @@ func (s script) Enqueue(request engine.Request) error {
 
 func (s script) block(at engine.Position) string { return s.blocks[cellOf(at)] }
 
+func (s script) now() int64 { return s.ticks }
+
 func (s script) survey() survey {
 	v := survey{width: s.width, height: s.height}
 	for _, e := range s.everyone() {

@@ -141,6 +141,8 @@ func (p enginePowers) setTimer(on thing, ticks int64) error {
 
 func (p enginePowers) hasRole(id, role string) bool { return p.World().HasRole(id, role) }
 
+func (p enginePowers) now() int64 { return p.World().Ticks() }
+
 func (p enginePowers) survey() survey {
 	w := p.World()
 	s := survey{width: w.Width(), height: w.Height(), players: slices.AppendSeq(slices.Collect(w.PlayerIDs()), w.AbsentPlayerIDs())}

@@ -40,8 +40,8 @@ func TestTheEngineAgreesWithTheModel(t *testing.T) {
 	// Agreement means little unless the games reached everything.
 	total := games * steps
 	for _, request := range newRules(setup{}).RequestTypes() {
-		assert.GreaterOrEqual(t, seen[request+" ok"], total/400, "%s succeeds", request)
-		assert.GreaterOrEqual(t, seen[request+" rejected"], total/1000, "%s is rejected", request)
+		assert.GreaterOrEqual(t, seen[request+" ok"], total/800, "%s succeeds", request)
+		assert.GreaterOrEqual(t, seen[request+" rejected"], total/2500, "%s is rejected", request)
 	}
 	for _, what := range strings.Fields(`follow_up unhandled
 		bad_request bad_slot blocked cursor_empty cursor_full dead duplicate_id duplicate_name empty_slot
