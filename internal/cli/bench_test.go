@@ -50,6 +50,7 @@ func BenchmarkWorkload(b *testing.B) {
 	sizes := map[string][]int{
 		"craft": {100_000}, "crowd": {1_000, 100_000}, "effect_tick": {1_000}, "mine_place": {100_000},
 		"mixed": {200_000}, "startup": {10_000}, "store_loot": {200_000},
+		"block_timer": {500}, "mob_idle": {500}, "mob_wander": {500},
 	}
 	for _, name := range workload.Names() {
 		for _, size := range sizes[name] {

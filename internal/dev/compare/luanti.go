@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"net"
 	"os"
 	"os/exec"
@@ -22,6 +21,12 @@ var mod embed.FS
 // definitions is how many items, and how many recipes, Luanti registers beside those that the cases use.
 const definitions = 5000
 
+// A suite is what the mod measures in one launch. Each but "start" is a file of the mod.
+type suite struct {
+	name        string
+	definitions int
+}
+
 // The server listens on loopback alone, on a dark map of solid stone that is never saved while it is timed.
 const serverSettings = `bind_address = 127.0.0.1
 port = %d
@@ -35,8 +40,9 @@ sqlite_synchronous = 0
 max_objects_per_block = 4096
 active_block_mgmt_interval = 0.1
 dedicated_server_step = 0.01
+nodetimer_interval = 0.001
 compare_definitions = %d
-compare_only_start = %t
+compare_suite = %s
 `
 
 const worldSettings = `gameid = compare
@@ -49,28 +55,12 @@ mod_storage_backend = sqlite3
 // luanti is the peer's server program, with a folder for its worlds.
 type luanti struct{ binary, dir string }
 
-// A figure is what the mod logged for a workload.
-type figure struct {
-	rate  float64       // operations a second of CPU time; for "startup", starts
-	after time.Duration // from the launch, by the wall clock
-}
-
-// measure returns the figure of each workload.
-func (l luanti) measure(ctx context.Context) (map[string]figure, error) {
-	figures, err := l.launch(ctx, false)
-	if err != nil {
-		return nil, err
-	}
-	start, err := l.launch(ctx, true)
-	maps.Copy(figures, start)
-	return figures, err
-}
-
-// launch runs the server on a new world until the mod stops it.
-func (l luanti) launch(ctx context.Context, onlyStart bool) (map[string]figure, error) {
+// measure runs the server on a new world until the mod stops it, and returns each workload's operations
+// a second of CPU time.
+func (l luanti) measure(ctx context.Context, s suite) (map[string]float64, error) {
 	home := filepath.Join(l.dir, "luanti")
 	defer os.RemoveAll(home)
-	if err := writeWorld(home, onlyStart); err != nil {
+	if err := writeWorld(home, s); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
@@ -81,19 +71,18 @@ func (l luanti) launch(ctx context.Context, onlyStart bool) (map[string]figure, 
 	if err != nil {
 		return nil, err
 	}
-	start := time.Now()
 	if err := command.Start(); err != nil {
 		return nil, err
 	}
 	var log []string
-	figures := map[string]figure{}
+	figures := map[string]float64{}
 	for lines := bufio.NewScanner(output); lines.Scan(); {
 		log = append(log, lines.Text())
 		_, text, _ := strings.Cut(lines.Text(), "FIGURE ")
 		name := ""
-		f := figure{after: time.Since(start)}
-		if _, err := fmt.Sscan(text, &name, &f.rate); err == nil {
-			figures[name] = f
+		rate := 0.0
+		if _, err := fmt.Sscan(text, &name, &rate); err == nil {
+			figures[name] = rate
 		}
 	}
 	err = command.Wait()
@@ -106,7 +95,7 @@ func (l luanti) launch(ctx context.Context, onlyStart bool) (map[string]figure, 
 	return figures, nil
 }
 
-func writeWorld(dir string, onlyStart bool) error {
+func writeWorld(dir string, s suite) error {
 	port, err := freePort()
 	if err != nil {
 		return err
@@ -116,7 +105,7 @@ func writeWorld(dir string, onlyStart bool) error {
 		return err
 	}
 	for name, text := range map[string]string{
-		"server.conf":    fmt.Sprintf(serverSettings, port, definitions, onlyStart),
+		"server.conf":    fmt.Sprintf(serverSettings, port, s.definitions, s.name),
 		"world.mt":       worldSettings,
 		"game/game.conf": "name = compare\n",
 	} {

@@ -1,7 +1,7 @@
 // Command compare measures sandboxctl beside Luanti, and against larger inputs of its own, and prints
 // the ratios with their goals. Run it in a clone; docs/performance.md gives the method.
 //
-//	go run ./internal/dev/compare [-rounds N] [-luanti SERVER] [-only rates|growth]
+//	go run ./internal/dev/compare [-rounds N] [-luanti SERVER] [-only rates|start|growth]
 //	go run ./internal/dev/compare write WORKLOAD SIZE DIR
 //
 // The second form only writes a workload. The exit status is 1 if a goal is missed, and 2 for an error.
@@ -22,7 +22,7 @@ import (
 
 var (
 	rounds = flag.Int("rounds", 5, "how many times to measure everything; each figure is the median")
-	only   = flag.String("only", "", `measure only the "rates" beside Luanti, or only the "growth"`)
+	only   = flag.String("only", "", `measure only the "rates" beside Luanti, the "start" of the built-in game, or the "growth"`)
 	// Debian's /usr/games/minetestserver is a wrapper that brings in the system's configuration and log.
 	server = flag.String("luanti", "/usr/lib/minetest/minetestserver", "Luanti's `server` program")
 )
@@ -48,16 +48,18 @@ func run(args []string) error {
 		return errors.New(`the only arguments are "write WORKLOAD SIZE DIR"; -help lists the flags`)
 	case *rounds < 1:
 		return errors.New("-rounds must be at least 1")
-	case *only != "" && *only != "rates" && *only != "growth":
-		return errors.New(`-only must be "rates" or "growth"`)
+	case !wanted("rates") && !wanted("start") && !wanted("growth"):
+		return errors.New(`-only must be "rates", "start" or "growth"`)
 	}
-	if _, err := os.Stat(*server); err != nil && *only != "growth" {
-		return fmt.Errorf("%w\nInstall Debian's minetest-server, name another with -luanti, or pass -only growth", err)
+	if _, err := os.Stat(*server); err != nil && wanted("rates") {
+		return fmt.Errorf("%w\nInstall Debian's minetest-server, name another with -luanti, or pass -only start or -only growth", err)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	return compare(ctx)
 }
+
+func wanted(part string) bool { return *only == "" || *only == part }
 
 func write(name, size, dir string) error {
 	n, err := strconv.Atoi(size)
@@ -83,10 +85,13 @@ func compare(ctx context.Context) error {
 	}
 	fmt.Printf("%s/%s, %d cores, %s; medians of %d rounds\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), *rounds)
 	var steps []func() (*table, error)
-	if *only != "growth" {
+	if wanted("rates") {
 		steps = append(steps, func() (*table, error) { return compareRates(ctx, ours, luanti{*server, dir}, *rounds) })
 	}
-	if *only != "rates" {
+	if wanted("start") {
+		steps = append(steps, func() (*table, error) { return compareStart(ctx, ours, *rounds) })
+	}
+	if wanted("growth") {
 		steps = append(steps, func() (*table, error) { return compareGrowth(ctx, ours, *rounds) })
 	}
 	var verdict error

@@ -57,11 +57,17 @@ type cost struct {
 // run fails if any request is rejected. The results, in the form that outputFlag asks for, go to the null device.
 func (s sandboxctl) run(ctx context.Context, in input, outputFlag string) (cost, error) {
 	command := exec.CommandContext(ctx, s.binary, "run", "--strict", outputFlag, "--pack", "pack", "--world", "world.toml", "batch.jsonl")
+	command.Dir = in.dir
+	return costOf(command)
+}
+
+// costOf runs a command to its end.
+func costOf(command *exec.Cmd) (cost, error) {
 	var notes strings.Builder
-	command.Dir, command.Stderr = in.dir, &notes
+	command.Stderr = &notes
 	start := time.Now()
 	if err := command.Run(); err != nil {
-		return cost{}, fmt.Errorf("running %s: %w\n%s", filepath.Base(in.dir), err, &notes)
+		return cost{}, fmt.Errorf("running %s in %s: %w\n%s", command, command.Dir, err, &notes)
 	}
 	ended := command.ProcessState
 	return cost{time.Since(start).Seconds(), (ended.UserTime() + ended.SystemTime()).Seconds(), peakBytes(ended)}, nil

@@ -12,6 +12,7 @@ const joinAda = `{"type":"join","actor":"ada"}`
 var batches = map[string]func(b *batch, size int){
 	"craft": craft, "crowd": crowd, "effect_tick": effectTick, "mine_place": minePlace, "mixed": mixed,
 	"startup": func(b *batch, _ int) { b.addf(joinAda) }, "store_loot": storeLoot,
+	"block_timer": scriptedTicks, "mob_idle": scriptedTicks, "mob_wander": scriptedTicks,
 }
 
 // A batch is JSON Lines in the making.
@@ -26,6 +27,11 @@ func (b *batch) addf(format string, args ...any) {
 
 func (b *batch) addRounds(round batch, times int) {
 	b.text = append(b.text, bytes.Repeat(round.text, times)...)
+}
+
+func (b *batch) addTicks(count int) {
+	b.addf(`{"type":"tick","repeat":%d}`, count)
+	b.repeats += count - 1
 }
 
 func (b *batch) transfer(kind, actor, container string) {
@@ -83,8 +89,7 @@ func effectTick(b *batch, size int) {
 		b.addf(addEffect, id, "scale_defense", 1.5)
 		b.addf(addEffect, id, "poison", 0.1)
 	}
-	b.addf(`{"type":"tick","repeat":%d}`, size)
-	b.repeats += size - 1
+	b.addTicks(size)
 	b.addf(`{"type":"inspect","target":"m999"}`)
 }
 

@@ -37,11 +37,14 @@ capacity = 36
 
 // Names returns the workloads in order. Their sizes count:
 //
+//	block_timer  ticks of 1,000 blocks whose timers each count in the block's data
 //	craft        crafts, each with a store
 //	crowd        idle mobs around 200,000 mixed requests, on a map of 4,096 by 4,096
-//	effect_tick  ticks of 1,000 mobs with three Lua effects each
+//	effect_tick  ticks of 1,000 mobs with three Lua effects each; ticks are lazy, so they run no Lua
 //	mine_place   rounds of place, mine and loot
 //	mixed        requests from 100 players, rounded down to whole rounds of 601
+//	mob_idle     ticks of 1,000 mobs with an empty on_tick
+//	mob_wander   ticks of 1,000 mobs that each draw a number, look at a cell and move
 //	startup      items, and as many recipes, loaded for one join
 //	store_loot   stores and loots
 func Names() []string { return slices.Sorted(maps.Keys(batches)) }
@@ -65,6 +68,9 @@ func Write(name string, size int, dir string) (requests int, err error) {
 	}
 	if name == "startup" {
 		files["pack/items/many.toml"], files["pack/recipes/many.toml"] = manyDefinitions(size)
+	}
+	if scripts[name] != "" {
+		files["pack/mobs/scripted.lua"] = []byte(scripts[name] + populate)
 	}
 	if err := os.CopyFS(filepath.Join(dir, "pack"), conformance.Pack()); err != nil {
 		return 0, err

@@ -1,6 +1,7 @@
--- Registers the content, and then either stops at the first server step or times each case.
+-- Registers the content, and then either stops at the first server step or runs a suite of cases.
 -- Each figure is a rate by CPU time, and goes to the log as "FIGURE name rate".
 local definitions = tonumber(minetest.settings:get("compare_definitions"))
+local suite_name = minetest.settings:get("compare_suite")
 
 minetest.register_node("compare:stone", { stack_max = 10000 })
 minetest.register_alias("mapgen_singlenode", "compare:stone")
@@ -16,45 +17,42 @@ for i = 0, definitions - 1 do
   minetest.register_craft({ type = "shapeless", recipe = inputs, output = "compare:item" .. i })
 end
 
-local function publish(name, value)
-  minetest.log("action", string.format("FIGURE %s %f", name, value))
+---@alias Suite fun(bench: Bench)
+
+---@class Bench
+local bench = {}
+
+function bench.publish(name, rate)
+  minetest.log("action", string.format("FIGURE %s %f", name, rate))
 end
 
-if minetest.settings:get_bool("compare_only_start") then
+---Waits for the next server step.
+function bench.next_step()
+  coroutine.yield(true)
+end
+
+---@param samples integer an odd number
+---@param measure fun(): number
+function bench.median(samples, measure)
+  local figures = {}
+  for i = 1, samples do
+    figures[i] = measure()
+  end
+  table.sort(figures)
+  return figures[math.ceil(samples / 2)]
+end
+
+if suite_name == "start" then
   minetest.after(0, function()
-    publish("startup", 1 / os.clock())
+    bench.publish("startup", 1 / os.clock())
     minetest.request_shutdown()
   end)
   return
 end
 
-local cases = dofile(minetest.get_modpath("compare") .. "/cases.lua")
-local SAMPLES, SAMPLE_SECONDS = 11, 0.08
-
----Returns the operations that a trial does in a second of the process's CPU time.
----@param trial Trial
-local function sample(trial)
-  local began, operations = os.clock(), 0
-  local elapsed = 0
-  while elapsed < SAMPLE_SECONDS do
-    operations = operations + trial.work()
-    elapsed = os.clock() - began
-  end
-  return operations / elapsed
-end
-
--- It yields after each sample, so that the server can empty the queues which the work has filled.
+local suite = dofile(minetest.get_modpath("compare") .. "/" .. suite_name .. ".lua")
 local schedule = coroutine.wrap(function()
-  for _, case in ipairs(cases) do
-    local trial, rates = case.prepare(), {}
-    for i = 1, SAMPLES do
-      coroutine.yield(true)
-      rates[i] = sample(trial)
-    end
-    assert(trial.verify(), "the state is wrong after " .. case.name)
-    table.sort(rates)
-    publish(case.name, rates[math.ceil(SAMPLES / 2)])
-  end
+  suite(bench)
   minetest.request_shutdown()
 end)
 

@@ -1,13 +1,10 @@
--- The work of each workload, as a Luanti mod would do it: in place, with no checks and no callbacks.
+-- The work of the built-in requests, as a Luanti mod would do it: in place, with no checks and no callbacks.
 
 ---@class Trial
 ---@field work fun(): integer does some operations, and returns how many
 ---@field verify fun(): boolean whether the state is what that work must leave
 
----@class Case
----@field name string the workload's
----@field prepare fun(): Trial
-
+local SAMPLES, SAMPLE_SECONDS = 11, 0.08
 local ROUNDS = 200 -- between two readings of the clock
 
 local function new_inventory(name)
@@ -82,9 +79,33 @@ local function craft()
   return trial
 end
 
-return {
+local cases = {
   { name = "mine_place", prepare = mine_place },
   { name = "store_loot", prepare = store_loot },
   { name = "craft", prepare = craft },
-  { name = "effect_tick", prepare = dofile(minetest.get_modpath("compare") .. "/effects.lua") },
 }
+
+---Returns the operations that a trial does in a second of the process's CPU time.
+---@param trial Trial
+local function sample(trial)
+  local began, operations = os.clock(), 0
+  local elapsed = 0
+  while elapsed < SAMPLE_SECONDS do
+    operations = operations + trial.work()
+    elapsed = os.clock() - began
+  end
+  return operations / elapsed
+end
+
+---@type Suite
+return function(bench)
+  for _, case in ipairs(cases) do
+    local trial = case.prepare()
+    local rate = bench.median(SAMPLES, function()
+      bench.next_step() -- so that the server can empty the queues which the work has filled
+      return sample(trial)
+    end)
+    assert(trial.verify(), "the state is wrong after " .. case.name)
+    bench.publish(case.name, rate)
+  end
+end
