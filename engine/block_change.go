@@ -77,7 +77,8 @@ func (tx *Tx) permitBlock(c *blockChange) error {
 // fillCell puts a change's block in its cell, which is empty.
 func (tx *Tx) fillCell(c *blockChange) (chestID string, err error) {
 	w, block := &tx.world, c.to.item
-	if block.Kind() == KindChest || len(c.to.slots()) > 0 {
+	wasChest := len(c.to.slots()) > 0 || (block.Kind() == KindUnknown && c.id.given) // under other rules
+	if block.Kind() == KindChest || wasChest {
 		chestID = c.id.value
 		if !c.id.given {
 			chestID = w.generateID(block.ID(), c.cell)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -85,9 +86,10 @@ func (r *GameRules) ParseCommand(line string) (Table, error) {
 		if p.rest == "" {
 			return Table{}, p.mistake(def, field.Name+" is missing")
 		}
+		start := p
 		value, ok := p.value(field, i == len(fields)-1)
 		if !ok {
-			return Table{}, p.mistake(def, fmt.Sprintf("%s must be of the type %s", field.Name, field.Type))
+			return Table{}, start.mistake(def, fmt.Sprintf("%s must be of the type %s", field.Name, field.Type))
 		}
 		request = request.With(field.Name, value)
 	}
@@ -144,8 +146,20 @@ func (p *commandParser) value(field FieldDef, last bool) (Value, bool) {
 		return String(word), true
 	}
 	value := jsonOrText(word)
-	_, isText := value.(String)
-	return value, !isText || field.Type == "any"
+	return value, hasType(value, field.Type)
+}
+
+// hasType leaves a field's bounds, choices and nested fields to the request's decoder.
+func hasType(value Value, fieldType string) bool {
+	switch value := value.(type) {
+	case Bool:
+		return fieldType == "boolean" || fieldType == "any"
+	case Number:
+		return fieldType == "number" || fieldType == "any" || (fieldType == "integer" && value == Number(math.Trunc(float64(value))))
+	case Table:
+		return FieldDef{Type: fieldType}.holdsTable(value)
+	}
+	return fieldType == "any"
 }
 
 // commaAfterFirst returns 1 if the first word holds a comma, as in "3,4" and "3, 4", and otherwise 0.

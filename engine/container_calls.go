@@ -191,7 +191,7 @@ func (tx *Tx) Transfer(from, to Container, options TransferOptions) (moved int, 
 	if shared {
 		target.all.slots = grown(source.all.slots, target.end)
 		source.all.slots = target.all.slots
-		target.stacks = 0 // a move within a chest adds nothing to it
+		target.stacks = 0 // a move within a chest adds to it only by a split, which is checked below
 	}
 	onlyOutput := source.part == "" && slices.ContainsFunc(source.sections(), func(s section) bool { return s.takeOnly })
 	most := options.Count.Or(MaxWhole)
@@ -209,6 +209,9 @@ func (tx *Tx) Transfer(from, to Container, options TransferOptions) (moved int, 
 	}
 	if err := tx.checkBudget(); err != nil || moved == 0 {
 		return 0, err
+	}
+	if shared && checkChestLimits(source.all.slots) != nil {
+		return 0, nil
 	}
 	if shared {
 		return moved, tx.put(source, source.all)

@@ -37,10 +37,10 @@ func (x *extras) holdsState() bool {
 }
 
 func (x *extras) bytes() int64 {
-	if !x.holdsState() {
+	if x == nil || (!x.holdsState() && len(x.packStats) == 0) {
 		return 0
 	}
-	bytes := extrasBytes + x.attachment.bytes()
+	bytes := extrasBytes + x.attachment.bytes() + statBytes*int64(len(x.packStats))
 	for _, role := range x.roles {
 		bytes += roleBytes + int64(len(role))
 	}

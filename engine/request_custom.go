@@ -90,13 +90,14 @@ func (r *GameRules) addRequest(def RequestDef, report reporter) {
 }
 
 // conform returns a request as the rules define its type. It differs if the request was written in Go,
-// or waited in a save that has since moved to other rules.
+// or waited in a save that has since moved to other rules, or is built in only from a later revision.
 func (w *WorldState) conform(key string, request Request) Request {
 	r := w.config.rules
 	custom, isCustom := request.(Custom)
 	_, isInvalid := request.(invalid)
 	def := r.requests[key]
-	if isInvalid || (def == nil && !isCustom) || (isCustom && def != nil && def.fits(custom)) {
+	isBuiltIn := def == nil && !isCustom && (w.config.revision.hasModding() || r.builtIn[key] != nil)
+	if isInvalid || isBuiltIn || (isCustom && def != nil && def.fits(custom)) {
 		return request
 	}
 	if _, known := r.blankRequest([]byte(key)); !known {

@@ -6,7 +6,7 @@ import (
 )
 
 // A world's size is counted at fixed prices, which are close to what Go keeps allocated on a 64-bit machine.
-// It depends only on what a save holds, never on how the state was reached, so it is the same everywhere.
+// It depends only on what a save holds and on the packs' stats, never on how the state was reached, so it is the same everywhere.
 // The functions that write a part of the state keep that part's count.
 const (
 	stripBytes    = 176 // a strip of blocks, without its palette
@@ -25,9 +25,10 @@ const (
 	attachmentBytes = 104 // a block with data or a timer
 	timerBytes      = 24  // of a block or a mob
 	timerNameBytes  = 64
-	extrasBytes     = 176 // an entity with data, a timer, roles or gauges
+	extrasBytes     = 176 // an entity with data, a timer, roles or packs' stats
 	marksBytes      = 112 // a stack with a label, a bar or data
 	roleBytes       = 16
+	statBytes       = 8 // each stat of a pack's, for each player
 	gaugeBytes      = 80
 
 	// shortID is the longest ID of a definition that costs nothing. Memory holds an ID once, but a save
