@@ -11,7 +11,7 @@ import (
 )
 
 func FuzzParseRequest(f *testing.F) {
-	w, generator := busyYard(f), randomplay.New(1)
+	w, generator := busyYard(f), randomplay.NewModding(1, "mod")
 	for range 60 {
 		f.Add([]byte(engine.RequestTable(generator.Request(w)).String()))
 	}
@@ -35,10 +35,56 @@ func FuzzParseRequest(f *testing.F) {
 func FuzzLoadWorld(f *testing.F) {
 	f.Add([]byte(saved(yard(`{"custom":{"a":[1,{}]}}`).Enqueue(nil))))
 	f.Add([]byte(saved(busyYard(f).Enqueue(engine.Hit{Actor: "ada", Target: "z"}))))
+	modding := moddedYard(f)
+	f.Add([]byte(saved(modding)))
+	f.Add([]byte(saved(play(f, modding, `"type":"tick"`))))
+	moddedRules := rulesWith(func(c *engine.Content) {
+		c.Packs = []engine.PackDef{{Name: "mod"}}
+		modded(c)
+	})
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if w, err := engine.LoadWorld(rules, data); err == nil {
-			generator := randomplay.New(uint64(len(data)))
-			playAndReload(t, playAndReload(t, w, generator, 0), generator, 30)
+		for _, under := range []*engine.GameRules{rules, moddedRules} {
+			w, err := engine.LoadWorld(under, data)
+			if err == nil {
+				generator := randomplay.NewModding(uint64(len(data)), "mod")
+				playAndReload(t, playAndReload(t, w, generator, 0), generator, 30)
+			}
+		}
+	})
+}
+
+// The text is a table in its exact form, which can have a seal and any keys.
+func FuzzStackSpecOf(f *testing.F) {
+	w := moddedYard(f)
+	reader, under := engine.Reader{Pack: "mod"}, w.Rules()
+	unknown := found(reloaded(w, must(engine.NewGameRules(engine.Content{}))).Player("ada")).Cursor()
+	f.Add(must(reader.Stack(found(w.Player("ada")).Cursor()).(engine.Table).MarshalBinary()))
+	f.Add(must(reader.Stack(unknown).(engine.Table).MarshalBinary()))
+	f.Add([]byte(`{"item":"crate","label":"tools","slots":[null,{"item":"ring","bar":1,"enchantments":[{"effect":"might","value":2}]}]}`))
+	f.Add([]byte(`{"item":"gem","count":3,"data":{"mod":{"a":[1,{}]}}}`))
+	stackOf := func(described engine.Table) (engine.ItemStack, error) {
+		spec, err := under.StackSpecOf(described)
+		if err != nil {
+			return engine.ItemStack{}, err
+		}
+		return under.Stack(spec)
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		described, err := engine.ParseBinaryTable(text)
+		if err != nil {
+			return
+		}
+		stack, err := stackOf(described)
+		if err != nil {
+			require.IsType(t, &engine.Rejection{}, err)
+			return
+		}
+		described, filled := reader.Stack(stack).(engine.Table)
+		if filled {
+			again, err := stackOf(described)
+			require.NoError(t, err)
+			operator := engine.Reader{All: true}
+			require.Equal(t, must(operator.Stack(stack).(engine.Table).MarshalBinary()), must(operator.Stack(again).(engine.Table).MarshalBinary()))
 		}
 	})
 }

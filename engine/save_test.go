@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -135,4 +136,18 @@ func TestASaveWithAnOverfullChestIsRefused(t *testing.T) {
 	crates := strings.Repeat(crate, engine.MaxChestStacks/engine.MaxSlots)
 	_, err := engine.LoadWorld(rules, []byte(strings.Replace(saved(yard(`{}`)), `"slots":[`, `"slots":[`+crates, 1)))
 	assert.ErrorContains(t, err, "65536")
+}
+
+func TestAJoinWithDataFaresTheSameAfterASave(t *testing.T) {
+	sparse := engine.Table{}.Set(engine.Number(5), engine.Bool(true))
+	for _, data := range []engine.Table{
+		sparse, sparse.With("5", engine.Null{}), table(`{"a":[1,{}]}`), table(`{"a":1}`).AsObject(), table(`[]`).With("a", engine.String("\xff")),
+		table(`[]`).With("a", engine.Number(1e17)), table(`[]`).With("a", engine.Number(math.NaN())), table(`{}`),
+	} {
+		w := yard(`{}`).Enqueue(engine.Join{Actor: "ada", Cursor: engine.Some(engine.StackSpec{Item: "gem", Data: engine.Table{}.With("mod", data)})})
+		whole, wholeResults := w.ProcessAll()
+		split, splitResults := reloaded(w, rules).ProcessAll()
+		assert.Equal(t, summary(wholeResults), summary(splitResults), data)
+		assert.Equal(t, saved(whole), saved(split), data)
+	}
 }

@@ -37,6 +37,68 @@ func setBlock(item func(*rand.Rand) string) growth {
 	}
 }
 
+// An attaching adds something to a new block or mob.
+type attaching func(tx *engine.Tx, owner engine.Owner, random *rand.Rand) error
+
+func setNumber(tx *engine.Tx, owner engine.Owner, random *rand.Rand) error {
+	return tx.SetDataOf(owner, engine.Table{}.With("n", engine.Number(random.Float64())))
+}
+
+func setScatteredTimer(tx *engine.Tx, owner engine.Owner, random *rand.Rand) error {
+	return tx.SetTimer(owner, 1000+random.Int64N(1<<30))
+}
+
+// onBlock fills rows, so that the blocks themselves cost little.
+func onBlock(attach attaching) growth {
+	return func(tx *engine.Tx, random *rand.Rand, n int) error {
+		cell := engine.Cell{X: n % tx.World().Width(), Y: n / tx.World().Width()}.Position()
+		_, err := tx.SetBlock(cell, "wood")
+		if err != nil {
+			return err
+		}
+		return attach(tx, found(tx.OwnerAt(cell)), random)
+	}
+}
+
+func onMob(attach attaching) growth {
+	return func(tx *engine.Tx, random *rand.Rand, _ int) error {
+		id, err := tx.Spawn("zombie", "", anywhere(tx, random))
+		if err != nil {
+			return err
+		}
+		return attach(tx, found(tx.OwnerByID(id)), random)
+	}
+}
+
+func onStacks(spec func(n int) engine.StackSpec) growth {
+	return func(tx *engine.Tx, _ *rand.Rand, n int) error {
+		return errorOf(tx.GiveTo(engine.Container{Pile: engine.Some(at(float64(n/20), 0))}, spec(n)))
+	}
+}
+
+func joinEveryTenth(tx *engine.Tx, _ *rand.Rand, n int) error {
+	if n%10 != 0 {
+		return nil
+	}
+	return tx.Enqueue(engine.Join{Actor: fmt.Sprint("player", n)})
+}
+
+// statsFor returns the stats that a growth needs.
+func statsFor(how string) func(*engine.Content) {
+	return func(c *engine.Content) {
+		for i := range 40 {
+			switch how {
+			case "players with stats":
+				for j := range 6 {
+					c.Stats = append(c.Stats, engine.StatDef{ID: fmt.Sprint("stat", i, "-", j)})
+				}
+			case "players with gauges":
+				c.Stats = append(c.Stats, engine.StatDef{ID: fmt.Sprint("gauge", i), Max: engine.Some(10)})
+			}
+		}
+	}
+}
+
 const colors = 200
 
 var growths = map[string]growth{
@@ -87,6 +149,26 @@ var growths = map[string]growth{
 	"timers": func(tx *engine.Tx, random *rand.Rand, n int) error {
 		return tx.After(1000+random.Int64N(1<<(n%24)), engine.Hit{Actor: fmt.Sprint("a", n), Target: fmt.Sprint("b", n)})
 	},
+	"named timers": func(tx *engine.Tx, random *rand.Rand, n int) error {
+		return tx.AfterNamed(1000+random.Int64N(1<<(n%24)), engine.Tick{}, fmt.Sprint("timer", n))
+	},
+	"data on blocks": onBlock(setNumber),
+	"timers of blocks": onBlock(func(tx *engine.Tx, owner engine.Owner, random *rand.Rand) error {
+		return tx.SetTimer(owner, 1000+random.Int64N(20))
+	}),
+	"scattered timers of blocks": onBlock(setScatteredTimer),
+	"data on mobs":               onMob(setNumber),
+	"scattered timers of mobs":   onMob(setScatteredTimer),
+	"labels":                     onStacks(func(n int) engine.StackSpec { return engine.StackSpec{Item: "gem", Label: fmt.Sprint("gem ", n)} }),
+	"data on stacks": onStacks(func(n int) engine.StackSpec {
+		return engine.StackSpec{Item: "gem", Data: engine.Table{}.With("garden", engine.Table{}.With("n", engine.Number(n)))}
+	}),
+	"roles": func(tx *engine.Tx, _ *rand.Rand, n int) error {
+		id := fmt.Sprint("player", n/100)
+		return cmp.Or(tx.Enqueue(engine.Join{Actor: id}), tx.Enqueue(engine.Grant{Target: id, Role: fmt.Sprint("role", n)}))
+	},
+	"players with stats":  joinEveryTenth,
+	"players with gauges": joinEveryTenth,
 	"timers with fields": func(tx *engine.Tx, random *rand.Rand, _ int) error {
 		fields := engine.Table{}.With("text", engine.String(strings.Repeat("x", random.IntN(300))))
 		return tx.After(1000, engine.Custom{Name: "grow", Fields: fields})
@@ -135,9 +217,9 @@ func TestTheSizeOfAWorldIsWithinAFactorOfTwoOfItsHeap(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it fills a world for each kind of growth")
 	}
-	rules := growing()
 	for how := range growths {
 		t.Run(how, func(t *testing.T) {
+			rules := growing(statsFor(how))
 			before := liveHeap()
 			w := field(rules, "")
 			for n := 0; n < 4000; n++ {
@@ -159,7 +241,7 @@ func TestTheSizeThatIsKeptUpEqualsARecount(t *testing.T) {
 	rules := growing()
 	for seed := range uint64(8) {
 		w := must(engine.NewWorld(rules, layout(`{}`)))
-		generator := randomplay.New(seed)
+		generator := randomplay.NewModding(seed, "garden")
 		random := rand.New(rand.NewPCG(seed, 2))
 		kinds := slices.Sorted(maps.Keys(growths))
 		for n := range 1200 {
@@ -184,6 +266,8 @@ func TestNothingGrowsPastWorldMemory(t *testing.T) {
 	for how, largest := range map[string]string{
 		"text": "the data of garden", "small tables": "the data of garden", "timers": "the timers of garden",
 		"blocks": "the blocks", "piles": "the piles on the ground", "mobs": "the entities", "players": "the entities",
+		"data on blocks": "the data and timers of blocks", "timers of blocks": "the data and timers of blocks", "named timers": "the timers of garden",
+		"data on mobs": "the entities", "data on stacks": "the piles on the ground",
 	} {
 		w := field(rules, fmt.Sprint(`, "world_memory": `, limit))
 		var last *engine.Rejection

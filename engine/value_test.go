@@ -66,3 +66,28 @@ func TestParseJSONErrors(t *testing.T) {
 		assert.ErrorContains(t, err, cause)
 	}
 }
+
+func TestKeysThatJSONWouldMergeStayApart(t *testing.T) {
+	keyed := func(keys ...engine.Value) (table engine.Table) {
+		for i, key := range keys {
+			table = table.Set(key, engine.Number(i))
+		}
+		return table
+	}
+	type text = engine.String
+	one := engine.Number(1)
+	assert.Equal(t, `{"[1]":0,"1":1}`, keyed(one, text("1")).String())
+	assert.Equal(t, `{"[[1]]":0,"1":1,"[1]":2}`, keyed(one, text("1"), text("[1]")).String())
+	assert.JSONEq(t, `{"\ufffd":0,"[\"\\xff\"]":1}`, keyed(text("\xfe"), text("\xff")).String())
+
+	keys := []engine.Value{one, engine.Number(2.5), text("1"), text("[1]"), text("2.5"), text("\xfe"), text("\xff"), text("\ufffd"), text("\xff\xfe"), text(`["\xff"]`)}
+	for subset := range 1 << len(keys) {
+		var chosen []engine.Value
+		for i, key := range keys {
+			if subset>>i&1 == 1 {
+				chosen = append(chosen, key)
+			}
+		}
+		assert.Equal(t, len(chosen), table(keyed(chosen...).String()).Size(), "%q", chosen)
+	}
+}
