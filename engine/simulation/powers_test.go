@@ -2,7 +2,6 @@ package simulation_test
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/sandboxctl/sandboxctl/engine"
@@ -169,59 +168,4 @@ func (p enginePowers) status(id string) string {
 		return ""
 	}
 	return fmt.Sprint(e.Position(), e.HP())
-}
-
-// audit needs no model: a call that fails, or writes back what it read, changes nothing, and a move conserves items.
-func (p enginePowers) audit(name string, deed func() error) {
-	before := p.World()
-	err := deed()
-	after := p.World()
-	if (err != nil || name == "write_back") && !after.Same(before) && after.Hash() != before.Hash() {
-		panic(fmt.Sprintf("%s changed the world, and its error is %v", name, err))
-	}
-	moves := name == "transfer" || name == "move_block" || name == "swap_block" || name == "set_note"
-	if moves && !after.Same(before) && !maps.Equal(census(before, name != "swap_block"), census(after, name != "swap_block")) {
-		panic(fmt.Sprintf("%s turned %v into %v", name, census(before, true), census(after, true)))
-	}
-}
-
-// census counts every item in a world, by ID, label and bar.
-func census(w engine.WorldState, withBlocks bool) map[string]int {
-	counts := map[string]int{}
-	var count func(s engine.ItemStack)
-	countIn := func(row engine.Chest) {
-		for _, s := range row.Stacks() {
-			count(s)
-		}
-	}
-	count = func(s engine.ItemStack) {
-		name := s.Item().ID() + s.Label()
-		bar, hasBar := s.Bar()
-		if hasBar {
-			name += fmt.Sprint(bar)
-		}
-		counts[name] += s.Count()
-		countIn(s.Contents())
-	}
-	for _, block := range w.Blocks() {
-		if withBlocks {
-			counts[block.ID()]++
-		}
-	}
-	for placed := range w.Chests() {
-		countIn(placed.Contents)
-	}
-	for pile := range w.Piles() {
-		for _, s := range pile.Stacks {
-			count(s)
-		}
-	}
-	for _, p := range append(w.Players(), w.AbsentPlayers()...) {
-		count(p.Cursor())
-		for _, row := range []engine.Chest{p.Inventory(), p.Equipment(), p.Weapon(), p.Armor()} {
-			countIn(row)
-		}
-	}
-	delete(counts, "") // empty cursors
-	return counts
 }
