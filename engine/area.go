@@ -90,6 +90,7 @@ func (w WorldState) EntitiesIn(a Area) iter.Seq[Entity] {
 func (tx *Tx) Near(at Position, radius float64) (ids []string) {
 	const stepsPerEntry = 4
 	var work int64
+	tx.world.entities.settlePlaces()
 	for e := range tx.world.entities.near(at, radius, &work) {
 		ids = append(ids, e.ID())
 	}

@@ -103,6 +103,6 @@ func (w *WorldState) attach(key cellKey, block Item, a attachment) {
 		w.attachments = w.attachments.Set(key, new(a))
 	}
 	if block.Kind() != KindUnknown {
-		w.blockTimers = w.blockTimers.moved(block.def.OnTimer.Pack, uint64(key), old.due, a.due)
+		w.blockTimers = w.blockTimers.moved(&block.def.OnTimer, uint64(key), old.due, a.due)
 	}
 }

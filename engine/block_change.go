@@ -54,6 +54,7 @@ func (tx *Tx) changeBlock(c blockChange) (removed ItemStack, chestID string, err
 
 func (w *WorldState) checkUnoccupied(cell Cell, block Item) error {
 	if block.Solid() {
+		w.entities.settlePlaces()
 		for occupant := range w.entities.inCells(cell, cell, new(int64)) {
 			return reject(Occupied, "%s stands in %v", occupant.ID(), cell)
 		}

@@ -47,13 +47,13 @@ func (w WorldState) ChangesSince(earlier WorldState) (c Changes) {
 			c.Packs = append(c.Packs, name)
 		}
 	}
-	for key, pair := range persist.Diff(earlier.attachments, w.attachments) {
+	for key, pair := range persist.Diff(earlier.attachments.Map(), w.attachments.Map()) {
 		if orZero(orZero(pair.Old)) != orZero(orZero(pair.New)) {
 			c.Attached = append(c.Attached, key.cell())
 		}
 	}
 	c.Chests = changedIDs(nil, earlier.chests, w.chests, func(chest *PlacedChest) string { return chest.ID })
-	c.Entities = changedIDs(nil, earlier.entities.byArrival, w.entities.byArrival, (*Entity).ID)
+	c.Entities = changedIDs(nil, earlier.entities.byArrival.Map(), w.entities.byArrival.Map(), (*Entity).ID)
 	c.Entities = changedIDs(c.Entities, earlier.absent, w.absent, (*Entity).ID)
 	return c
 }

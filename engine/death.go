@@ -52,7 +52,7 @@ func (r Die) handle(tx *Tx) (Value, error) {
 func (tx *Tx) bury(mob *Entity) {
 	w, template := &tx.world, mob.profile.template.def
 	if template.OnDie.exists() {
-		tx.callAlone(template.OnDie, Call{Entity: *mob})
+		tx.callAlone(&template.OnDie, &Call{Entity: *mob})
 	}
 	tx.callDeferredAlone()
 	mob = w.entities.copyAt(mob.entry.arrival, w.tick) // the hooks may have changed it

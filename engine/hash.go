@@ -18,7 +18,7 @@ func (w WorldState) Hash() string {
 	b = c.ownSettings.appendDigest(appendFloats(b, c.spawn.X, c.spawn.Y))
 	b = w.blocks.strips.AppendDigest(b, 0, digestStrip)
 	b = w.chests.AppendDigest(b, 0, digestChest)
-	b = w.entities.byArrival.AppendDigest(b, w.tick, func(b []byte, _ arrival, stored *Entity) ([]byte, bool) {
+	b = w.entities.byArrival.Map().AppendDigest(b, w.tick, func(b []byte, _ arrival, stored *Entity) ([]byte, bool) {
 		e := stored.asOf(w.tick)
 		return e.appendDigest(b, !e.frozen()), stored.frozen() || (!stored.regenerating() && stored.moved == 0 && !stored.gaugesChanging())
 	})
@@ -36,8 +36,8 @@ func (w WorldState) Hash() string {
 			b = append(b, 'i')
 		}
 	}
-	if w.attachments.Len() > 0 {
-		b = w.attachments.AppendDigest(append(b, 'a'), 0, func(b []byte, key cellKey, a *attachment) ([]byte, bool) {
+	if w.attachments.Map().Len() > 0 {
+		b = w.attachments.Map().AppendDigest(append(b, 'a'), 0, func(b []byte, key cellKey, a *attachment) ([]byte, bool) {
 			return a.appendDigest(appendInts(b, int64(key))), true
 		})
 	}

@@ -22,9 +22,9 @@ func (tx *Tx) Session() any { return tx.frame.session }
 func (tx *Tx) SetSession(session any) { tx.frame.session = session }
 
 // call runs one hook, within a request's budget and what its account has left.
-func (tx *Tx) call(hook Hook, call Call) (Value, error) { return tx.callAs(hook, call, false) }
+func (tx *Tx) call(hook Hook, call Call) (Value, error) { return tx.callAs(&hook, &call, false) }
 
-func (tx *Tx) callAs(hook Hook, call Call, readOnly bool) (Value, error) {
+func (tx *Tx) callAs(hook *Hook, call *Call, readOnly bool) (Value, error) {
 	tx.payWork()
 	if tx.inHook() {
 		return tx.callInside(hook, call, readOnly)
@@ -57,7 +57,7 @@ func (tx *Tx) callAs(hook Hook, call Call, readOnly bool) (Value, error) {
 }
 
 // callInside runs a hook on the budget of the one that is running.
-func (tx *Tx) callInside(hook Hook, call Call, readOnly bool) (Value, error) {
+func (tx *Tx) callInside(hook *Hook, call *Call, readOnly bool) (Value, error) {
 	outer := tx.frame
 	if outer.depth > MaxNesting {
 		return nil, reject(ScriptLimit, "calls and guards are nested deeper than the limit of %d", MaxNesting)
@@ -72,10 +72,10 @@ func (tx *Tx) callInside(hook Hook, call Call, readOnly bool) (Value, error) {
 }
 
 // enter runs a hook in a frame, and returns what it spent.
-func (tx *Tx) enter(f frame, hook Hook, call Call) (output Value, used Budget, err error) {
+func (tx *Tx) enter(f frame, hook *Hook, call *Call) (output Value, used Budget, err error) {
 	outer, granted := tx.frame, tx.budget
 	tx.frame = f
-	output, err = hook.Run(tx, call)
+	output, err = hook.Run(tx, *call)
 	used.Steps = granted.Steps - min(max(tx.budget.Steps, 0), granted.Steps)
 	used.Memory = granted.Memory - min(max(tx.budget.Memory, 0), granted.Memory)
 	inner := tx.frame.inner
@@ -98,7 +98,7 @@ func (tx *Tx) callAll(hooks []Hook, request Request) error {
 	for _, hook := range hooks {
 		call := (Call{Request: request})
 		if tx.unstoppable {
-			tx.callAlone(hook, call)
+			tx.callAlone(&hook, &call)
 		} else if err := tx.callWhole(hook, call); err != nil {
 			return err
 		}
@@ -106,9 +106,9 @@ func (tx *Tx) callAll(hooks []Hook, request Request) error {
 	return nil
 }
 
-func (tx *Tx) callAlone(hook Hook, call Call) {
+func (tx *Tx) callAlone(hook *Hook, call *Call) {
 	tx.alone(hook.Pack, call.target(), func() error {
-		_, err := tx.call(hook, call)
+		_, err := tx.callAs(hook, call, false)
 		return err
 	})
 }

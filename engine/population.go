@@ -32,8 +32,8 @@ func (i indexEntry) spatialKey() uint64 { return uint64(i.cell)<<arrivalBits | u
 // A population is the entities that are in a world, with indexes by place and by turning point.
 // Its methods replace its maps; the Entity values in them are never written.
 type population struct {
-	byArrival persist.Map[arrival, *Entity]
-	byCell    persist.Map[uint64, struct{}] // of spatial keys
+	byArrival persist.Buffered[arrival, *Entity]
+	byCell    persist.Buffered[uint64, struct{}] // of spatial keys
 	byWake    persist.Map[int64, arrivalSet]
 	scripted  arrivalSet // those with hooks to run on each tick
 	timers    schedule
@@ -60,8 +60,8 @@ func populationOf(entities []*Entity) (p population) {
 		places[i] = e.entry.spatialKey()
 	}
 	slices.Sort(places)
-	p.byArrival = persist.FromSorted(arrivals, entities)
-	p.byCell = persist.FromSorted(places, make([]struct{}, len(places)))
+	p.byArrival = persist.BufferOf(persist.FromSorted(arrivals, entities))
+	p.byCell = persist.BufferOf(persist.FromSorted(places, make([]struct{}, len(places))))
 	return p
 }
 
@@ -99,7 +99,7 @@ func (p *population) schedule(e *Entity) {
 		}
 	}
 	if due := e.extras.get().due; due != e.entry.due && !e.inert() {
-		p.timers = p.timers.moved(e.profile.template.def.OnTimer.Pack, uint64(e.entry.arrival), e.entry.due, due)
+		p.timers = p.timers.moved(&e.profile.template.def.OnTimer, uint64(e.entry.arrival), e.entry.due, due)
 		e.entry.due = due
 	}
 	if e.scripted && !e.entry.scripted {
@@ -113,7 +113,7 @@ func (p *population) schedule(e *Entity) {
 func (p *population) remove(e *Entity) {
 	entry := e.entry
 	if entry.due != 0 {
-		p.timers = p.timers.moved(e.profile.template.def.OnTimer.Pack, uint64(entry.arrival), entry.due, 0)
+		p.timers = p.timers.moved(&e.profile.template.def.OnTimer, uint64(entry.arrival), entry.due, 0)
 	}
 	p.unschedule(entry)
 	p.byCell = p.byCell.Delete(entry.spatialKey())
@@ -154,9 +154,10 @@ func (p *population) copyAt(a arrival, tick int64) *Entity {
 // row to the next, so its cost does not depend on the area. It adds the entries that it looks at to work.
 func (p *population) inCells(low, high Cell, work *int64) iter.Seq[*Entity] {
 	return func(yield func(*Entity) bool) {
+		byCell := p.byCell.Map()
 		for y, more := low.Y, true; more && y <= high.Y; {
 			more = false
-			for key := range p.byCell.From(indexEntry{cell: Cell{low.X, y}.key()}.spatialKey()) {
+			for key := range byCell.From(indexEntry{cell: Cell{low.X, y}.key()}.spatialKey()) {
 				*work++
 				if cell := cellKey(key >> arrivalBits).cell(); cell.Y > y || cell.X > high.X {
 					y = max(cell.Y, y+1)

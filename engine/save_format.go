@@ -7,7 +7,7 @@ import (
 
 // usesModding reports whether the world holds anything of packs' that format 1 cannot.
 func (w *WorldState) usesModding() bool {
-	uses := w.attachments.Len() > 0
+	uses := w.attachments.Map().Len() > 0
 	for _, chest := range w.chests.All() {
 		uses = uses || anyMarks(chest.Contents.slots...)
 	}

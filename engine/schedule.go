@@ -1,169 +1,154 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/sandboxctl/sandboxctl/engine/internal/persist"
 )
 
-// A TimerSpec is how many ticks a timer is armed for when its owner appears: a random number from Min to Max.
-// The zero TimerSpec arms none.
-type TimerSpec struct{ Min, Max int64 }
-
-func (s TimerSpec) check(onTimer Hook, report reporter) {
-	switch {
-	case s == TimerSpec{}:
-	case s.Min < 1 || s.Max < s.Min || s.Max > MaxWhole/2:
-		report.at("timer").errorf("timer must be a number of ticks from 1 up, or [min, max] in that order")
-	case !onTimer.exists():
-		report.at("timer").errorf("timer needs on_timer, which is what runs when it is due")
-	}
-}
-
-// due returns the tick for a timer that is armed now, or 0 for none. Only a range draws a random number.
-func (w *WorldState) due(s TimerSpec) int64 {
-	ticks := s.Min
-	if ticks == 0 {
-		return 0
-	}
-	if s.Max > s.Min {
-		ticks = min(ticks+int64(w.draw()*float64(s.Max-s.Min+1)), s.Max)
-	}
-	return min(w.tick+ticks, MaxWhole)
-}
+type (
+	ownerSet     = persist.Map[uint64, struct{}]
+	ownersByTick = persist.Map[int64, ownerSet]
+)
 
 // A schedule indexes the timers of blocks, or of mobs: by the pack whose hook they run, by tick, and by the
 // owner's cell or arrival. So a tick never looks at a timer that is not due, or whose pack has spent its budget.
 // The timers of things that the rules lack are not in it.
 type schedule struct {
-	byPack persist.Map[string, persist.Map[int64, persist.Map[uint64, struct{}]]]
+	byPack    persist.Map[string, ownersByTick]
+	waiting   *timerMove // not yet in byPack; see gather.go
+	gathering bool
 }
 
-// moved returns the schedule with an owner's timer at another tick. 0 is none.
-func (s schedule) moved(pack string, owner uint64, from, to int64) schedule {
+// A timerMove takes an owner's timer from one tick to another. 0 is none.
+type timerMove struct {
+	earlier  *timerMove
+	hook     *Hook
+	owner    uint64
+	from, to int64
+	soonest  int64 // of the ticks to which this and the earlier moves lead
+}
+
+func (s schedule) moved(hook *Hook, owner uint64, from, to int64) schedule {
 	if from == to {
 		return s
 	}
-	ticks, _ := s.byPack.Get(pack)
-	if from != 0 {
-		owners, _ := ticks.Get(from)
-		owners = owners.Delete(owner)
+	if s.waiting != nil && s.waiting.owner == owner && s.waiting.hook == hook { // as a timer is cleared, and armed again
+		from, s.waiting = s.waiting.from, s.waiting.earlier
+	}
+	move := &timerMove{s.waiting, hook, owner, from, to, to}
+	if to == 0 {
+		move.soonest = never
+	}
+	if s.waiting != nil {
+		move.soonest = min(move.soonest, s.waiting.soonest)
+	}
+	s.waiting = move
+	if s.gathering {
+		return s
+	}
+	return s.settled()
+}
+
+// waitsBy reports whether a waiting move leads to a tick up to the given one.
+func (s schedule) waitsBy(tick int64) bool { return s.waiting != nil && s.waiting.soonest <= tick }
+
+// settled returns the schedule with its waiting moves made.
+func (s schedule) settled() schedule {
+	var changes bucketChanges
+	for move := s.waiting; move != nil; move = move.earlier {
+		changes.add(bucket{move.hook.Pack, move.to}, move.owner, false)
+		changes.add(bucket{move.hook.Pack, move.from}, move.owner, true)
+	}
+	s.waiting = nil
+	for _, b := range changes.buckets {
+		slices.Reverse(b.changes)
+		ticks, _ := s.byPack.Get(b.pack)
+		owners, _ := ticks.Get(b.tick)
+		owners = owners.Update(b.changes)
 		if owners.Len() == 0 {
-			ticks = ticks.Delete(from)
+			ticks = ticks.Delete(b.tick)
 		} else {
-			ticks = ticks.Set(from, owners)
+			ticks = ticks.Set(b.tick, owners)
 		}
+		s.byPack = s.byPack.Set(b.pack, ticks)
 	}
-	if to != 0 {
-		owners, _ := ticks.Get(to)
-		ticks = ticks.Set(to, owners.Set(owner, struct{}{}))
-	}
-	return schedule{s.byPack.Set(pack, ticks)}
+	return s
 }
 
-// first returns the earliest timer of the packs that are not left out. Its tick is never if there is none.
-func (s schedule) first(leftOut map[string]bool) (tick int64, owner uint64) {
-	tick = never
+// A bucket is one pack's timers on one tick.
+type bucket struct {
+	pack string
+	tick int64
+}
+
+type changedBucket struct {
+	bucket
+	changes []persist.Change[uint64, struct{}] // latest first
+}
+
+type bucketChanges struct {
+	buckets []changedBucket
+	index   map[bucket]int // of those past the first few, which are quicker to go through
+}
+
+func (c *bucketChanges) add(b bucket, owner uint64, deleted bool) {
+	const few = 4
+	if b.tick == 0 {
+		return
+	}
+	i := slices.IndexFunc(c.buckets[:min(len(c.buckets), few)], func(other changedBucket) bool { return other.tick == b.tick && other.pack == b.pack })
+	if i < 0 && c.index[b] > 0 {
+		i = c.index[b]
+	}
+	if i < 0 {
+		i = len(c.buckets)
+		c.buckets = append(c.buckets, changedBucket{bucket: b})
+		if i == few {
+			c.index = map[bucket]int{}
+		}
+		if i >= few {
+			c.index[b] = i
+		}
+	}
+	c.buckets[i].changes = append(c.buckets[i].changes, persist.Change[uint64, struct{}]{Key: owner, Deleted: deleted})
+}
+
+// earliest returns the tick of the first timer of a schedule that is settled, or never.
+func (s schedule) earliest() int64 {
+	tick := int64(never)
+	for _, ticks := range s.byPack.All() {
+		if due, _, found := ticks.First(); found {
+			tick = min(tick, due)
+		}
+	}
+	return tick
+}
+
+// A dueTimer's owner is a mob's arrival, or ofBlock with a cell, so that they sort in the order in which they run.
+type dueTimer struct {
+	tick  int64
+	owner uint64
+}
+
+const ofBlock = 1 << 63
+
+// appendDue appends the first timersAtOnce that are due of each pack that is not left out. The schedule must be settled.
+func (s schedule) appendDue(due []dueTimer, now int64, mark uint64, leftOut map[string]bool) []dueTimer {
 	for pack, ticks := range s.byPack.All() {
-		due, owners, found := ticks.First()
-		if !found || due > tick || leftOut[pack] {
-			continue
-		}
-		if candidate, _, _ := owners.First(); due < tick || candidate < owner {
-			tick, owner = due, candidate
-		}
-	}
-	return tick, owner
-}
-
-// runTimers runs the timers that are due: the longest overdue first, then mobs by arrival, then blocks in reading order.
-func (tx *Tx) runTimers() {
-	w := &tx.world
-	for {
-		mobDue, mob := w.entities.timers.first(tx.starved)
-		blockDue, cell := w.blockTimers.first(tx.starved)
-		switch {
-		case min(mobDue, blockDue) > w.tick:
-			return
-		case mobDue <= blockDue:
-			e := w.entities.copyAt(arrival(mob), w.tick)
-			hook := e.profile.template.def.OnTimer
-			if e.hp == 0 {
-				hook = Hook{}
+		room := timersAtOnce
+		for tick, owners := range ticks.All() {
+			if tick > now || room == 0 || leftOut[pack] {
+				break
 			}
-			tx.runTimer(Owner{kind: anEntity, id: e.ID()}, mobDue, hook, Call{Entity: *e})
-		default:
-			at := cellKey(cell).cell()
-			tx.runTimer(Owner{kind: aBlock, cell: at.key()}, blockDue, w.blocks.at(at).def.OnTimer, Call{At: at})
+			for owner := range owners.Keys() {
+				due = append(due, dueTimer{tick, mark | owner})
+				room--
+				if room == 0 {
+					break
+				}
+			}
 		}
 	}
-}
-
-func (tx *Tx) runTimer(owner Owner, due int64, hook Hook, call Call) {
-	tx.world.work += visitSteps
-	tx.putTimer(owner, 0)
-	if !hook.exists() {
-		return
-	}
-	cutShort := tx.alone(hook.Pack, call.target(), func() error {
-		tx.timed = owner
-		output, err := tx.call(hook, call)
-		if ticks, again := output.(Number); again && err == nil && tx.timed != (Owner{}) {
-			err = tx.armAgain(float64(ticks))
-		}
-		return err
-	})
-	tx.timed = Owner{}
-	if cutShort { // by what the pack's earlier hooks spent, so it is as good as unrun
-		tx.putTimer(owner, due)
-	}
-}
-
-func (tx *Tx) armAgain(ticks float64) error {
-	if ticks < 1 || ticks > MaxWhole {
-		return reject(BadRequest, "on_timer returned %s; a timer takes at least 1 tick", numberText(ticks))
-	}
-	err := tx.SetTimer(tx.timed, int64(ticks))
-	if err == nil && tx.world.bytes() > tx.ceiling {
-		return tx.world.tooLarge(ScriptLimit)
-	}
-	return err
-}
-
-// SetTimer replaces the one timer of a block or a mob, which is then due so many ticks on. 0 cancels it.
-func (tx *Tx) SetTimer(owner Owner, ticks int64) error {
-	w := &tx.world
-	due := int64(0)
-	if ticks != 0 {
-		if err := w.checkTicks(ticks); err != nil {
-			return err
-		}
-		due = w.tick + ticks
-	}
-	switch {
-	case owner.kind == aBlock && !w.blocks.isEmpty(owner.cell.cell()):
-	case owner.kind == anEntity && w.holderOf(owner.id).kind == aMob:
-	default:
-		return reject(WrongKind, "only a block or a mob has a timer")
-	}
-	tx.putTimer(owner, due)
-	return nil
-}
-
-func (w *WorldState) checkTicks(ticks int64) error {
-	if ticks < 1 || ticks > MaxWhole-w.tick {
-		return reject(BadRequest, "ticks is %d; it must be at least 1, and end before tick 2^53", ticks)
-	}
-	return nil
-}
-
-func (tx *Tx) putTimer(owner Owner, due int64) {
-	w := &tx.world
-	if owner.kind == aBlock {
-		a := w.attachmentAt(owner.cell)
-		a.due = due
-		w.attach(owner.cell, w.blocks.at(owner.cell.cell()), a)
-		return
-	}
-	mob := w.entities.copyAt(w.holderOf(owner.id).arrival, w.tick)
-	mob.editExtras().due = due
-	w.entities.store(mob)
+	return due
 }

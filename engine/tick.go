@@ -34,11 +34,15 @@ func (Tick) handle(tx *Tx) (Value, error) {
 		tx.store(e)
 	}
 	tx.callDeferredAlone()
-	for a := range scripted.Keys() {
-		before, _ := start.Get(a)
-		tx.runTickHooks(before)
+	if scripted.Len() > 0 || min(w.entities.timers.earliest(), w.blockTimers.earliest()) <= w.tick {
+		w.gather()
+		for a := range scripted.Keys() {
+			before, _ := start.Get(a)
+			tx.runTickHooks(before)
+		}
+		tx.runTimers()
+		w.stopGathering()
 	}
-	tx.runTimers()
 	tx.fireTimers()
 	return nil, nil
 }
@@ -47,24 +51,26 @@ func (Tick) handle(tx *Tx) (Value, error) {
 func (tx *Tx) runTickHooks(before *Entity) {
 	w := &tx.world
 	w.work += visitSteps
-	run := func(hook Hook, value float64) {
+	run := func(hook *Hook, value float64) {
 		w.work++
 		if !hook.exists() {
 			return
 		}
 		if stored, there := w.entities.byArrival.Get(before.entry.arrival); there && !stored.frozen() {
-			tx.callAlone(hook, Call{Entity: stored.asOf(w.tick), Value: value})
+			call := Call{Entity: *stored, Value: value}
+			call.Entity.catchUp(w.tick)
+			tx.callAlone(hook, &call)
 		}
 	}
 	for modifier := range before.modifiers() {
-		run(modifier.Effect.def.OnTick, modifier.Value)
+		run(&modifier.Effect.def.OnTick, modifier.Value)
 	}
 	for _, own := range before.effects {
 		if own.at(w.tick).Duration <= 0 {
-			run(own.Effect.def.OnExpire, own.Value)
+			run(&own.Effect.def.OnExpire, own.Value)
 		}
 	}
 	if !before.isPlayer() {
-		run(before.profile.template.def.OnTick, 0)
+		run(&before.profile.template.def.OnTick, 0)
 	}
 }

@@ -19,7 +19,7 @@ type WorldState struct {
 
 	blocks      grid
 	chests      persist.Map[cellKey, *PlacedChest]
-	attachments persist.Map[cellKey, *attachment] // of blocks, none of them empty
+	attachments persist.Buffered[cellKey, *attachment] // of blocks, none of them empty
 	entities    population
 	absent      persist.Map[string, *Entity] // players who have left, as they were then
 	ground      persist.Map[cellKey, Chest]  // piles, none of them empty
