@@ -210,7 +210,7 @@ func (tx *Tx) BreakBlock(at Position, agent Agent) error {
 		return err
 	}
 	return tx.changeBlocks(agent, func(agent Agent) error {
-		broken, _, err := tx.changeBlock(blockChange{cell: cell, from: block, agent: agent})
+		broken, _, err := tx.changeBlock(blockChange{cell: cell, from: block, spill: block.spillsWhenMined(), agent: agent})
 		if err != nil {
 			return err
 		}

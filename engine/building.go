@@ -1,7 +1,7 @@
 package engine
 
 // Mine moves a block within reach, or its drops, into a player's inventory. That takes a mining power
-// of at least its hardness. A chest keeps its contents and gives up its ID.
+// of at least its hardness. A chest gives up its ID, and keeps its contents unless it has drops.
 type Mine struct {
 	Actor string
 	At    Position
@@ -28,7 +28,7 @@ func (r Mine) handle(tx *Tx) (Value, error) {
 	if power := player.miningPower(); power < block.Hardness() {
 		return nil, reject(TooHard, "%s has a hardness of %d; %s's mining power is %d", block, block.Hardness(), r.Actor, power)
 	}
-	mined, _, err := tx.changeBlock(blockChange{cell: cell, from: block, agent: Agent{r.Actor, r.Type()}})
+	mined, _, err := tx.changeBlock(blockChange{cell: cell, from: block, spill: block.spillsWhenMined(), agent: Agent{r.Actor, r.Type()}})
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,11 @@ func (r Mine) handle(tx *Tx) (Value, error) {
 
 // staysWhole reports whether a block that is mined gives itself, and not its drops. It has contents
 // if it was a chest under other rules, and then it must keep them.
-func (s ItemStack) staysWhole() bool { return !s.item.def.Drops.given || s.detail != nil }
+func (s ItemStack) staysWhole() bool {
+	return !s.item.def.Drops.given || (s.detail != nil && !s.item.spillsWhenMined())
+}
+
+func (i Item) spillsWhenMined() bool { return i.Kind() == KindChest && i.def.Drops.given }
 
 // collect puts a mined block, or its drops, in a player's inventory.
 func (tx *Tx) collect(player *Entity, mined ItemStack, cell Cell) error {

@@ -48,6 +48,9 @@ func (w *WorldState) box(c Container) (box, error) {
 		return w.chestBox(h.cell, c.Section)
 	}
 	if h.kind == nobody && modding {
+		if item := w.config.rules.items.byID[c.ID]; item.Kind() == KindChest {
+			return box{}, reject(UnknownEntity, "%q is a kind of chest; a placed one has an ID of its own, which ctx.block gives as its second result", c.ID)
+		}
 		holds := func(kind holderKind) bool { return kind != aMob }
 		return box{}, reject(UnknownEntity, "unknown entity %q%s", c.ID, suggest.Hint(c.ID, w.idsLike(c.ID, holds)))
 	}

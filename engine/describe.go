@@ -56,59 +56,6 @@ func (r Reader) attachment(t Table, a attachment) Table {
 	return t
 }
 
-// Entity describes a player or a mob.
-func (r Reader) Entity(e Entity) Table {
-	fields := append(make([]field, 0, 13),
-		field{"id", String(e.ID())},
-		field{"name", String(e.Name())},
-		field{"at", e.at.value()},
-		field{"hp", Number(e.hp)},
-		field{"stats", e.withPackStats(e.stats.table())},
-		field{"effects", listOf(slices.Values(e.Effects()), TimedEffect.value)})
-	if !e.isPlayer() {
-		return r.extras(tableOf(append(fields, field{"kind", String("mob")})...), &e)
-	}
-	d := r.describer()
-	weapon, _ := e.gear.weapon.Slot(0)
-	armor, _ := e.gear.armor.Slot(0)
-	return r.extras(tableOf(append(fields,
-		field{"kind", String("player")},
-		field{"respawn", e.profile.respawn.value()},
-		field{"cursor", d.stack(e.cursor)},
-		field{"inventory", d.slots(e.inventory)},
-		field{"equipment", d.slots(e.gear.equipment)},
-		field{"weapon", d.stack(weapon)},
-		field{"armor", d.stack(armor)})...), &e)
-}
-
-func (e *Entity) withPackStats(stats Table) Table {
-	x := e.extras.get()
-	for i, value := range x.packStats {
-		stats = stats.With(x.statTable.names[i], Number(value))
-	}
-	return stats
-}
-
-func (r Reader) extras(t Table, e *Entity) Table {
-	x := e.extras
-	if x == nil {
-		return t
-	}
-	var gauges Table
-	for _, g := range x.gauges {
-		if r.All || e.knowsGauge(g.id) {
-			gauges = gauges.With(g.id, Number(g.at(e.now).value))
-		}
-	}
-	if gauges.Size() > 0 {
-		t = t.With("gauges", gauges)
-	}
-	if len(x.roles) > 0 {
-		t = t.With("roles", listOf(slices.Values(x.roles), func(role string) Value { return String(role) }))
-	}
-	return r.attachment(t, x.attachment)
-}
-
 // Pile describes what lies in a cell.
 func (r Reader) Pile(p Pile) Table {
 	return Table{}.With("at", p.Cell.Position().value()).With("stacks", listOf(slices.Values(p.Stacks), r.describer().stack))
@@ -125,7 +72,9 @@ type describer struct {
 	spareSlots int
 }
 
-func (r Reader) describer() *describer { return &describer{r, 1 << 20} }
+const maxSpareSlots = 1 << 20
+
+func (r Reader) describer() *describer { return &describer{r, maxSpareSlots} }
 
 func (d *describer) slots(c Chest) Value {
 	empty := min(c.Capacity()-len(c.slots), d.spareSlots)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
@@ -54,7 +55,7 @@ func (r *GameRules) indexHooks(hooks []RequestHook, report reporter) map[string]
 	for i, hook := range hooks {
 		key := strings.ToLower(hook.Type)
 		if _, known := r.blankRequest([]byte(key)); !known {
-			report.index(i).ok(r.unknownRequest(hook.Type))
+			report.index(i).ok(r.unknownHookType(hook.Type))
 		}
 		byType[key] = append(byType[key], hook.Hook)
 	}
@@ -63,4 +64,11 @@ func (r *GameRules) indexHooks(hooks []RequestHook, report reporter) map[string]
 
 func (r *GameRules) unknownRequest(name string) error {
 	return reject(UnknownRequest, "unknown request type %q%s", name, suggest.Choices(name, r.RequestTypes()))
+}
+
+func (r *GameRules) unknownHookType(name string) error {
+	if slices.Contains(engineEvents, name) {
+		return reject(UnknownRequest, "%q is an event, not a request type; use sandbox.listen for it", name)
+	}
+	return r.unknownRequest(name)
 }

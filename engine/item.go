@@ -68,7 +68,7 @@ type ItemDef struct {
 
 	Hardness    int                  // of a placeable or a chest: the mining power that it takes
 	MiningPower int                  // of a weapon; bare hands have 0
-	Drops       Optional[[]DropSpec] // what mining a placeable gives in place of the block
+	Drops       Optional[[]DropSpec] // what mining gives in place of the block; a chest then spills its contents
 	Aliases     []string             // earlier IDs, which saves, requests and other packs may still use
 	Tags        []string
 
@@ -107,11 +107,12 @@ type Item struct{ def *itemDef }
 
 type itemDef struct {
 	ItemDef
-	maxStack int
-	effects  []TimedEffect
-	drops    []drop
-	sections []section
-	wasTimed bool // a stand-in for a block that had a Timer
+	maxStack   int
+	plainStack int // the most in a stack whose description is just its item and count
+	effects    []TimedEffect
+	drops      []drop
+	sections   []section
+	wasTimed   bool // a stand-in for a block that had a Timer
 }
 
 var noItem itemDef

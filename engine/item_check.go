@@ -28,9 +28,11 @@ func (r *GameRules) buildItem(def ItemDef, report reporter) Item {
 	if !report.inRange("max_stack", item.maxStack, 1, MaxStackSize) {
 		item.maxStack = MaxStackSize
 	}
+	item.plainStack = item.maxStack
 	blockKind := KindPlaceable
 	if def.Kind == KindChest {
 		blockKind = KindChest
+		item.plainStack = 0
 	}
 	for _, field := range []struct {
 		name           string
@@ -77,8 +79,8 @@ func (r *GameRules) linkItems(defs []ItemDef, report reporter) {
 		if def.Drops.given {
 			report := report.at("items", def.ID, "drops")
 			item.def.drops = r.buildDrops(def.Drops.value, report)
-			if def.Kind != KindPlaceable {
-				report.errorf("drops is only for the kind %q", KindPlaceable)
+			if !def.Kind.IsPlaceable() {
+				report.errorf("drops is only for the kinds %q and %q", KindPlaceable, KindChest)
 			}
 		}
 	}

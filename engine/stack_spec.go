@@ -42,6 +42,9 @@ func (r *GameRules) stack(spec StackSpec, depth int) (ItemStack, error) {
 		return r.stackAsSaved(spec, depth)
 	}
 	item, err := r.items.find(spec.Item)
+	if name, isTag := strings.CutPrefix(spec.Item, TagPrefix); err != nil && isTag && r.tags[name] != nil {
+		err = reject(UnknownItem, "%q is a tag, and a stack is of one item", spec.Item)
+	}
 	if err != nil {
 		return ItemStack{}, err
 	}

@@ -85,7 +85,11 @@ func (r *GameRules) declareSelector(text string) (selector, error) {
 // selector resolves an item or a tag that a hook names.
 func (r *GameRules) selector(text string) (selector, error) {
 	name, isTag := strings.CutPrefix(text, TagPrefix)
-	if _, isItem := r.items.byID[text]; isItem || !isTag || len(r.tags) == 0 {
+	_, isItem := r.items.byID[text]
+	if _, isAlias := r.items.aliases[text]; !isItem && !isAlias && r.tags[text] != nil {
+		return selector{}, reject(UnknownItem, "unknown item %q (did you mean the tag %q?)", text, TagPrefix+text)
+	}
+	if isItem || !isTag || len(r.tags) == 0 {
 		item, err := r.items.find(text)
 		return selector{item: item}, err
 	}

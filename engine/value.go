@@ -163,6 +163,12 @@ func (t Table) Field(name string) Value {
 	return value
 }
 
+// Item is Get for a number key.
+func (t Table) Item(key float64) Value {
+	value, _ := t.numbers.Get(key)
+	return value
+}
+
 // Set returns the table with value at key. A nil value removes the entry.
 // It panics unless key is a String or a finite Number.
 func (t Table) Set(key, value Value) Table {

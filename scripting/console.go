@@ -51,8 +51,8 @@ func (f Function) AsConsole(label string, returns bool) ConsoleFunc {
 		call := &consoleCall{UI: ui, pack: pack}
 		output, err := world.Consult(engine.Hook{Pack: pack, Run: func(tx *engine.Tx, _ engine.Call) (output engine.Value, err error) {
 			budget := (*vm.Budget)(tx.Budget())
-			call.ctx = f.newContext(tx)
-			call.ctx.console = call
+			call.ctx = &context{console: call}
+			call.ctx.begin(&f, tx)
 			err = loader.runtime.Do(budget, call.ctx, func(t *vm.Thread) { output = call.run(t, f.fn, returns, args) })
 			meter.record(vm.Budget(granted), *budget)
 			if err != nil {

@@ -20,6 +20,7 @@ type context struct {
 	pack     string
 	revision int
 
+	spares   *spares // nil in a console
 	loans    loans
 	settings lua.LValue // nil until ctx.settings is used
 
@@ -28,8 +29,13 @@ type context struct {
 	console *consoleCall // nil unless a console's function is running, which may only read
 }
 
-func (f Function) newContext(tx *engine.Tx) *context {
-	return &context{host: host{f.pack.loader}, tx: tx, pack: f.pack.pack.Name, revision: tx.Revision(), grantedMemory: tx.Budget().Memory}
+// begin readies a blank context for a call of f.
+func (c *context) begin(f *Function, tx *engine.Tx) {
+	c.loader = f.pack.loader
+	c.tx = tx
+	c.pack = f.pack.pack.Name
+	c.revision = tx.Revision()
+	c.grantedMemory = tx.Budget().Memory
 }
 
 // A method is a function of ctx, with its price in steps and in bytes that the state may keep.
@@ -94,7 +100,7 @@ func writing(m method) func(*context) int {
 	}
 }
 
-const onlyReads = "a guard, and an export that a guard or a view calls, may only read"
+const onlyReads = "a guard, and an export that a guard or a view calls, may only read; write in a listener or an on hook"
 
 // call finds the context through the thread, so that every hook can share the same functions.
 func (m method) call(t *vm.Thread) int {
@@ -132,11 +138,11 @@ func (c *context) Get(key lua.LValue) lua.LValue {
 	case "settings":
 		return c.lendSettings()
 	case "tick":
-		return lua.LNumber(c.tx.World().Ticks())
+		return vm.Number(float64(c.tx.World().Ticks()))
 	case "width":
-		return lua.LNumber(c.tx.World().Width())
+		return vm.Number(float64(c.tx.World().Width()))
 	case "height":
-		return lua.LNumber(c.tx.World().Height())
+		return vm.Number(float64(c.tx.World().Height()))
 	}
 	return findMethod(c.thread, "ctx", string(name), c.methods().functions, c.methods().names)
 }

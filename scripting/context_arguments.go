@@ -43,8 +43,13 @@ func (c *context) container(n int) engine.Container {
 
 // checkIndex reads the number of a slot, which is 0 unless given.
 func checkIndex(t *vm.Thread, n int) int {
-	if t.Get(n) == lua.LNil {
+	switch t.Get(n).Type() {
+	case lua.LTNil:
 		return 0
+	case lua.LTString:
+		t.ArgError(n, `a slot's number expected; a section is part of the container, as in { "ada", "weapon" }`)
+	case lua.LTTable:
+		t.ArgError(n, "a slot's number expected, counted from 0, before the stack")
 	}
 	return int(checkWhole(t, n))
 }
@@ -83,7 +88,10 @@ func (c *context) options(n int, names ...string) options {
 	if t.Get(n) == lua.LNil {
 		return options{}
 	}
-	table := t.CheckTable(n)
+	table, isTable := t.Get(n).(*lua.LTable)
+	if !isTable {
+		t.ArgError(n, "a table of options expected, such as { "+names[0]+" = ... }, got "+describe(t.Get(n)))
+	}
 	t.Each(table, func(key, _ lua.LValue) {
 		if name := t.Text(key); !slices.Contains(names, name) {
 			t.ArgError(n, "unknown option "+quoted(name)+suggest.Choices(name, names))
@@ -138,7 +146,7 @@ func (o options) whole(name string) (none engine.Optional[int]) {
 	return engine.Some(int(min(max(number, -engine.MaxWhole), engine.MaxWhole)))
 }
 
-// agent reads { by, cause }. The first release ignored such an argument, so anything else there still is.
+// agent reads { by, cause } for a call of the first release. That ignored such an argument, so anything else there still is.
 func (c *context) agent(n int) engine.Agent {
 	table, isTable := c.thread.Get(n).(*lua.LTable)
 	if !isTable || !c.hasModding() {
@@ -154,6 +162,7 @@ func (c *context) agent(n int) engine.Agent {
 			c.thread.ArgError(n, "unknown option "+quoted(string(name))+hint)
 		}
 	})
-	o := options{c.thread, n, table}
-	return engine.Agent{By: o.text("by"), Cause: o.text("cause")}
+	return options{c.thread, n, table}.agent()
 }
+
+func (o options) agent() engine.Agent { return engine.Agent{By: o.text("by"), Cause: o.text("cause")} }

@@ -22,9 +22,8 @@ const chestBytes = 500
 
 // blockAgent reads the last argument of a call that changes a block, and readies the hook for the guards.
 func (c *context) blockAgent(n int) engine.Agent {
-	agent := c.agent(n)
 	c.settleForGuards(engine.GuardBlock, engine.GuardOpen)
-	return agent
+	return c.options(n, "by", "cause").agent()
 }
 
 // optionalBlock reads an item, or nil for an empty cell.
@@ -38,7 +37,8 @@ func (c *context) optionalBlock(n int) string {
 func (c *context) setBlock() int {
 	t := c.thread
 	item := c.optionalBlock(2)
-	chestID, err := c.tx.SetBlockBy(checkPosition(t, 1), item, c.blockAgent(3))
+	c.settleForGuards(engine.GuardBlock, engine.GuardOpen)
+	chestID, err := c.tx.SetBlockBy(checkPosition(t, 1), item, c.agent(3))
 	c.check("ctx.set_block", err)
 	if chestID == "" {
 		return 0

@@ -74,7 +74,7 @@ func (c *context) entity() int {
 	id := checkID(c.thread)
 	world := c.tx.World()
 	if e, ok := world.Entity(id); ok {
-		return c.thread.Return(c.describe(c.console.censored(c.reader().Entity(e))))
+		return c.thread.Return(c.describeEntity(&e))
 	}
 	if chest, ok := world.Chest(id); ok {
 		return c.thread.Return(c.describe(c.console.censored(c.reader().Chest(chest))))

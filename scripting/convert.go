@@ -156,9 +156,9 @@ func (c copier) key(key lua.LValue) engine.Value {
 
 // toKey returns nil for what no engine.Table has as a key.
 func toKey(t *vm.Thread, key lua.LValue) engine.Value {
+	chargeKey(t, key)
 	switch key := key.(type) {
 	case lua.LString:
-		chargeKey(t, engine.String(key))
 		return engine.String(key)
 	case lua.LNumber:
 		if isFinite(key) {
@@ -169,8 +169,8 @@ func toKey(t *vm.Thread, key lua.LValue) engine.Value {
 }
 
 // chargeKey pays for comparing and hashing a long key.
-func chargeKey(t *vm.Thread, key engine.Value) {
-	if name, ok := key.(engine.String); ok {
+func chargeKey(t *vm.Thread, key lua.LValue) {
+	if name, ok := key.(lua.LString); ok && len(name) >= 16 {
 		t.Charge(int64(len(name)/16), 0)
 	}
 }
@@ -183,7 +183,7 @@ func fromScalar(value engine.Value) lua.LValue {
 	case engine.Bool:
 		return lua.LBool(value)
 	case engine.Number:
-		return lua.LNumber(value)
+		return vm.Number(float64(value))
 	case engine.String:
 		return lua.LString(value)
 	}

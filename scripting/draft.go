@@ -29,19 +29,22 @@ type draft struct {
 	handle *lua.LTable  // what the script holds
 	table  engine.Table // but at the keys of children, what they hold now is what counts
 
-	children []child // in the order found, so that their work is charged in a fixed order
-	index    map[engine.Value]int
+	original engine.Table // as it was found
+	lazy     lazySource   // stands for table until something needs all of it
+
+	children []child            // in the order found, so that their work is charged in a fixed order
+	index    map[lua.LValue]int // of the children, once there are more than a few
 
 	// See draft_changes.go.
 	loan        *loan // if it is the whole of one
 	holding     holding
 	alsoHeld    []holding
 	changed     bool
-	changedKeys []engine.Value // of the children that have changed
+	changedKeys []lua.LValue // of the children that have changed
 }
 
 type child struct {
-	key   engine.Value
+	key   lua.LValue
 	draft *draft // nil once the key has been given another value
 }
 
@@ -69,6 +72,9 @@ var (
 
 func newDraft(t *vm.Thread, table engine.Table, m *manner) *draft {
 	t.Charge(lookupSteps, draftBytes)
+	if c, inHook := t.Host().(*context); inHook && c.spares != nil {
+		return c.spares.draft(t, table, m)
+	}
 	d := &draft{thread: t, manner: m, table: table}
 	d.handle = t.NewVirtual(d)
 	return d
@@ -80,39 +86,52 @@ func draftOf(t *vm.Thread, table *lua.LTable) *draft {
 	return d
 }
 
-func (d *draft) Get(luaKey lua.LValue) lua.LValue {
+func (d *draft) Get(key lua.LValue) lua.LValue {
 	d.checkOwner()
 	d.thread.Charge(lookupSteps, 0)
-	key := toKey(d.thread, luaKey)
-	value := d.table.Get(key)
-	if name, isName := key.(engine.String); isName && value == nil && d.manner.foldKeys {
-		key, value = d.fold(string(name))
+	chargeKey(d.thread, key)
+	if found := d.child(key); found != nil {
+		return found.handle
 	}
-	return d.present(key, value)
+	if d.lazy.kind != notLazy {
+		return d.getLazily(key)
+	}
+	switch name := key.(type) {
+	case lua.LNumber:
+		return d.present(key, d.table.Item(float64(name)))
+	case lua.LString:
+		value := d.table.Field(string(name))
+		if value == nil && d.manner.foldKeys {
+			return d.fold(string(name))
+		}
+		return d.present(key, value)
+	}
+	return lua.LNil
 }
 
-func (d *draft) fold(name string) (key, value engine.Value) {
+func (d *draft) fold(name string) lua.LValue {
 	d.thread.Charge(int64(d.table.Size()*(1+len(name)/8)), 0)
 	for key, value := range d.table.All() {
 		if other, _ := key.(engine.String); strings.EqualFold(string(other), name) {
-			return key, value
+			return d.present(fromScalar(key), value)
 		}
 	}
-	return nil, nil
+	return lua.LNil
 }
 
 // present returns an entry's value as the script sees it.
-func (d *draft) present(key, value engine.Value) lua.LValue {
+func (d *draft) present(key lua.LValue, value engine.Value) lua.LValue {
 	switch value := value.(type) {
 	case engine.Table:
 		found := d.child(key)
 		if found == nil {
 			found = newDraft(d.thread, value, d.manner.within())
+			found.original = value
 			d.setChild(key, found)
 		}
 		return found.handle
 	case engine.Null:
-		if _, isField := key.(engine.String); isField && d.manner.hideNulls {
+		if key.Type() == lua.LTString && d.manner.hideNulls {
 			return lua.LNil
 		}
 	}
@@ -128,6 +147,7 @@ func (m *manner) within() *manner {
 
 func (d *draft) Len() int {
 	d.checkOwner()
+	d.load()
 	length := d.table.Len()
 	size := d.table.Size()
 	d.thread.Charge(4*lookupSteps, 0)
@@ -140,11 +160,13 @@ func (d *draft) Len() int {
 func (d *draft) Next(after lua.LValue) (k, v lua.LValue) {
 	d.checkOwner()
 	d.thread.Charge(2*lookupSteps, 0)
+	d.load()
 	for key, value := range d.table.After(toKey(d.thread, after)) {
-		chargeKey(d.thread, key)
-		v = d.present(key, value)
+		k = fromScalar(key)
+		chargeKey(d.thread, k)
+		v = d.present(k, value)
 		if v != lua.LNil {
-			return fromScalar(key), v
+			return k, v
 		}
 	}
 	return lua.LNil, lua.LNil
@@ -158,19 +180,20 @@ func (d *draft) Set(luaKey, luaValue lua.LValue) {
 	table, isTable := luaValue.(*lua.LTable)
 	if !isTable {
 		d.table = d.table.Set(key, c.copy(luaValue, 1))
-		d.setChild(key, nil)
+		d.setChild(luaKey, nil)
 		d.noteChange()
 		return
 	}
 	adopted := adopt(c, table, d.manner.within())
-	if adopted == d.child(key) {
+	if adopted == d.child(luaKey) {
 		return
 	}
 	if adopted.holds(d, 1) {
 		d.thread.Raise("%s cannot hold a table that holds itself", d.manner.name)
 	}
+	adopted.load()
 	d.table = d.table.Set(key, adopted.table)
-	d.setChild(key, adopted)
+	d.setChild(luaKey, adopted)
 	d.noteChange()
 }
 
@@ -179,6 +202,7 @@ func (d *draft) checkWritable() {
 		d.thread.Raise("%s is read-only; %s", d.manner.name, d.manner.because)
 	}
 	d.checkKept()
+	d.load()
 }
 
 // adopt returns a writable draft for a table that is being stored. The table is checked as a whole
@@ -213,36 +237,57 @@ func attach(t *vm.Thread, table *lua.LTable, copied engine.Table, m *manner) *dr
 	t.Each(table, func(luaKey, value lua.LValue) {
 		if inner, ok := value.(*lua.LTable); ok {
 			key := toKey(t, luaKey)
-			d.setChild(key, attach(t, inner, copied.Get(key).(engine.Table), m))
+			d.setChild(luaKey, attach(t, inner, copied.Get(key).(engine.Table), m))
 		}
 	})
 	t.Virtualize(table, d)
 	return d
 }
 
-func (d *draft) child(key engine.Value) *draft {
-	if i, ok := d.index[key]; ok {
+// fewChildren are quicker to go through than to index.
+const fewChildren = 8
+
+func (d *draft) childIndex(key lua.LValue) int {
+	if d.index != nil {
+		return d.index[key] - 1
+	}
+	for i := range d.children {
+		if d.children[i].key == key {
+			return i
+		}
+	}
+	return -1
+}
+
+func (d *draft) child(key lua.LValue) *draft {
+	if i := d.childIndex(key); i >= 0 {
 		return d.children[i].draft
 	}
 	return nil
 }
 
-func (d *draft) setChild(key engine.Value, inner *draft) {
-	d.putChild(key, inner)
+func (d *draft) setChild(key lua.LValue, inner *draft) {
+	if i := d.childIndex(key); i >= 0 {
+		d.children[i].draft = inner
+	} else if inner != nil {
+		d.addChild(key, inner)
+	}
 	if inner != nil {
 		inner.heldBy(holding{d, key})
 	}
 }
 
-func (d *draft) putChild(key engine.Value, inner *draft) {
-	if i, ok := d.index[key]; ok {
-		d.children[i].draft = inner
-	} else if inner != nil {
-		if d.index == nil {
-			d.index = map[engine.Value]int{}
-		}
-		d.thread.Charge(lookupSteps, entryBytes)
-		d.index[key], d.children = len(d.children), append(d.children, child{key, inner})
+func (d *draft) addChild(key lua.LValue, inner *draft) {
+	d.thread.Charge(lookupSteps, entryBytes)
+	d.children = append(d.children, child{key, inner})
+	if len(d.children) <= fewChildren {
+		return
+	}
+	if d.index == nil {
+		d.index = map[lua.LValue]int{}
+	}
+	for i := len(d.index); i < len(d.children); i++ {
+		d.index[d.children[i].key] = i + 1
 	}
 }
 
@@ -262,14 +307,15 @@ func (d *draft) holds(other *draft, depth int) bool {
 func (d *draft) value(depth int) engine.Table {
 	copier{thread: d.thread, what: d.manner.name}.checkDepth(depth)
 	d.thread.Charge(int64(1+lookupSteps*len(d.children)), 0)
+	d.load()
 	for _, c := range d.children {
 		if c.draft == nil {
 			continue
 		}
-		chargeKey(d.thread, c.key)
-		if inner := c.draft.value(depth + 1); d.table.Get(c.key) != engine.Value(inner) {
+		key := toKey(d.thread, c.key)
+		if inner := c.draft.value(depth + 1); d.table.Get(key) != engine.Value(inner) {
 			d.thread.Charge(entrySteps, 0)
-			d.table = d.table.Set(c.key, inner)
+			d.table = d.table.Set(key, inner)
 		}
 	}
 	d.checkSize()

@@ -1,6 +1,8 @@
 package scripting
 
 import (
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/sandboxctl/sandboxctl/engine"
 )
 
@@ -10,7 +12,7 @@ import (
 // A holding is a draft's place in another. It lapses once that key is given another value.
 type holding struct {
 	parent *draft
-	key    engine.Value
+	key    lua.LValue
 }
 
 // heldBy records a new place. Nearly every draft has just the one in which it was found.
@@ -48,6 +50,7 @@ func (d *draft) noteChange() {
 
 // settled is value at the cost of what has changed since it was last called.
 func (d *draft) settled(depth int) engine.Table {
+	d.load()
 	if !d.changed {
 		return d.table
 	}
@@ -56,9 +59,8 @@ func (d *draft) settled(depth int) engine.Table {
 	}
 	for _, key := range d.changedKeys {
 		if inner := d.child(key); inner != nil {
-			chargeKey(d.thread, key)
 			d.thread.Charge(entrySteps, 0)
-			d.table = d.table.Set(key, inner.settled(depth+1))
+			d.table = d.table.Set(toKey(d.thread, key), inner.settled(depth+1))
 		}
 	}
 	d.changedKeys = d.changedKeys[:0]
@@ -69,13 +71,14 @@ func (d *draft) settled(depth int) engine.Table {
 
 // refresh makes a settled draft, and those within it that the script holds, show what another hook has written.
 func (d *draft) refresh(table engine.Table) {
+	d.load()
 	if d.table == table {
 		return
 	}
 	d.thread.Charge(int64(lookupSteps*len(d.children)), 0)
 	d.table = table
 	for i, c := range d.children {
-		inner, isTable := table.Get(c.key).(engine.Table)
+		inner, isTable := table.Get(toKey(d.thread, c.key)).(engine.Table)
 		switch {
 		case c.draft == nil:
 		case isTable && len(c.draft.alsoHeld) == 0:

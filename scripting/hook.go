@@ -38,15 +38,20 @@ func (f Function) AsHook(label string, signature Signature) engine.Hook {
 		budget := (*vm.Budget)(tx.Budget())
 		granted := *budget
 		outer, nested := tx.Session().(*context)
-		c := f.newContext(tx)
+		r := hookRuns.Get().(*hookRun)
+		r.function, r.signature, r.call = &f, signature, call
+		c := &r.context
+		c.begin(&f, tx)
+		c.spares = &r.spares
 		c.loans.noticed = len(tx.Notices())
 		tx.SetSession(c)
-		body := func(t *vm.Thread) { output = c.run(t, f.fn, signature, &call) }
 		if nested && outer.loader == loader {
-			err = outer.thread.Nest(c, body)
+			err = outer.thread.Nest(c, r.body)
 		} else {
-			err = loader.runtime.Do(budget, c, body)
+			err = loader.runtime.Do(budget, c, r.body)
 		}
+		output = r.output
+		r.release()
 		meter.record(granted, *budget)
 		if err != nil {
 			return nil, f.rejection(err)
@@ -57,7 +62,7 @@ func (f Function) AsHook(label string, signature Signature) engine.Hook {
 
 func (c *context) run(t *vm.Thread, fn *lua.LFunction, signature Signature, call *engine.Call) (output engine.Value) {
 	c.thread = t
-	c.handle = t.NewVirtual(c)
+	c.handle = t.Borrow(c)
 	args := c.appendArguments(append(make([]lua.LValue, 0, 3), c.handle), signature, call)
 	if signature == ExportHook {
 		output = packValues(t, "a result", t.InvokeAll(fn, args...))
@@ -76,9 +81,9 @@ func (c *context) appendArguments(args []lua.LValue, signature Signature, call *
 	case RequestHook, Handler:
 		return append(args, c.lend(engine.RequestTable(call.Request), requestManner))
 	case MobHook, MobTimerHook:
-		return append(args, c.describe(c.reader().Entity(call.Entity)))
+		return append(args, c.describeEntity(&call.Entity))
 	case EffectHook:
-		return append(args, c.describe(c.reader().Entity(call.Entity)), lua.LNumber(call.Value))
+		return append(args, c.describeEntity(&call.Entity), lua.LNumber(call.Value))
 	case ViewHook:
 		return append(args, lua.LString(call.PlayerID))
 	case BlockHook, BlockTimerHook:
@@ -88,7 +93,7 @@ func (c *context) appendArguments(args []lua.LValue, signature Signature, call *
 	case NeighborHook:
 		return append(args, c.cell(call.At), c.cell(call.Neighbor))
 	case EnterHook:
-		return append(args, c.cell(call.At), c.describe(c.reader().Entity(call.Entity)))
+		return append(args, c.cell(call.At), c.describeEntity(&call.Entity))
 	case ListenerHook:
 		return append(args, c.event(call.Event))
 	case GuardHook:
@@ -136,8 +141,8 @@ func (c *context) reader() engine.Reader {
 
 func (c *context) cell(cell engine.Cell) lua.LValue {
 	list := c.thread.NewTable(2, 0)
-	list.Append(lua.LNumber(cell.X))
-	list.Append(lua.LNumber(cell.Y))
+	list.RawSetInt(1, vm.Number(float64(cell.X)))
+	list.RawSetInt(2, vm.Number(float64(cell.Y)))
 	return list
 }
 
@@ -164,7 +169,11 @@ func lendValue(t *vm.Thread, value engine.Value, m *manner) lua.LValue {
 
 // describe lends a description that the engine has just made, and charges for the making.
 func (c *context) describe(table engine.Table) lua.LValue {
-	const overhead = 3 // a small table takes that many times its Bytes in memory
-	c.thread.Charge(table.Bytes()/6, overhead*table.Bytes())
+	c.chargeDescription(table.Bytes())
 	return c.lend(table, copyManner)
+}
+
+func (c *context) chargeDescription(bytes int64) {
+	const overhead = 3 // a small table takes that many times its Bytes in memory
+	c.thread.Charge(bytes/6, overhead*bytes)
 }

@@ -20,9 +20,11 @@ type loan struct {
 // loans are those of one hook.
 type loans struct {
 	own      *loan // nil until ctx.data is used
+	first    *loan // of the attached ones; most hooks have no second, and so need no map
 	attached map[engine.Owner]*loan
-	changed  []*loan // the attached ones that the transaction has not seen as they are
-	noticed  int     // how many of the transaction's notices have been read
+	room     [2]*loan // for changed
+	changed  []*loan  // the attached ones that the transaction has not seen as they are
+	noticed  int      // how many of the transaction's notices have been read
 }
 
 const loanBytes = 200
@@ -31,7 +33,8 @@ func (c *context) newLoan(owner engine.Owner, m *manner) *loan {
 	if c.tx.ReadOnly() {
 		m = &manner{name: m.name, readOnly: true, because: onlyReads}
 	}
-	l := &loan{context: c, owner: owner, draft: newDraft(c.thread, c.tx.DataOf(owner), m)}
+	l := c.spares.loan()
+	*l = loan{context: c, owner: owner, draft: newDraft(c.thread, c.tx.DataOf(owner), m)}
 	l.draft.loan = l
 	return l
 }
@@ -55,15 +58,31 @@ func (c *context) replaceData(value lua.LValue) {
 	d.loan = c.loans.own
 }
 
+// on returns the loan of an owner's data, or nil.
+func (ls *loans) on(owner engine.Owner) *loan {
+	switch {
+	case owner == engine.Owner{}:
+		return ls.own
+	case ls.first != nil && !ls.first.gone && ls.first.owner == owner:
+		return ls.first
+	}
+	return ls.attached[owner]
+}
+
 func (c *context) borrow(owner engine.Owner) *draft {
-	l := c.loans.attached[owner]
-	if l == nil {
-		if c.loans.attached == nil {
-			c.loans.attached = map[engine.Owner]*loan{}
-		}
-		c.thread.Charge(0, loanBytes)
-		l = c.newLoan(owner, attachedManner)
-		c.loans.attached[owner] = l
+	ls := &c.loans
+	if l := ls.on(owner); l != nil {
+		return l.draft
+	}
+	c.thread.Charge(0, loanBytes)
+	l := c.newLoan(owner, attachedManner)
+	switch {
+	case ls.first == nil:
+		ls.first, ls.changed = l, ls.room[:0]
+	case ls.attached == nil:
+		ls.attached = map[engine.Owner]*loan{owner: l}
+	default:
+		ls.attached[owner] = l
 	}
 	return l.draft
 }
@@ -126,10 +145,7 @@ func (c *context) store(l *loan, after engine.Table) {
 func (c *context) catchUp() {
 	notices := c.tx.Notices()
 	for _, notice := range notices[min(c.loans.noticed, len(notices)):] {
-		l := c.loans.attached[notice.Owner]
-		if notice.Owner == (engine.Owner{}) {
-			l = c.loans.own
-		}
+		l := c.loans.on(notice.Owner)
 		switch {
 		case l == nil:
 		case notice.Gone:

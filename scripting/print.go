@@ -8,6 +8,7 @@ import (
 
 // View makes a draft a [vm.Viewable]. It lends no inner table, since that would change the price of a later read.
 func (d *draft) View(yield func(key lua.LValue, value any) bool) {
+	d.load()
 	for key, value := range d.table.All() {
 		var shown any = fromScalar(value)
 		_, isField := key.(engine.String)
@@ -18,7 +19,7 @@ func (d *draft) View(yield func(key lua.LValue, value any) bool) {
 			}
 		case engine.Table:
 			shown = &draft{table: value, manner: d.manner}
-			if lent := d.child(key); lent != nil {
+			if lent := d.child(fromScalar(key)); lent != nil {
 				shown = lent.handle
 			}
 		}

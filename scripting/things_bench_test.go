@@ -89,3 +89,87 @@ func BenchmarkPath(b *testing.B) {
 	require.Equal(b, g.submit(native)[0].Output, g.submit(lua)[0].Output)
 	sideBySide(b, [2]string{"native", "lua"}, [2]func(){func() { g.mustSucceed(native) }, func() { g.mustSucceed(lua) }})
 }
+
+func herd(b *testing.B, count int, onTick string) *game {
+	return startOn(b, engine.Layout{Width: 256, Height: 256}, script(fmt.Sprintf(`
+		sandbox.mob("beast", { max_hp = 5, attack = 0, defense = 0, speed = 1, reach = 1, on_tick = %s })
+		sandbox.on("create", function(ctx) for i = 1, %d do ctx.spawn("beast", { ctx.random(0, 255), ctx.random(0, 255) }) end end)`, onTick, count)))
+}
+
+const wander = `function(ctx, mob)
+	local to = { (mob.at[1] + ctx.random(3) - 2) % ctx.width, mob.at[2] }
+	if not ctx.block(to) then ctx.teleport(mob, to) end
+end`
+
+func ticks(g *game, count int) func() {
+	return func() {
+		for range count {
+			g.mustSucceed(engine.Tick{})
+		}
+	}
+}
+
+// BenchmarkHerd runs 10,000 ticks of wandering mobs that are scattered at random, in herds of two sizes.
+func BenchmarkHerd(b *testing.B) {
+	sideBySide(b, [2]string{"1k", "10k"}, [2]func(){ticks(herd(b, 1000, wander), 10), ticks(herd(b, 10_000, wander), 1)})
+}
+
+// BenchmarkHook is for profiles: one tick of 1,000 things that each run a script.
+func BenchmarkHook(b *testing.B) {
+	mills := startOn(b, engine.Layout{Width: 64, Height: 64}, script(`
+		sandbox.item("mill", { kind = "placeable", timer = 1, on_timer = function(ctx, at)
+			local data = ctx.data_of(at)
+			data.turns = (data.turns or 0) + 1
+			return 1
+		end })
+		sandbox.on("create", function(ctx) ctx.fill({ 0, 2 }, { 49, 21 }, "mill") end)`))
+	for name, g := range map[string]*game{"idle": herd(b, 1000, "function() end"), "wander": herd(b, 1000, wander), "timer": mills} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				g.mustSucceed(engine.Tick{})
+			}
+		})
+	}
+}
+
+// BenchmarkLuaRequest compares a built-in store with a request that gives an item and counts it, each from its JSON.
+func BenchmarkLuaRequest(b *testing.B) {
+	g := start(b, script(`
+		sandbox.item("ore", { kind = "material", max_stack = 1000000 })
+		sandbox.request("reward", { fields = { actor = "string" }, handle = function(ctx, req)
+			ctx.give(req.actor, "ore")
+			ctx.data.given = (ctx.data.given or 0) + 1
+		end })`))
+	g.play(`"type":"join","actor":"bob","cursor":{"item":"wood"},"inventory":[{"item":"ore"}]`)
+	from := func(text string) func() {
+		return func() {
+			w := g.world
+			for range 1000 {
+				request, _ := g.set.Rules.ParseRequest([]byte(text))
+				w = w.Submit(engine.Origin{}, request, func(r engine.Result) {
+					if !r.OK() {
+						b.Fatal(r.Rejection)
+					}
+				})
+			}
+		}
+	}
+	sideBySide(b, [2]string{"store", "lua"}, [2]func(){
+		from(`{"type":"store","actor":"bob","container":"inventory","index":0}`), from(`{"type":"reward","actor":"bob"}`),
+	})
+}
+
+// BenchmarkEntityRead reads the HP of a mob, and of a player with 36 full slots, 1,000 times.
+func BenchmarkEntityRead(b *testing.B) {
+	g := start(b, script(`
+		sandbox.on("join", function(ctx, req) ctx.give(req.actor, "wood", 360) end)
+		sandbox.request("read", function(ctx, req) local id = req.id for _ = 1, 1000 do local _ = ctx.entity(id).hp end end)`))
+	g.play(`"type":"join","actor":"bob"`)
+	read := func(id string) func() {
+		return func() {
+			g.mustSucceed(engine.Custom{Name: "read", Fields: engine.Table{}.With("id", engine.String(id))})
+		}
+	}
+	sideBySide(b, [2]string{"mob", "player"}, [2]func(){read("r"), read("bob")})
+}

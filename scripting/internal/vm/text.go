@@ -89,12 +89,16 @@ func integer(n int) lua.LValue {
 	return lua.LNumber(n)
 }
 
-func (t *Thread) returnNumber(x float64) int {
+// Number returns x as a Lua value, which for a small whole number needs no allocation.
+func Number(x float64) lua.LValue {
 	if x > 0 && x < float64(len(smallNumbers)) && x == float64(int(x)) {
-		t.Push(smallNumbers[int(x)])
-	} else {
-		t.Push(lua.LNumber(x))
+		return smallNumbers[int(x)]
 	}
+	return lua.LNumber(x)
+}
+
+func (t *Thread) returnNumber(x float64) int {
+	t.Push(Number(x))
 	return 1
 }
 

@@ -25,6 +25,8 @@ type Thread struct {
 	sliced   bool     // it has made a substring
 
 	virtuals   []virtualBinding
+	spares     []*spare
+	borrowed   int                // how many of those are in use
 	identities map[lua.LValue]int // for tostring
 }
 

@@ -58,6 +58,34 @@ func (t *Thread) NewVirtual(v Virtual) *lua.LTable {
 	return table
 }
 
+// A spare is a virtual table that a thread keeps from one Do to the next.
+type spare struct {
+	table  lua.LTable // never has an entry of its own
+	record record
+}
+
+// maxSpares bounds what a thread keeps.
+const maxSpares = 64
+
+// Borrow is NewVirtual, at the same price, for a Do from which no value can escape: all that the scripts could
+// store it in is frozen, and the host keeps none. The table stands for something else in a later Do.
+func (t *Thread) Borrow(v Virtual) *lua.LTable {
+	if t.borrowed == maxSpares {
+		return t.NewVirtual(v)
+	}
+	t.Charge(1, boxBytes)
+	t.Charge(callSteps, recordBytes)
+	if t.borrowed == len(t.spares) {
+		s := &spare{record: record{virtual: v}}
+		s.record.attach(&s.table)
+		t.spares = append(t.spares, s)
+	}
+	s := t.spares[t.borrowed]
+	t.borrowed++
+	s.record.virtual = v
+	return &s.table
+}
+
 // VirtualOf returns what stands for the table's entries, if the table is virtual.
 func (t *Thread) VirtualOf(table *lua.LTable) (Virtual, bool) {
 	if r := recordOf(table); r != nil && r.virtual != nil {
@@ -67,6 +95,10 @@ func (t *Thread) VirtualOf(table *lua.LTable) (Virtual, bool) {
 }
 
 func (t *Thread) releaseVirtuals() {
+	for _, s := range t.spares[:t.borrowed] {
+		s.record.virtual = nil
+	}
+	t.borrowed = 0
 	const keep = 64 // records, for the next Do
 	for i, binding := range t.virtuals {
 		binding.table.Metatable = lua.LNil
