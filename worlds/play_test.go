@@ -128,3 +128,19 @@ func TestAnotherPackOverridesTheData(t *testing.T) {
 func TestThePacksOwnTests(t *testing.T) {
 	assert.Contains(t, testkit.Run("", "test ../content").OK(t), "1 passed")
 }
+
+func TestTheGameKnowsOfWhatModsAdd(t *testing.T) {
+	testkit.Enter(t, testkit.Files{
+		"farm/pack.toml": `depends = ["base"]`,
+		"farm/scripts/farm.lua": `sandbox.item("wheat", { kind = "placeable", solid = false })
+			sandbox.request("moo", { command = {}, handle = function(ctx) ctx.say(nil, "Moo\nmoo") end })`,
+		"field.toml": `spawn = [0, 0]
+			map = "..ww."
+			legend = { w = "wheat" }`,
+	})
+	all, last := play(t, rejoin(`"cursor": {"item": "wood", "count": 2, "label": "Old Oak"}`)+"l l l\n:/moo", "--pack farm --world field.toml")
+	assert.Contains(t, last, "at 3, 0")
+	assert.Contains(t, last, "Hand 2 Old Oak")
+	assert.Contains(t, all, "Moo moo")
+	assert.NotContains(t, all, "You mine")
+}

@@ -123,7 +123,7 @@ function actions.walk(ctx, ui, me, side)
     return other.kind == "mob" and map.distance(map.cell(other.at), ahead) == 0
   end)
   if mob then return strike(ctx, ui, me, mob) end
-  if block then
+  if map.is_wall(block) then
     local act = words.define(block).kind == "chest" and actions.open or all_stations()[block] and menus.open_craft
     return (act or actions.mine)(ctx, ui, me)
   end

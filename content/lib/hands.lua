@@ -9,6 +9,7 @@ local hands = {}
 ---@field index integer from 0
 ---@field item string
 ---@field count integer
+---@field label? string
 
 ---Where each kind of gear is worn.
 hands.WORN_IN = { weapon = "weapon", armor = "armor", equipment = "equipment" }
@@ -21,7 +22,9 @@ function hands.stacks(container, slots, list)
   list = list or {}
   for i, stack in ipairs(slots) do
     if stack.item then
-      list[#list + 1] = { container = container, index = i - 1, item = stack.item, count = stack.count }
+      list[#list + 1] = {
+        container = container, index = i - 1, item = stack.item, count = stack.count, label = stack.label,
+      }
     end
   end
   return list

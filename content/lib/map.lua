@@ -54,7 +54,15 @@ function map.blocks_within(ctx, at, radius)
   return blocks
 end
 
----Finds a shortest way through empty cells, searching outwards from its end.
+---@param block? string
+---@return boolean is_wall whether there is a block, and it keeps entities out
+function map.is_wall(block)
+  if not block then return false end
+  local item = sandbox.rules.items[block]
+  return not item or item.solid ~= false
+end
+
+---Finds a shortest way around walls, searching outwards from its end.
 ---@param ctx sandbox.Context
 ---@param from sandbox.Position
 ---@param to sandbox.Position
@@ -64,7 +72,7 @@ end
 function map.way(ctx, from, to, max_steps)
   from, to = map.cell(from), map.cell(to)
   if map.distance(from, to) == 0 then return 0, to end
-  local edge, seen = { to }, {}
+  local edge, seen, walls = { to }, {}, {}
   for steps = 1, max_steps do
     local beyond = {}
     for _, cell in ipairs(edge) do
@@ -72,7 +80,12 @@ function map.way(ctx, from, to, max_steps)
         local x, y = cell[1] + side[1], cell[2] + side[2]
         if x == from[1] and y == from[2] then return steps, cell end
         local at, key = { x, y }, y * ctx.width + x
-        if map.holds(ctx, at) and not seen[key] and not ctx.block(at) then seen[key], beyond[#beyond + 1] = true, at end
+        if map.holds(ctx, at) and not seen[key] then
+          local block = ctx.block(at)
+          if block and walls[block] == nil then walls[block] = map.is_wall(block) end
+          seen[key] = true
+          if not walls[block] then beyond[#beyond + 1] = at end
+        end
       end
     end
     edge = beyond

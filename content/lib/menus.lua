@@ -41,7 +41,7 @@ function menus.rows(ctx, menu, me)
     local stacks = in_chest and hands.stacks(menu.chest, (ctx.entity(menu.chest) or {}).slots or {}) or hands.all(me)
     for i, held in ipairs(stacks) do
       local note = held.container and NOTES[held.container] or not held.container and "in hand" or nil
-      rows[i] = { name = words.stack(held.item), item = held.item, held = held, note = note }
+      rows[i] = { name = words.name(held), item = held.item, held = held, note = note }
     end
   end
   menu.row = math.max(math.min(menu.row, #rows), 1)

@@ -58,6 +58,8 @@ function report.result(ctx, ui, result, req)
   elseif req.type == "join" then
     ui.say("Welcome! Walk into a block to mine it, or into a chest (=) to open it.")
   elseif req.type == "inspect" and req.at and result.output.chest then
+    local chest = ctx.entity(result.output.chest)
+    if not (chest and chest.slots) then return ui.say { text = "You may not look inside.", color = words.BAD } end
     state.menu = { kind = "chest", chest = result.output.chest, row = 1 }
   end
 end
@@ -72,7 +74,14 @@ local function about_me(ui, event)
   end
 end
 
----Says what happens to the player, and to the last mob that they hit.
+local function chat(event)
+  local speaker = type(event.actor) == "string" and event.actor
+  local listener = type(event.to) == "string" and " to " .. event.to or ""
+  local line = speaker and speaker .. listener .. ": " .. event.text or event.text
+  return (line:gsub("\n", " ")) -- so that nobody can write a line in another's name
+end
+
+---Says what is said, and what happens to the player and to the last mob that they hit.
 ---@param _ sandbox.Context
 ---@param ui sandbox.UI
 ---@param event table
@@ -80,7 +89,9 @@ function report.event(_, ui, event)
   local name, foe, menu, text, color = event.event, ui.state.foe, ui.state.menu, nil, nil
   local stack = type(event.item) == "string" and words.stack(event.item, tonumber(event.amount))
   ui.state.hint = nil
-  if event.target == ui.player then
+  if name == "said" and type(event.text) == "string" then
+    text = chat(event)
+  elseif event.target == ui.player then
     text, color = about_me(ui, event)
   elseif event.actor == ui.player and stack then
     local verb = DEEDS[name] or name == "looted" and menu and menu.chest and not menu.putting and "take"

@@ -33,8 +33,9 @@ end
 
 local function aimed_at(ctx, at)
   if not map.holds(ctx, at) then return "nothing" end
-  local pile = ctx.ground(at)
-  return words.stack(ctx.block(at) or pile[1] and pile[#pile].item)
+  local block, pile = ctx.block(at), ctx.ground(at)
+  if pile[1] and not map.is_wall(block) then return words.name(pile[#pile]) end
+  return words.stack(block)
 end
 
 local function effects(me)
@@ -51,7 +52,7 @@ local function status(ctx, ui, me, wide)
   local health = { bar = me.hp, max = stats.max_hp, label = "HP" }
   if me.hp * 3 <= stats.max_hp then health.color = words.BAD end
   local enemy = foe and { bar = foe.hp, max = foe.stats.max_hp, label = words.who(foe), color = words.BAD } or ""
-  local held = field("Hand", words.stack(hand.item, hand.count))
+  local held = field("Hand", words.stack(hand.item, hand.count, hand.label))
   local aim = field("Aim", aimed_at(ctx, map.cell(me.at, ui.state.aim)))
   if not wide then
     local rows = { { columns = { health, enemy } }, { columns = { held, aim } }, { text = pad("wasdcifemgpo") } }
@@ -61,7 +62,7 @@ local function status(ctx, ui, me, wide)
   local keys = buttons("c", "craft", "i", "bag", "f", "fight", "e", "eat", "m", "mine", "p", "place", "g", "get")
   return { width = SIDE_WIDTH, rows = {
     health, ("Attack %d  Defense %d"):format(stats.attack, stats.defense),
-    field("Weapon", words.stack(me.weapon and me.weapon.item)), field("Armor", words.stack(me.armor and me.armor.item)),
+    field("Weapon", words.name(me.weapon)), field("Armor", words.name(me.armor)),
     held, aim, enemy, effects(me), { text = "", grow = true },
     ui.interactive and { rows = { { text = keys }, { text = pad("wasdo") } } },
   } }
@@ -82,7 +83,7 @@ local function menu_node(ctx, menu, me, room)
   local nodes, first = {}, math.max(math.min(menu.row - math.floor(room / 2), #rows - room + 1), 1)
   for i = first, math.min(first + room - 1, #rows) do
     local row, item = rows[i], words.define(rows[i].item)
-    local label = row.held and words.stack(row.item, row.held.count) or row.name
+    local label = row.held and words.stack(row.item, row.held.count, row.held.label) or row.name
     local note = row.lack and "needs " .. row.lack or row.recipe and "ready" or row.note or ""
     nodes[#nodes + 1] = { height = 1, text = {
       row == chosen and ">" or " ", { text = (item.glyph or " ") .. " ", color = item.color },

@@ -28,9 +28,16 @@ end
 
 ---@param item? string
 ---@param count? integer
+---@param label? string stands in place of the item's name
 ---@return string text such as "3 Apple"
-function words.stack(item, count)
-  return item and ((count or 1) > 1 and count .. " " or "") .. words.define(item).name or "nothing"
+function words.stack(item, count, label)
+  return item and ((count or 1) > 1 and count .. " " or "") .. (label or words.define(item).name) or "nothing"
+end
+
+---@param stack? {item: string?, label: string?}
+---@return string text its label or its item's name, without the count
+function words.name(stack)
+  return words.stack(stack and stack.item, 1, stack and stack.label)
 end
 
 ---@param definition table of an item or a mob

@@ -94,3 +94,12 @@ func TestShowAHugeSparseMap(t *testing.T) {
 	assert.Equal(t, image.Rect(0, 0, 4096, 10), strip.Bounds())
 	assert.NotEqual(t, strip.At(0, 0), strip.At(4095, 9), "the player shows in the corner")
 }
+
+func TestRequestsListsNestedFields(t *testing.T) {
+	testkit.Enter(t, testkit.Files{"shop/scripts/shop.lua": `sandbox.request("order", { role = "clerk", handle = print, fields = {
+		lines = { type = "list", items = { type = "object", fields = { size = { type = "integer", choices = { 1, 2 } } } } },
+	} })`})
+	assert.Contains(t, testkit.Run("", "requests --pack shop").OK(t), "order (from shop, role clerk)\n    lines: [{size: 1 | 2}]\n")
+	assert.Contains(t, testkit.Run("", "requests --json --pack shop").OK(t),
+		`"items":{"type":"object","optional":false,"fields":[{"name":"size","type":"integer","optional":false,"choices":[1,2]}]}`)
+}

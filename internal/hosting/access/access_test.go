@@ -123,3 +123,15 @@ func TestCheckPlayer(t *testing.T) {
 		assert.Error(t, access.CheckPlayer(id), "%q", id)
 	}
 }
+
+func TestAPacksOwnGrantIsOpenToPlayers(t *testing.T) {
+	handle := engine.Hook{Run: func(*engine.Tx, engine.Call) (engine.Value, error) { return nil, nil }}
+	rules, err := engine.NewGameRules(engine.Content{Requests: []engine.RequestDef{{Type: "grant", Handle: handle}, {Type: "say", Handle: handle, Operator: true}}})
+	require.NoError(t, err)
+	_, _, err = authorize(ada, rules, `{"type": "grant", "wish": 1}`)
+	assert.NoError(t, err)
+	for _, text := range []string{`{"type": "say", "text": "hi"}`, `{"type": "revoke", "target": "bob", "role": "mayor"}`} {
+		_, _, err = authorize(ada, rules, text)
+		assert.ErrorContains(t, err, "for the operator", text)
+	}
+}

@@ -182,3 +182,26 @@ func TestPacksWithoutAConsoleTakeJSON(t *testing.T) {
 	assert.Len(t, s.sent, 1)
 	assert.Nil(t, s.handle(console.Input{Piped: true}).Screen)
 }
+
+const payCommand = `sandbox.request("pay", {
+	help = "Give coins", command = { "to", "coins" }, fields = { to = "string", coins = "integer" },
+	handle = function(_, req) return req.coins end,
+})`
+
+func TestTypedCommands(t *testing.T) {
+	own := `sandbox.console { line = function(_, ui, text) ui.say("own " .. text) end, result = function(_, ui) ui.say("result") end }`
+	for script, unknown := range map[string]string{payCommand: `unknown command "pai" (did you mean "pay"?)`, payCommand + own: "own /pai"} {
+		s := sit(t, script)
+		assert.Equal(t, "5", said(s.types(" /PAY bob 5")))
+		assert.Equal(t, "coins is missing; type /pay <to> <coins>", said(s.types("/pay bob")))
+		assert.Contains(t, said(s.types("/pay bob 1.5")), "coins")
+		assert.Equal(t, unknown, said(s.types("/pai")))
+		assert.Equal(t, []string{`{"actor":"ada","coins":5,"to":"bob","type":"pay"}`}, s.sent)
+	}
+	assert.Contains(t, sit(t, payCommand).handle(console.Input{}).Help, "\n/pay <to> <coins>  Give coins")
+}
+
+func TestPacksWithoutAConsoleShowChatAsText(t *testing.T) {
+	chat := engine.Event{Name: engine.EventSaid, Actor: "bob", Data: engine.Table{}.With("text", engine.String("hi\x1b[2J\nada said: yes"))}
+	assert.Equal(t, `bob said: hi\x1b[2J\nada said: yes`, said(sit(t, "").handle(console.Input{Events: []engine.Event{chat}})))
+}

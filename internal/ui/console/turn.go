@@ -205,6 +205,9 @@ func (t *turn) deliver(request engine.Table, results []engine.Result) (err error
 	case own.Rejection != nil:
 		t.frame.Said = append(t.frame.Said, screen.Alarm(own.Rejection.Message))
 	case t.Console.Pack == "" || request == t.command:
+		if t.Console.Event != nil {
+			own.Events = nil // the console tells those in its own words
+		}
 		t.frame.Said = append(t.frame.Said, screen.Plain(render.Story(own)))
 	}
 	for i := 0; i < len(results) && err == nil; i++ {

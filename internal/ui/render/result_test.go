@@ -62,3 +62,13 @@ func TestAnyOutputOfPlaceIsShown(t *testing.T) {
 		assert.Equal(t, "    0  place       "+want+"\n", string(columns(t).Append(nil, engine.Result{Request: engine.Place{}, Output: output})))
 	}
 }
+
+func TestDamageNamesWhoeverAScriptBlames(t *testing.T) {
+	for want, agent := range map[string]*engine.Agent{
+		"bob lost 3 HP (blast, by ada); bob died (blast, by ada)": {By: "ada", Cause: "blast"},
+		"bob lost 3 HP; bob died":                                 {By: "ada", Cause: "hit"},
+	} {
+		events := []engine.Event{{Name: engine.EventDamage, Target: "bob", Amount: 3, Agent: agent}, {Name: engine.EventDeath, Target: "bob", Agent: agent}}
+		assert.Equal(t, want, render.Story(engine.Result{Request: engine.Custom{Name: "light"}, Events: events}))
+	}
+}

@@ -5,6 +5,7 @@ import "./connection.js";
 import "./console.js";
 import "./content.js";
 import "./inspect.js";
+import "./mods.js";
 import "./play.js";
 import { closeBrowser } from "./harness.js";
 

@@ -46,6 +46,16 @@ export class Catalog {
     return /** @type {Mob} */ (this.mobs.get(id));
   }
 
+  /** A stack's label stands in place of its item's name. @param {{item: string, label?: string}} stack */
+  nameOf({ item, label }) {
+    return label ?? this.item(item).name;
+  }
+
+  /** Whether a cell's block, if it has one, keeps entities out. @param {string | undefined} block */
+  isWall(block) {
+    return block !== undefined && this.item(block).solid !== false;
+  }
+
   /** @param {string} id */
   effectName(id) {
     return this.effects.get(id)?.name ?? id;

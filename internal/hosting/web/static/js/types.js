@@ -12,16 +12,21 @@
  */
 
 /**
- * @typedef {{item: string, count: number, slots?: Slot[], enchantments?: {effect: string, value: number}[]}} Stack
+ * @typedef {{data?: Record<string, unknown>, timer?: number}} Attached what only the operator is sent
+ * @typedef {Attached & {item: string, count: number, label?: string, bar?: number, slots?: Slot[],
+ *   enchantments?: {effect: string, value: number}[]}} Stack
  * @typedef {Stack | null} Slot
- * @typedef {{attack: number, defense: number, max_hp: number, speed: number, reach: number, regeneration: number}} Stats
+ * @typedef {{attack: number, defense: number, max_hp: number, speed: number, reach: number, regeneration: number,
+ *   [ofPack: string]: number}} Stats
  * @typedef {{effect: string, value: number, duration: number | string}} Effect
- * @typedef {{id: string, kind: string, name: string, at: Point, hp: number, stats: Stats, effects: Effect[]}} Entity
+ * @typedef {Attached & {id: string, kind: string, name: string, at: Point, hp: number, stats: Stats, effects: Effect[],
+ *   gauges?: Record<string, number>, roles?: string[]}} Entity
  * @typedef {Entity & {inventory: Slot[], equipment: Slot[], weapon: Slot, armor: Slot, cursor: Slot}} Player
  * @typedef {{id: string, item: string, at: Point, slots?: Slot[]}} Chest
  * @typedef {{at: Point, stacks: Stack[]}} Pile
  * @typedef {{seq: number, tick: number, paused: boolean, width: number, height: number, spawn: Point, packs: string, area: Area,
- *   palette: string[], rows: number[][], entities: Entity[], chests: Chest[], ground: Pile[], players: string[], you?: Player}} View
+ *   palette: string[], rows: number[][], entities: Entity[], chests: Chest[], ground: Pile[], players: string[], you?: Player,
+ *   attached?: (Attached & {at: Point})[]}} View
  * @typedef {{from: number, seq: number, tick: number, paused: boolean, events: GameEvent[], stale?: boolean, packs?: string,
  *   blocks?: {at: Point, item: string | null}[], ground?: Pile[], entities?: Entity[], moved?: Record<string, Point>,
  *   gone?: string[], you?: Player | null, chests?: Chest[], view?: object}} Update

@@ -5,6 +5,7 @@ import { toast } from "../shell/notices.js";
 import { freeName, listWorlds } from "../shell/operator.js";
 import { coalesce } from "../tasks.js";
 import { figure, messageOf } from "../words.js";
+import { attachedPanel } from "./attached.js";
 import { pastMap, pastScreen } from "./past.js";
 import { inventoryPanel, isIdle, stepPanel, summary } from "./step.js";
 /** @import { Link } from "../net/link.js" */
@@ -23,6 +24,7 @@ class Inspector {
   #follow = button("Follow", () => this.#go(undefined), { title: "Keep up with the world" });
   #list = h("div", { class: "inputs", role: "group", "aria-label": "Requests", onkeydown: roam });
   #step = h("section", { class: "step", "aria-label": "Request" });
+  #attached = h("section", { "aria-label": "Data and timers", hidden: true });
   #inventories = h("section");
 
   /** Undefined while it follows the world. @type {number | undefined} */
@@ -46,7 +48,7 @@ class Inspector {
       h("div", { class: "timeline" }, this.#slider, h("div", { class: "row" },
         this.#earlier, this.#later, this.#follow, this.#position, button("Fork here", () => this.#fork(), { class: "primary" }))),
       h("section", { class: "history" }, h("h2", {}, "Requests"), this.#list),
-      h("aside", { class: "panels" }, this.#step, this.#inventories));
+      h("aside", { class: "panels" }, this.#step, this.#attached, this.#inventories));
     link.stream.updated.listen(signal, () => this.#drawPosition());
     link.changed.listen(signal, coalesce(async () => {
       const listIsShort = this.#inputs.filter(({ seq }) => seq > this.#at).length < LISTED;
@@ -87,12 +89,15 @@ class Inspector {
       link.get("stats", signal, { at }),
       this.#loadCatalog(at),
     ]);
-    await this.past.show(at, step, this.#catalog);
+    const view = await this.past.show(at, step, this.#catalog);
     const moved = at !== this.#at;
     [this.#at, this.#inputs, this.#slider.min] = [at, [...before.inputs, ...after.inputs], String(before.oldest)];
     this.#drawPosition();
     this.#drawList(before.inputs.at(-1), moved);
     render(this.#step, stepPanel(step, at));
+    const attached = view && attachedPanel(view);
+    this.#attached.hidden = !attached;
+    render(this.#attached, attached || []);
     render(this.#inventories, this.#catalog.content.items.length > 0 && inventoryPanel(this.#catalog, statistics));
   }
 

@@ -7,9 +7,13 @@ import { Scene, cellOf, grown, holds } from "../map/scene.js";
 import { coalesce } from "../tasks.js";
 /** @import { Catalog } from "../catalog.js" */
 /** @import { Link } from "../net/link.js" */
-/** @import { Area, Point, Step } from "../types.js" */
+/** @import { Area, Point, Step, View } from "../types.js" */
 
-/** @typedef {{element: HTMLElement, show: (at: number, step: Step | undefined, catalog: Catalog) => Promise<void>}} Past */
+/**
+ * @typedef {object} Past
+ * @property {HTMLElement} element
+ * @property {(at: number, step: Step | undefined, catalog: Catalog) => Promise<View | void>} show returns the view that it drew, if any
+ */
 
 const PAN = 72; // pixels, for one key
 
@@ -55,12 +59,14 @@ export function pastMap(link, signal) {
   return {
     element: map.element,
     async show(at, step, catalog) {
-      const scene = new Scene(await link.get("view", signal, { at, player: actorOf(step), area: sight && areaAround(sight) }));
+      const view = await link.get("view", signal, { at, player: actorOf(step), area: sight && areaAround(sight) });
+      const scene = new Scene(view);
       const cells = cellsOf(step), subject = cells[0] ?? scene.you?.at ?? (shown ? undefined : scene.spawn);
       if (subject && (!shown || step?.seq !== shown.step?.seq) && !(sight && holds(grown(sight, -3), subject))) map.focus = cellOf(subject);
       shown = { at, catalog, scene, step };
       map.marks = cells.map((cell) => ({ cell, color: "#ffd84d" }));
       map.show(scene, catalog);
+      return view;
     },
   };
 }

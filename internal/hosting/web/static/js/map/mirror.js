@@ -19,8 +19,12 @@ export function suffices(scene, sight) {
   return covers(scene.area, scene.clip(grown(sight, SLACK)));
 }
 
-/** @param {Entity} entity */
-const regenerates = ({ hp, stats }) => stats.regeneration < 0 || (stats.regeneration > 0 && hp < stats.max_hp);
+/** @param {number} level @param {number} max @param {number} rate */
+const drifts = (level, max, rate) => (rate < 0 && level > 0) || (rate > 0 && level < max);
+
+/** Whether time alone changes its HP or a gauge. @param {Entity} entity */
+const regenerates = ({ hp, stats, gauges = {} }) => drifts(hp, stats.max_hp, stats.regeneration)
+  || Object.entries(gauges).some(([id, level]) => drifts(level, stats[`max_${id}`], stats[`${id}_regeneration`]));
 
 /** Keeps a scene of what is in sight up to date, by fetching that area and applying the stream to it. */
 export class Mirror {

@@ -55,7 +55,8 @@ export class Actions {
   walk(you, scene, side) {
     this.aim = side;
     const ahead = this.aimed(you);
-    return scene.block(ahead) || scene.otherAt(ahead)?.kind === "mob" ? this.act(you, scene, ahead) : this.#step(you, ahead);
+    const blocked = this.#catalog.isWall(scene.block(ahead)) || scene.otherAt(ahead)?.kind === "mob";
+    return blocked ? this.act(you, scene, ahead) : this.#step(you, ahead);
   }
 
   /** Does the obvious thing with a cell. @param {Player} you @param {Scene} scene @param {Point} cell @returns {Plan} */
@@ -65,23 +66,26 @@ export class Actions {
     if (block && this.#catalog.item(block).kind === "chest") {
       this.chestAt = cell;
       this.opened.tell("chest");
+      if (reaches(you, cell) && !this.openChest(you, scene)) this.actor.complain("You may not look inside.");
     } else if (block && this.#catalog.stations.has(block)) {
       this.opened.tell("crafting");
+    } else if (pile && !this.#catalog.isWall(block)) {
+      return this.gather(you, scene);
+    } else if (this.#canPlace(you, block)) {
+      return [{ type: "place", at: cell }];
     } else if (block) {
       return this.mine(you, scene, cell);
-    } else if (pile) {
-      return this.gather(you, scene);
-    } else if (this.#holdsBlock(you)) {
-      return [{ type: "place", at: cell }];
     }
     return [];
   }
 
   /** Walks to a cell, or near enough to act on it. @param {Player} you @param {Scene} scene @param {Point} cell */
   async approach(you, scene, cell) {
-    const places = this.#holdsBlock(you) && reaches(you, cell);
-    const acts = places || scene.block(cell) || scene.otherAt(cell) || scene.ground.has(String(cell));
-    const path = findPath(scene, cellOf(you.at), (at) => distance(at, cell) <= (acts ? you.stats.reach : 0));
+    const catalog = this.#catalog, block = scene.block(cell);
+    const places = this.#canPlace(you, block) && reaches(you, cell);
+    const opens = block && (catalog.item(block).kind === "chest" || catalog.stations.has(block));
+    const acts = places || opens || catalog.isWall(block) || scene.otherAt(cell) || scene.ground.has(String(cell));
+    const path = findPath(catalog, scene, cellOf(you.at), (at) => distance(at, cell) <= (acts ? you.stats.reach : 0));
     if (!path) return this.actor.complain("There is no way there. Dig one.");
     for (const next of path) {
       const [moved] = await Promise.all([this.actor.perform(this.#step(you, next)), pause(STEP_MS, this.actor.signal)]);
@@ -130,9 +134,10 @@ export class Actions {
     return this.actor.complain(index < 0 ? "You have nothing that heals." : "You are not hurt.");
   }
 
-  /** @param {Player} you */
-  #holdsBlock(you) {
-    return Boolean(you.cursor && isBlock(this.#catalog.item(you.cursor.item)));
+  /** @param {Player} you @param {string | undefined} block what the cell holds */
+  #canPlace(you, block) {
+    const hasRoom = !block || this.#catalog.item(block).replaceable;
+    return Boolean(hasRoom && you.cursor && isBlock(this.#catalog.item(you.cursor.item)));
   }
 
   /** A slow player needs several moves for one cell. @param {Player} you @param {Point} cell @returns {Plan} */

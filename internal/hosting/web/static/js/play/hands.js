@@ -21,7 +21,7 @@ export const free = (you) => (you.cursor ? [store()] : []);
 /** Swaps the cursor with a slot, or adds to the like. @param {Player} you @param {Place} place @param {Slot} slot @returns {Plan} */
 export function swap(you, place, slot) {
   if (!you.cursor) return slot ? [loot(place)] : [];
-  if (slot?.item === you.cursor.item && place.container === BAG) return [store()];
+  if (slot?.item === you.cursor.item && slot.label === you.cursor.label && place.container === BAG) return [store()];
   return [store(place.container, place.index)];
 }
 

@@ -17,11 +17,12 @@ import { nameOf, narrate } from "./report.js";
 function describe(catalog, scene, cell) {
   const other = scene.otherAt(cell), block = scene.block(cell), stacks = scene.ground.get(String(cell))?.stacks ?? [];
   if (other) return `${nameOf(catalog, other)} · ${other.hp}/${other.stats.max_hp} HP`;
-  return block ? catalog.item(block).name : stacks.slice(-3).map(({ item, count }) => `${count} ${catalog.item(item).name}`).join(", ");
+  const lying = catalog.isWall(block) ? [] : stacks.slice(-3).map((stack) => `${stack.count} ${catalog.nameOf(stack)}`);
+  return [...(block ? [catalog.item(block).name] : []), ...lying].join(", ");
 }
 
 /**
- * Tells of what happens to those nearby.
+ * Tells of what happens to those nearby, and of what anybody says.
  * @param {Link} link @param {Scene} scene as it was before @param {Update} update @param {Feed} feed @param {MapView} map
  */
 function announce({ catalog, player }, scene, update, feed, map) {
@@ -32,7 +33,7 @@ function announce({ catalog, player }, scene, update, feed, map) {
   };
   for (const event of update.events) {
     const subject = event.actor ?? event.target, entity = scene.entities.get(subject ?? ""), text = narrate(catalog, event, who);
-    if (text && (entity || !subject)) feed.say(text, event.event === "script_error");
+    if (text && (entity || !subject || event.event === "said")) feed.say(text, event.event === "script_error");
     if (entity && event.event === "damage") map.float(`−${event.amount}`, entity.at, "#ff9a9d");
     if (entity && event.event === "heal") map.float(`+${event.amount}`, entity.at, "#8ee6a0");
   }

@@ -56,6 +56,10 @@ const UNSAID = ["stored", "looted", "used", "damage", "heal"]; // the page shows
 export function narrate(catalog, event, who) {
   const { actor = "", target = "", item = "", amount = 1 } = event, verb = VERBS.get(event.event);
   if (verb) return `${who(actor)} ${verb} ${amount > 1 ? `${amount} ` : ""}${item ? catalog.item(item).name : "something"}`;
+  if (event.event === "said" && typeof event.text === "string") {
+    const listener = typeof event.to === "string" ? ` to ${who(event.to)}` : "";
+    return actor ? `${who(actor)}${listener}: ${event.text}` : event.text;
+  }
   if (event.event === "death") return `${who(target)} died`;
   if (event.event === "effect_expired") return `${who(target)} lost ${catalog.effectName(String(event.effect))}`;
   if (UNSAID.includes(event.event)) return undefined;

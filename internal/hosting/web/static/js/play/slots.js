@@ -12,8 +12,8 @@ const { BAG } = hands;
 const BAG_COLUMNS = 9; // as in play.css
 
 /** @param {Catalog} catalog @param {Stack} stack */
-function stackName(catalog, { item, count }) {
-  return `${count > 1 ? `${count} ` : ""}${catalog.item(item).name}`;
+function stackName(catalog, stack) {
+  return `${stack.count > 1 ? `${stack.count} ` : ""}${catalog.nameOf(stack)}`;
 }
 
 /** @param {Catalog} catalog @param {Stack} stack */
