@@ -108,32 +108,6 @@ func censorSlots(slots engine.Table, stackFields []string) engine.Table {
 	return slots
 }
 
-// Unsealed returns a table without the seals in it. A stack that a script has read carries other packs' data under
-// a seal, which JSON leaves out but [engine.Table.MarshalBinary] does not.
-func Unsealed(t engine.Table) engine.Table {
-	if t.IsSealed() {
-		var open engine.Table
-		if t.IsObject() {
-			open = open.AsObject()
-		}
-		for key, value := range t.All() {
-			open = open.Set(key, value)
-		}
-		t = open
-	}
-	for key, value := range t.All() {
-		inner, isTable := value.(engine.Table)
-		if !isTable {
-			continue
-		}
-		open := Unsealed(inner)
-		if open != inner {
-			t = t.Set(key, open)
-		}
-	}
-	return t
-}
-
 // Result returns what the caller may see of the result of their own request, or of a follow-up of it.
 // The world is the one just after.
 func (c Caller) Result(world engine.WorldState, r engine.Result) engine.Result {

@@ -129,7 +129,7 @@ func (m keepsake) encode() ([]byte, error) {
 	for _, seq := range own {
 		b = binary.AppendUvarint(b, seq)
 	}
-	state, err := access.Unsealed(m.state).MarshalBinary()
+	state, err := m.state.MarshalBinary()
 	return append(b, state...), err
 }
 

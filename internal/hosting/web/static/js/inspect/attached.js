@@ -9,12 +9,12 @@ const HOLDERS = ["cursor", "weapon", "armor", "equipment", "inventory", "slots",
 
 /**
  * Yields a thing, if anything is attached to it, and then the stacks in it likewise. Paths are as in the table of changes.
- * @param {string} name @param {Attached} thing @returns {Generator<[string, Attached]>}
+ * @param {string} name @param {Attached & {at?: unknown}} thing @returns {Generator<[string, Attached]>}
  */
 function* attachedIn(name, thing) {
   if (thing.data || thing.timer) yield [name, thing];
   for (const holder of HOLDERS) {
-    const held = /** @type {Record<string, Attached | (Attached | null)[] | null>} */ (thing)[holder];
+    const held = /** @type {Record<string, Attached | (Attached | null)[] | null>} */ (/** @type {unknown} */ (thing))[holder];
     if (!Array.isArray(held)) {
       if (held) yield* attachedIn(`${name} ${holder}`, held);
       continue;
