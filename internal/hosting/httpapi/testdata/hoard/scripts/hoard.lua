@@ -21,7 +21,8 @@ end
 
 sandbox.request("treasure", function(ctx, req)
   local gem = marked { item = "gem", label = "Star", bar = 0.5 }
-  ctx.give({ req.actor, "cursor" }, marked { item = "crate", slots = { marked { item = "crate", slots = { gem } }, gem } })
+  local inner = marked { item = "crate", slots = { gem } }
+  ctx.give({ req.actor, "cursor" }, marked { item = "crate", slots = { inner, gem } })
   ctx.give(req.actor, gem)
 end)
 
