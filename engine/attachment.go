@@ -3,10 +3,11 @@ package engine
 // packData is the tables that packs keep on one entity, block or stack, by pack. None of them is empty.
 type packData struct{ byPack Table }
 
-func (d packData) isEmpty() bool { return d.byPack.Size() == 0 }
+func (d packData) isEmpty() bool { return d.byPack.strings.Len() == 0 }
 
 func (d packData) of(pack string) Table {
-	table, _ := d.byPack.Field(pack).(Table)
+	value, _ := d.byPack.strings.Get(pack)
+	table, _ := value.(Table)
 	return table
 }
 
@@ -56,9 +57,9 @@ type attachment struct {
 	due  int64 // the tick of the timer, or 0
 }
 
-func (a attachment) isEmpty() bool { return a.due == 0 && a.data.isEmpty() }
+func (a *attachment) isEmpty() bool { return a.due == 0 && a.data.byPack.strings.Len() == 0 }
 
-func (a attachment) bytes() int64 {
+func (a *attachment) bytes() int64 {
 	bytes := a.data.byPack.memory()
 	if a.due != 0 {
 		bytes += timerBytes
@@ -66,7 +67,7 @@ func (a attachment) bytes() int64 {
 	return bytes
 }
 
-func (a attachment) appendDigest(b []byte) []byte {
+func (a *attachment) appendDigest(b []byte) []byte {
 	return a.data.byPack.appendDigest(appendInts(b, a.due))
 }
 
@@ -75,7 +76,9 @@ type savedAttachment struct {
 	Timer int64      `json:"timer,omitzero"`
 }
 
-func (a attachment) saved() savedAttachment { return savedAttachment{savedTable{a.data.byPack}, a.due} }
+func (a *attachment) saved() savedAttachment {
+	return savedAttachment{savedTable{a.data.byPack}, a.due}
+}
 
 func (l *loader) attachment(s savedAttachment) attachment {
 	data, err := newPackData(s.Data.Table)
@@ -85,24 +88,33 @@ func (l *loader) attachment(s savedAttachment) attachment {
 }
 
 // attachmentAt returns what is attached to the block in a cell.
-func (w *WorldState) attachmentAt(key cellKey) attachment {
-	a, _ := w.attachments.Get(key)
-	return orZero(a)
+func (w *WorldState) attachmentAt(key cellKey) attachment { return *w.attached(key) }
+
+// attached is attachmentAt without a copy, which must not be written.
+func (w *WorldState) attached(key cellKey) *attachment {
+	if a, found := w.attachments.Get(key); found {
+		return a
+	}
+	return &noExtras.attachment
 }
 
 // attach replaces what is attached to a block. It must be cleared before the block leaves its cell, and set after it has come.
 func (w *WorldState) attach(key cellKey, block Item, a attachment) {
-	old := w.attachmentAt(key)
-	if a == old {
-		return
+	old := w.attached(key)
+	if a != *old {
+		w.reattach(key, block, old, new(a))
 	}
+}
+
+// reattach is attach for a caller who has the old attachment. It takes the new one.
+func (w *WorldState) reattach(key cellKey, block Item, old, a *attachment) {
 	w.attachmentBytes += bytesOnBlock(a) - bytesOnBlock(old)
 	if a.isEmpty() {
 		w.attachments = w.attachments.Delete(key)
 	} else {
-		w.attachments = w.attachments.Set(key, new(a))
+		w.attachments = w.attachments.Set(key, a)
 	}
-	if block.Kind() != KindUnknown {
+	if old.due != a.due && block.Kind() != KindUnknown {
 		w.blockTimers = w.blockTimers.moved(&block.def.OnTimer, uint64(key), old.due, a.due)
 	}
 }

@@ -71,13 +71,16 @@ func (q *queue) settle(tx *Tx, enqueued int) {
 // spent returns the current account. The pointer is good until another account is used.
 func (tx *Tx) spent() *account { return tx.accountOf(tx.account) }
 
-func (tx *Tx) accountOf(name string) *account {
-	i := slices.IndexFunc(tx.accounts, func(a account) bool { return a.Name == name })
-	if i < 0 {
-		i = len(tx.accounts)
-		tx.accounts = append(tx.accounts, account{Name: name})
+func (tx *Tx) accountOf(name string) *account { return findAccount(&tx.accounts, name) }
+
+func findAccount(accounts *[]account, name string) *account {
+	for i := range *accounts {
+		if a := &(*accounts)[i]; a.Name == name {
+			return a
+		}
 	}
-	return &tx.accounts[i]
+	*accounts = append(*accounts, account{Name: name})
+	return &(*accounts)[len(*accounts)-1]
 }
 
 // stepsOf opens no account, since a ledger's accounts are part of the state.
@@ -142,13 +145,9 @@ func (tx *Tx) checkBudget() error {
 
 // noteSpender records what a pack's hook took of the request's account.
 func (tx *Tx) noteSpender(pack string, used Budget) {
-	i := slices.IndexFunc(tx.spenders, func(a account) bool { return a.Name == pack })
-	if i < 0 {
-		i = len(tx.spenders)
-		tx.spenders = append(tx.spenders, account{Name: pack})
-	}
-	tx.spenders[i].Steps += used.Steps
-	tx.spenders[i].Memory += used.Memory
+	spender := findAccount(&tx.spenders, pack)
+	spender.Steps += used.Steps
+	spender.Memory += used.Memory
 }
 
 // blameSpender adds to a limit's message whose budget is spent, and who took it, since the hook that

@@ -45,11 +45,15 @@ func (r *recentTexts) text(bytes []byte) string {
 	return r[hash]
 }
 
-func (c *codec) encodeText(name, text string) Value {
+func (c *codec) checkText(name, text string) {
 	if !utf8.ValidString(text) {
 		c.refuse("%s is not UTF-8 text", name)
 	}
 	c.bytes += int64(len(text))
+}
+
+func (c *codec) encodeText(name, text string) Value {
+	c.checkText(name, text)
 	if c.purpose == checking {
 		return nil
 	}

@@ -39,7 +39,7 @@ func (tx *Tx) DamageBy(id string, amount int, agent Agent) (killed bool, err err
 	if err != nil {
 		return false, err
 	}
-	e, err := tx.world.entity(id)
+	e, err := tx.entity(id)
 	if err != nil || e.frozen() {
 		return false, err
 	}

@@ -124,6 +124,9 @@ func (l *LazyEntity) Field(name string) Value {
 	return nil
 }
 
+// ID returns the field "id".
+func (l *LazyEntity) ID() string { return l.entity.profile.id }
+
 // Position returns the field "at".
 func (l *LazyEntity) Position() Position { return l.entity.at }
 

@@ -187,10 +187,28 @@ func (w *WorldState) keepAbsent(player *Entity) {
 	w.names.add(player.profile)
 }
 
+// entity is WorldState.entity, but spares the search by ID for the entity that the running hook is about.
+func (tx *Tx) entity(id string) (*Entity, error) {
+	if w := &tx.world; tx.subject.arrival != 0 && tx.subject.id == id {
+		if stored, there := w.entities.byArrival.Get(tx.subject.arrival); there {
+			e := new(*stored)
+			e.catchUp(w.tick)
+			return e, nil
+		}
+	}
+	return tx.world.entity(id)
+}
+
+// A subject is the entity that a hook is about. Its arrival is 0 if there is none.
+type subject struct {
+	id      string
+	arrival arrival
+}
+
 // change applies fn to a copy of an entity and stores it. It passes over the dead and the inert, so
 // that a hook on a killing blow or over an area need not check.
 func (tx *Tx) change(id string, fn func(*Entity) error) error {
-	e, err := tx.world.entity(id)
+	e, err := tx.entity(id)
 	if err != nil || e.frozen() {
 		return err
 	}

@@ -32,11 +32,10 @@ func (tx *Tx) callAs(hook *Hook, call *Call, readOnly bool) (Value, error) {
 	tx.spent().Steps += hookSteps
 	left := tx.left()
 	granted := Budget{min(left.Steps, tx.limit.Steps), min(left.Memory, tx.limit.Memory)}
-	if call.Request != nil {
-		call.Request = ownCopy(call.Request)
-	}
+	call.Request = unshared(call.Request)
 	tx.lent = true
 	tx.budget = granted
+	tx.subject = subject{call.target(), call.Entity.entry.arrival}
 	output, used, err := tx.enter(frame{pack: hook.Pack, depth: 1, readOnly: readOnly}, hook, call)
 	tx.watched = false
 	tx.notices = nil
@@ -159,6 +158,9 @@ func (tx *Tx) reportAlone(target string, failure *Rejection, left allowance) {
 // The error is a [*Rejection].
 func (w WorldState) Consult(hook Hook, call Call, budget Budget) (Value, error) {
 	tx := w.consultation(budget)
+	if call.Request != nil {
+		call.Request = ownCopy(call.Request)
+	}
 	output, err := tx.call(hook, call)
 	if err != nil {
 		return nil, asRejection(err)

@@ -140,9 +140,9 @@ func (w *WorldState) checkTicks(ticks int64) error {
 func (tx *Tx) putTimer(owner Owner, due int64) {
 	w := &tx.world
 	if owner.kind == aBlock {
-		a := w.attachmentAt(owner.cell)
-		a.due = due
-		w.attach(owner.cell, w.blocks.at(owner.cell.cell()), a)
+		if old := w.attached(owner.cell); old.due != due {
+			w.reattach(owner.cell, w.blocks.at(owner.cell.cell()), old, &attachment{old.data, due})
+		}
 		return
 	}
 	mob := w.entities.copyAt(w.holderOf(owner.id).arrival, w.tick)

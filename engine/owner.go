@@ -65,7 +65,7 @@ func (tx *Tx) OwnerByID(id string) (Owner, bool) {
 // OwnerAt returns the block at a position, and whether there is one.
 func (tx *Tx) OwnerAt(at Position) (Owner, bool) {
 	tx.watched = true
-	_, filled := tx.world.BlockAt(at)
+	filled := tx.world.config.contains(at) && !tx.world.blocks.isEmpty(at.Cell())
 	return Owner{kind: aBlock, cell: at.Cell().key()}, filled
 }
 
@@ -95,7 +95,7 @@ func (tx *Tx) DataOf(owner Owner) Table {
 		}
 		return Table{}
 	case aBlock:
-		return w.attachmentAt(owner.cell).data.of(tx.frame.pack)
+		return w.attached(owner.cell).data.of(tx.frame.pack)
 	default:
 		b, _ := w.boxOf(owner)
 		stack, _ := b.all.Slot(owner.index)
@@ -136,9 +136,8 @@ func (tx *Tx) putData(owner Owner, data Table) (found bool) {
 	case aBlock:
 		block := w.blocks.at(owner.cell.cell())
 		if block != (Item{}) {
-			a := w.attachmentAt(owner.cell)
-			a.data = a.data.with(pack, data)
-			w.attach(owner.cell, block, a)
+			old := w.attached(owner.cell)
+			w.reattach(owner.cell, block, old, &attachment{old.data.with(pack, data), old.due})
 		}
 		return block != Item{}
 	default:

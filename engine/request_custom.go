@@ -16,7 +16,7 @@ type Custom struct {
 func (r Custom) Type() string { return r.Name }
 
 func (r Custom) fields(c *codec) Request {
-	c.encodeText("type", r.Name)
+	c.checkText("type", r.Name)
 	if err := r.Fields.checkSavable(); err != nil {
 		c.refuse("%v", err)
 	}
@@ -46,6 +46,8 @@ type RequestDef struct {
 	Role string // that the request's actor must have, if it names one, whoever sends it
 	// Command, if given, lets a player type the request as "/type value …", with the values of these fields in order.
 	Command Optional[[]string]
+
+	all []FieldDef // what allFields returned, once the rules have the definition
 }
 
 // The types that the engine relies on, and "create", which is how packs name [PackDef.Create].
@@ -61,6 +63,7 @@ func (r *GameRules) Request(name string) (RequestDef, bool) {
 }
 
 func (d RequestDef) clone() RequestDef {
+	d.all = nil
 	d.Fields.value = cloneFields(d.Fields.value)
 	d.Command.value = slices.Clone(d.Command.value)
 	return d
@@ -86,7 +89,9 @@ func (r *GameRules) addRequest(def RequestDef, report reporter) {
 	if replaced := builtInDefs[key]; firstBuiltIn[key] != nil && replaced.Operator && !def.OpensBuiltIn {
 		def.Operator = true
 	}
-	r.requests[key] = new(def.clone())
+	def = def.clone()
+	def.all = def.allFields()
+	r.requests[key] = &def
 }
 
 // conform returns a request as the rules define its type. It differs if the request was written in Go,

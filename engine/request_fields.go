@@ -159,7 +159,8 @@ func (d *RequestDef) fits(request Custom) bool {
 		return true
 	}
 	found := 0
-	for _, field := range d.allFields() {
+	for i := range d.all {
+		field := &d.all[i]
 		switch value := request.Fields.Field(field.Name); {
 		case value != nil && field.holds(value):
 			found++
@@ -171,12 +172,15 @@ func (d *RequestDef) fits(request Custom) bool {
 }
 
 func (f FieldDef) offers(value Value) bool {
+	if f.Choices.Size() == 0 {
+		return true
+	}
 	for _, choice := range f.Choices.All() {
 		if choice == value {
 			return true
 		}
 	}
-	return f.Choices.Size() == 0
+	return false
 }
 
 // holds reports whether decode is sure to return the value as it is.
@@ -224,20 +228,18 @@ func (r blankCustom) fields(c *codec) Request {
 		r.Fields = c.takeRest()
 		return r.Custom
 	}
-	r.Fields = c.takeDeclared(r.def.allFields())
+	r.Fields = c.takeDeclared(r.def.all)
 	return r.Custom
 }
 
 func (c *codec) takeDeclared(fields []FieldDef) (taken Table) {
-	for _, field := range fields {
-		var value Optional[Value]
-		f := (format[Value]{decode: field.decode})
-		if field.Optional {
-			optional(c, field.Name, &value, f)
-		} else {
-			required(c, field.Name, &value.value, f)
+	for i := range fields {
+		field := &fields[i]
+		if raw := c.take(field.Name); raw.Exists() {
+			taken = taken.With(field.Name, field.decode(c, field.Name, raw))
+		} else if !field.Optional && c.object.missing == "" {
+			c.object.missing = field.Name
 		}
-		taken = taken.With(field.Name, value.value)
 	}
 	return taken
 }

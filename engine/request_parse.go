@@ -104,6 +104,9 @@ func (r *GameRules) blankRequest(name []byte) (Request, bool) {
 // RequestTable returns a request as a table with its "type", in the shape that
 // [GameRules.ParseRequest] reads. Optional fields that were not given are left out.
 func RequestTable(request Request) Table {
+	if custom, ok := request.(Custom); ok {
+		return custom.Fields.With("type", String(custom.Name))
+	}
 	request = ownCopy(request)
 	return requestFields(request).With("type", String(request.Type()))
 }

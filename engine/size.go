@@ -125,7 +125,7 @@ func (c *PlacedChest) bytes() int64 {
 	return chestBytes + int64(len(c.ID)) + slotsBytes(c.Contents.slots)
 }
 
-func bytesOnBlock(a attachment) int64 {
+func bytesOnBlock(a *attachment) int64 {
 	if a.isEmpty() {
 		return 0
 	}

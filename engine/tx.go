@@ -22,6 +22,7 @@ type Tx struct {
 	frame       frame
 	budget      Budget
 	brokenGuard *Rejection // the first guard that failed inside a hook
+	subject     subject    // of the outermost
 	watched     bool       // some hook holds an Owner
 	timed       Owner      // whose timer is running, wherever it moves; zero once it is gone
 	tending     string     // the chest whose OnChange is running

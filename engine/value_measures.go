@@ -66,6 +66,11 @@ func (t Table) checkSavable() error {
 
 // replace accounts for one entry's change of value. Nil is absence.
 func (m *measures) replace(keyBytes int, old, value Value) {
+	if was, ok := old.(Number); ok && finite(float64(was)) {
+		if is, ok := value.(Number); ok && finite(float64(is)) {
+			return // the commonest change, and one that alters no measure
+		}
+	}
 	oldBytes, oldDepth := measureEntry(keyBytes, old)
 	bytes, depth := measureEntry(keyBytes, value)
 	m.bytes += bytes - oldBytes

@@ -128,7 +128,7 @@ func (o options) text(name string) string {
 
 // idOf returns the ID in a description, or nil.
 func idOf(t *vm.Thread, described *lua.LTable) lua.LValue {
-	if id, ok := t.Field(described, lua.LString("id")).(lua.LString); ok {
+	if id := t.Field(described, lua.LString("id")); id.Type() == lua.LTString {
 		return id
 	}
 	return nil

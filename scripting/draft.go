@@ -176,14 +176,19 @@ func (d *draft) Set(luaKey, luaValue lua.LValue) {
 	d.checkWritable()
 	d.thread.Charge(entrySteps, entryBytes)
 	c := copier{thread: d.thread, what: d.manner.name, stored: true}
-	key := c.key(luaKey)
 	table, isTable := luaValue.(*lua.LTable)
 	if !isTable {
-		d.table = d.table.Set(key, c.copy(luaValue, 1))
+		if name, named := luaKey.(lua.LString); named && !d.thread.HasSliced() { // spares the key an allocation
+			chargeKey(d.thread, luaKey)
+			d.table = d.table.With(string(name), c.copy(luaValue, 1))
+		} else {
+			d.table = d.table.Set(c.key(luaKey), c.copy(luaValue, 1))
+		}
 		d.setChild(luaKey, nil)
 		d.noteChange()
 		return
 	}
+	key := c.key(luaKey)
 	adopted := adopt(c, table, d.manner.within())
 	if adopted == d.child(luaKey) {
 		return

@@ -48,6 +48,8 @@ func (d *draft) getLazily(key lua.LValue) lua.LValue {
 		return vm.Number(d.lazy.entity.Position().Y)
 	case d.lazy.kind == lazyPosition:
 		return lua.LNil
+	case name == "id":
+		return lua.LString(d.lazy.entity.ID())
 	case name == "at":
 		at := newDraft(d.thread, engine.Table{}, d.manner)
 		at.lazy = lazySource{lazyPosition, d.lazy.entity}

@@ -97,6 +97,7 @@ func TestPropertiesOfPlayWithPacks(t *testing.T) {
 		checkSplitRun(t, start, moves)
 		for i := 0; i < length; i += 7 {
 			checkChanges(t, moves[i])
+			checkLazyEntities(t, moves[i])
 		}
 		for i := 0; i < length; i += 60 {
 			checkSecrets(t, moves[i])
@@ -171,6 +172,22 @@ func differing[K comparable, V any](a, b map[K]V) []K {
 }
 
 // checkSecrets reads the descriptions that players are sent.
+// Scripts pay for a description by its size, so a lazy one must know that to the byte.
+func checkLazyEntities(t *testing.T, m move) {
+	for e := range m.after.Entities() {
+		for _, reader := range []engine.Reader{{}, {Pack: "farm"}} {
+			var lazy engine.LazyEntity
+			whole := reader.Entity(e)
+			bytes, byField := lazy.Open(reader, &e)
+			require.True(t, byField, m.when)
+			require.Equal(t, whole.Bytes(), bytes, "%s: %v", m.when, whole)
+			for name, value := range whole.All() {
+				require.Equal(t, engine.AppendJSON(nil, value), engine.AppendJSON(nil, lazy.Field(string(name.(engine.String)))), m.when)
+			}
+		}
+	}
+}
+
 func checkSecrets(t *testing.T, m move) {
 	var shown []engine.Table
 	for e := range m.after.Entities() {

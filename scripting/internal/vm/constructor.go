@@ -11,8 +11,8 @@ import (
 const itemsPerBatch = 50
 
 func tableHelper(t *Thread) int {
-	var room [usualArguments]lua.LValue
-	table, _ := t.construct(t.Get(1).(*rewrite.Shape), t.arguments(room[:0], 2), true)
+	values := t.arguments(t.room[:0], 2) // no script runs until the table is made
+	table, _ := t.construct(t.Get(1).(*rewrite.Shape), values, true)
 	return t.Return(table)
 }
 

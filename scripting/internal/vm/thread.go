@@ -25,6 +25,7 @@ type Thread struct {
 	sliced   bool     // it has made a substring
 
 	virtuals   []virtualBinding
+	room       [usualArguments]lua.LValue // for a constructor
 	spares     []*spare
 	borrowed   int                // how many of those are in use
 	identities map[lua.LValue]int // for tostring
@@ -48,6 +49,7 @@ func threadOf(state *lua.LState) *Thread { return (*Thread)(state.Context().(*me
 // reset forgets a call of Do, and reports whether the thread can serve another.
 func (t *Thread) reset() bool {
 	t.releaseVirtuals()
+	clear(t.room[:])
 	t.budget = nil
 	t.host = nil
 	t.failure = nil
