@@ -33,7 +33,7 @@ func (e *Entity) editExtras() *extras {
 
 // holdsState reports whether a save has anything to say of the extras.
 func (x *extras) holdsState() bool {
-	return x != nil && (!x.attachment.isEmpty() || len(x.roles)+len(x.gauges) > 0 || x.withheld > 0)
+	return x != nil && (!x.isEmpty() || len(x.roles)+len(x.gauges) > 0 || x.withheld > 0)
 }
 
 func (x *extras) bytes() int64 {
@@ -55,7 +55,7 @@ func (e *Entity) appendExtrasDigest(b []byte) []byte {
 	if !x.holdsState() {
 		return b
 	}
-	b = appendInts(x.attachment.appendDigest(append(b, 'x')), x.withheld, int64(len(x.roles)), int64(len(x.gauges)))
+	b = appendInts(x.appendDigest(append(b, 'x')), x.withheld, int64(len(x.roles)), int64(len(x.gauges)))
 	for _, role := range x.roles {
 		b = appendString(b, role)
 	}
@@ -82,7 +82,7 @@ type savedGauge struct {
 
 func (e *Entity) savedExtras() savedExtras {
 	x := e.extras.get()
-	s := savedExtras{savedAttachment: x.attachment.saved(), Withheld: x.withheld}
+	s := savedExtras{savedAttachment: x.saved(), Withheld: x.withheld}
 	if len(x.roles) > 0 {
 		s.Roles = x.roles
 	}

@@ -17,8 +17,8 @@ type box struct {
 	first    int                 // among the slots of the whole chest
 }
 
-// pileRoom is how many empty slots a pile is given, which is more than these games add at once.
-const pileRoom = 48
+// pileRoom is how many empty slots a pile is given, which is more than these games give at once.
+const pileRoom = 12
 
 // matches reports whether an item is the one named, or has the tag. "" stands for any.
 func matches(selector, item string) bool {
@@ -271,6 +271,10 @@ func (s script) Transfer(from, to engine.Container, options engine.TransferOptio
 		}
 	}
 
+	_, toPile := to.Pile.Get()
+	if toPile {
+		target.slots = append(target.slots, make(slots, len(source.slots))...)
+	}
 	onlyOutput := from.Section == "" && slices.ContainsFunc(source.sections, func(s engine.SectionDef) bool { return s.TakeOnly })
 	for i := range source.slots {
 		held := &source.slots[i]

@@ -76,7 +76,7 @@ func (t *turn) runLine() error {
 
 // attempt undoes all that a deed did if it fails. Pointers to entities are then stale.
 func (t *turn) attempt(deed func() error) error {
-	world, events, line := t.world.copy(), len(t.events), slices.Clone(t.line)
+	world, events, line := t.copy(), len(t.events), slices.Clone(t.line)
 	err := deed()
 	if err != nil {
 		t.world, t.events, t.line = world, t.events[:events], line

@@ -31,10 +31,10 @@ type alarm struct {
 }
 
 func (w *world) armed(timer engine.TimerSpec) attachment {
-	switch {
-	case timer.Min == 0:
+	switch timer.Min {
+	case 0:
 		return attachment{}
-	case timer.Min == timer.Max:
+	case timer.Max:
 		return attachment{Due: w.ticks + timer.Min}
 	}
 	return attachment{Due: w.ticks + timer.Min + int64(w.draw()*float64(timer.Max-timer.Min+1))}

@@ -30,8 +30,8 @@ type move struct {
 // limits are the settings that the games take in turn.
 var limits = []map[string]engine.Value{
 	{},
-	{"script_steps": engine.Number(700), "script_follow_ups": engine.Number(2)},
-	{"script_memory": engine.Number(2500)},
+	{"script_steps": engine.Number(400), "script_follow_ups": engine.Number(2)},
+	{"script_memory": engine.Number(1500)},
 	{"world_memory": engine.Number(24_000)},
 }
 

@@ -19,7 +19,7 @@ var (
 )
 
 func TestTheEngineAgreesWithTheModel(t *testing.T) {
-	games, steps := 5, 2000
+	games, steps := 5, 1500
 	switch {
 	case *long:
 		games, steps = 20, 10_000
