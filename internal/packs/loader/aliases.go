@@ -38,7 +38,7 @@ func (b *builder) followAliases() {
 	for _, r := range b.registries() {
 		for id, def := range r.byID {
 			if b.rename(def.node, &schema.Type{Table: r.table}) {
-				r.unpublished[id] = true
+				r.unpublished = append(r.unpublished, id)
 			}
 		}
 	}

@@ -222,6 +222,7 @@ func (b *builder) readTOML(p *loadedPack, r *registry, file string, parsed *pars
 	if parsed.root.Broken {
 		b.set.gaps.brokenTexts = append(b.set.gaps.brokenTexts, p.Files[file])
 	}
+	r.expect(len(parsed.root.Fields))
 	for _, field := range parsed.root.Fields {
 		r.enter(p, field.Key, field.Pos, field.Value)
 	}

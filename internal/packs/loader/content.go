@@ -199,10 +199,17 @@ func kindsMaxStack(item engine.Table) engine.Value {
 	return engine.Number(kind.DefaultMaxStack())
 }
 
-func readItem(f *fields, id string) engine.ItemDef { return itemKeys.read(f, engine.ItemDef{ID: id}) }
-
-func readRecipe(f *fields, id string) engine.RecipeDef {
-	return recipeKeys.read(f, engine.RecipeDef{ID: id})
+func readItem(f *fields, id string, def *engine.ItemDef) {
+	def.ID = id
+	itemKeys.readInto(f, def)
 }
 
-func readMob(f *fields, id string) engine.MobDef { return mobKeys.read(f, engine.MobDef{ID: id}) }
+func readRecipe(f *fields, id string, def *engine.RecipeDef) {
+	def.ID = id
+	recipeKeys.readInto(f, def)
+}
+
+func readMob(f *fields, id string, def *engine.MobDef) {
+	def.ID = id
+	mobKeys.readInto(f, def)
+}

@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sandboxctl/sandboxctl/engine"
@@ -42,10 +43,11 @@ func (b *builder) publishedRules() (rules engine.Table) {
 	}
 	rules = rules.With(tagsKey, b.tags)
 	for _, r := range b.registries() {
-		for id := range r.unpublished {
+		slices.Sort(r.unpublished)
+		for _, id := range slices.Compact(r.unpublished) {
 			r.published = r.published.With(id, r.publish(r.byID[id]))
 		}
-		clear(r.unpublished)
+		r.unpublished = nil
 		rules = rules.With(r.folder(), r.published)
 	}
 	return rules

@@ -58,24 +58,40 @@ type registry struct {
 	byID     map[string]*definition
 	byFolded map[string]*definition // the latest of each ID in lower case
 	byAlias  map[string]*definition // the latest to claim each; see find
+	sorted   []*definition          // nil after byID has changed; see inOrder
 	removed  map[string]removal
 	problems *diag.Problems
 	gaps     *gaps
 
-	published   engine.Table    // for sandbox.rules
-	unpublished map[string]bool // the IDs that have changed since
+	published   engine.Table // for sandbox.rules
+	unpublished []string     // the IDs that have changed since, perhaps repeated
 }
 
 func newRegistry(t *schema.Table, problems *diag.Problems, hidden *gaps) *registry {
 	return &registry{
 		noun: t.Name, table: t, problems: problems, gaps: hidden, byID: map[string]*definition{}, byFolded: map[string]*definition{},
-		byAlias: map[string]*definition{}, removed: map[string]removal{}, unpublished: map[string]bool{},
+		byAlias: map[string]*definition{}, removed: map[string]removal{},
 	}
 }
 
 func (r *registry) folder() string { return r.noun + "s" }
 
-func (r *registry) ids() []string { return slices.Sorted(maps.Keys(r.byID)) }
+// inOrder returns the definitions in order of ID. Callers share the list.
+func (r *registry) inOrder() []*definition {
+	if r.sorted == nil {
+		r.sorted = slices.AppendSeq(make([]*definition, 0, len(r.byID)), maps.Values(r.byID))
+		slices.SortFunc(r.sorted, func(a, b *definition) int { return strings.Compare(a.id, b.id) })
+	}
+	return r.sorted
+}
+
+// expect makes room for some definitions, unless there are some already.
+func (r *registry) expect(count int) {
+	if len(r.byFolded) == 0 {
+		r.byID = make(map[string]*definition, count)
+		r.byFolded = make(map[string]*definition, count)
+	}
+}
 
 // enter adds a definition, or overrides or removes an earlier one, as its table says. It takes the table.
 func (r *registry) enter(from *loadedPack, id string, pos diag.Pos, node *diag.Node) {
@@ -87,14 +103,14 @@ func (r *registry) enter(from *loadedPack, id string, pos diag.Pos, node *diag.N
 	override := f.isSet(overrideKey)
 	remove := f.isSet(removeKey)
 	own := slices.DeleteFunc(node.Fields, func(field diag.Field) bool { return field.Key == overrideKey || field.Key == removeKey })
-	node = &diag.Node{Kind: diag.Table, Pos: pos, Fields: own, Broken: node.Broken}
+	*node = diag.Node{Kind: diag.Table, Pos: pos, Fields: own, Broken: node.Broken}
 
 	earlier := r.byID[id]
 	if renamed := r.find(id); renamed != nil && (override || remove) {
 		earlier = renamed
 		id = renamed.id
 	}
-	r.unpublished[id] = true
+	r.unpublished = append(r.unpublished, id)
 	switch {
 	case earlier == nil && (override || remove):
 		r.reportNothingToChange(from, id, pos)
@@ -107,6 +123,7 @@ func (r *registry) enter(from *loadedPack, id string, pos diag.Pos, node *diag.N
 		from.noteUse(r, earlier, pos)
 		r.warnOfLostChanges(earlier, from, pos)
 		delete(r.byID, id)
+		r.sorted = nil
 		for _, name := range append(earlier.aliases(), id) {
 			r.removed[name] = removal{from, pos}
 		}
@@ -131,6 +148,7 @@ func (r *registry) add(def *definition) {
 		r.problems.Errorf(def.node.Pos, "%s %q differs only in letter case from %q at %v", r.noun, def.id, twin.id, twin.node.Pos)
 	}
 	r.byID[def.id], r.byFolded[folded] = def, def
+	r.sorted = nil
 	r.noteAliases(def)
 	if gone, ok := r.removed[def.id]; ok {
 		def.owner.warnOfUndoing(gone.by, def.node.Pos, gone.pos, fmt.Sprintf("the removal of the %s %q", r.noun, def.id))
@@ -149,7 +167,7 @@ func (r *registry) reportNothingToChange(from *loadedPack, id string, pos diag.P
 	}
 	hint := ""
 	if len(*r.problems) < suggest.MaxHints {
-		hint = suggest.Hint(id, slices.Values(r.ids()))
+		hint = suggest.Hint(id, slices.Values(slices.Sorted(maps.Keys(r.byID))))
 	}
 	if len(from.absent) > 0 {
 		r.problems.Warnf(pos, "there is no %s %q to change without the optional pack %q, so this is ignored%s", r.noun, id, from.absent[0], hint)
@@ -192,12 +210,11 @@ func (r *registry) override(f *fields, d *definition, from *loadedPack, changes 
 }
 
 // readAll converts every definition, in order of ID.
-func readAll[D any](r *registry, convert func(*fields, string) D) []D {
-	defs := make([]D, 0, len(r.byID))
-	for _, id := range r.ids() {
-		def := r.byID[id]
-		def.reader = newFields(def.node, id+": ", r.problems)
-		defs = append(defs, convert(def.reader, id))
+func readAll[D any](r *registry, convert func(f *fields, id string, into *D)) []D {
+	defs := make([]D, len(r.byID))
+	for i, def := range r.inOrder() {
+		def.reader = newFields(def.node, def.id+": ", r.problems)
+		convert(def.reader, def.id, &defs[i])
 		def.reader.finish()
 	}
 	return defs

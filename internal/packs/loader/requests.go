@@ -70,13 +70,13 @@ var (
 	}
 )
 
-func readRequest(f *fields, name string) engine.RequestDef {
-	def := requestKeys.read(f, engine.RequestDef{Type: name})
+func readRequest(f *fields, name string, def *engine.RequestDef) {
+	def.Type = name
+	requestKeys.readInto(f, def)
 	if role := f.node.Get("role"); role != nil && role.Kind == diag.String && role.Text == "" {
 		f.reject(role, "role is empty; leave it out if anybody may send the request")
 	}
 	def.OpensBuiltIn = !def.Operator && f.node.Get("operator") != nil
-	return def
 }
 
 // asFieldDefs reads { name = TYPE }, or a list of names that may hold anything.

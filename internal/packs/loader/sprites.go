@@ -57,13 +57,12 @@ func (b *builder) findSprites() {
 	b.set.sprites = map[[2]string]string{}
 	checked := map[string]error{} // by content, since many definitions may share one
 	for _, r := range []*registry{b.items, b.mobs} {
-		for _, id := range r.ids() {
-			def := r.byID[id]
+		for _, def := range r.inOrder() {
 			n := def.node.Get(spriteKey)
 			if n == nil {
 				continue
 			}
-			f := newFields(def.node, id+": ", &b.problems)
+			f := newFields(def.node, def.id+": ", &b.problems)
 			file, isText := f.asText(n, spriteKey)
 			if !isText || file == "" {
 				continue
@@ -78,7 +77,7 @@ func (b *builder) findSprites() {
 			if err != nil {
 				f.errorf(n.Pos, "the sprite %q %v", file, err)
 			}
-			b.set.sprites[[2]string{r.noun, id}] = encoded
+			b.set.sprites[[2]string{r.noun, def.id}] = encoded
 		}
 	}
 }

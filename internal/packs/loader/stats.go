@@ -32,7 +32,10 @@ var statKeys = definitionTable(schema.Table{Name: "stat", Class: "StatDef", Help
 	extraKey(func(d *engine.StatDef) *engine.Table { return &d.Extra }),
 )
 
-func readStat(f *fields, id string) engine.StatDef { return statKeys.read(f, engine.StatDef{ID: id}) }
+func readStat(f *fields, id string, def *engine.StatDef) {
+	def.ID = id
+	statKeys.readInto(f, def)
+}
 
 // someStats is a number by the name of a stat. Editors are told the engine's own, in the words of a mob's keys.
 var someStats = func() schema.Type {
@@ -46,13 +49,13 @@ var someStats = func() schema.Type {
 // packStats returns the definition behind each name that packs have added to a player's stats.
 func (b *builder) packStats() map[string]*definition {
 	byName := map[string]*definition{}
-	for _, id := range b.stats.ids() {
-		stat := engine.StatDef{ID: id}
-		if b.stats.byID[id].node.Get("max") != nil {
+	for _, def := range b.stats.inOrder() {
+		stat := engine.StatDef{ID: def.id}
+		if def.node.Get("max") != nil {
 			stat.Max = engine.Some(0)
 		}
 		for _, name := range stat.StatNames() {
-			byName[name] = b.stats.byID[id]
+			byName[name] = def
 		}
 	}
 	return byName
@@ -65,10 +68,11 @@ type effectReader struct {
 }
 
 // read makes one function of add and multiply. An effect pays for the packs' stats only if it may change them.
-func (r effectReader) read(f *fields, id string) engine.EffectDef {
+func (r effectReader) read(f *fields, id string, def *engine.EffectDef) {
 	add, addsToPacks := r.readStats(f, id, "add")
 	multiply, multipliesPacks := r.readStats(f, id, "multiply")
-	def := effectKeys.read(f, engine.EffectDef{ID: id})
+	def.ID = id
+	effectKeys.readInto(f, def)
 	switch apply := f.node.Get("apply"); {
 	case apply == nil && (addsToPacks || multipliesPacks):
 		def.ApplyAll = engine.AddThenMultiplyAll(add, multiply)
@@ -81,7 +85,6 @@ func (r effectReader) read(f *fields, id string) engine.EffectDef {
 	default:
 		def.Apply, _ = anApply.read(f, apply, "apply")
 	}
-	return def
 }
 
 var (

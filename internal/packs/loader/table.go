@@ -103,6 +103,12 @@ func (r row[D]) replaces(rivals ...string) row[D] {
 
 // read returns d with the values of f's table. The caller calls f.finish after any checks of its own.
 func (t *table[D]) read(f *fields, d D) D {
+	t.readInto(f, &d)
+	return d
+}
+
+// readInto is read in place, which saves allocating a copy of a large D.
+func (t *table[D]) readInto(f *fields, d *D) {
 	f.known = t.names
 	excused := t.MayBeEmpty && len(f.node.Fields) == 0 || t.Unless != "" && f.node.Get(t.Unless) != nil
 	kind := kindOf(f.node)
@@ -120,10 +126,9 @@ func (t *table[D]) read(f *fields, d D) D {
 			f.rejectForKind(&r.Key, kind)
 		}
 		if r.read != nil {
-			r.read(f, n, &d)
+			r.read(f, n, d)
 		}
 	}
-	return d
 }
 
 func kindOf(item *diag.Node) (kind engine.ItemKind) {

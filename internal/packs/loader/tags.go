@@ -74,8 +74,9 @@ func (b *builder) publishTags() {
 func (b *builder) warnOfEmptyTags() {
 	known := tagged(b.items)
 	for _, r := range []*registry{b.items, b.recipes} {
-		for _, id := range r.ids() {
-			eachReference(r.byID[id].node, &schema.Type{Table: r.table}, func(t *schema.Type, name string, pos diag.Pos) {
+		whole := &schema.Type{Table: r.table}
+		for _, def := range r.inOrder() {
+			eachReference(def.node, whole, func(t *schema.Type, name string, pos diag.Pos) {
 				tag, isTag := strings.CutPrefix(name, engine.TagPrefix)
 				if !isTag || !t.OrTag || known[tag] != nil || b.items.find(name) != nil || b.set.gaps.mayHide(tag) {
 					return
@@ -84,7 +85,7 @@ func (b *builder) warnOfEmptyTags() {
 				if len(b.problems) < suggest.MaxHints {
 					hint = suggest.Hint(tag, slices.Values(slices.Sorted(maps.Keys(known))))
 				}
-				b.problems.Warnf(pos, "%s: no item has the tag %q%s", id, tag, hint)
+				b.problems.Warnf(pos, "%s: no item has the tag %q%s", def.id, tag, hint)
 			})
 		}
 	}

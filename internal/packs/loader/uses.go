@@ -18,13 +18,11 @@ func (b *builder) checkUses() {
 
 // checkUsesIn looks at the required keys, or at the others. The warning about an ID stands at its first use.
 func (b *builder) checkUsesIn(r *registry, required bool) {
-	ids := r.ids()
 	for _, k := range r.table.Keys {
 		if k.Required != required {
 			continue
 		}
-		for _, id := range ids {
-			def := r.byID[id]
+		for _, def := range r.inOrder() {
 			eachReference(def.node.Get(k.Name), &k.Type, func(t *schema.Type, id string, pos diag.Pos) {
 				named := b.registry(t.Refers)
 				def.authorOf(k.Name).noteUse(named, named.find(id), pos)
@@ -47,7 +45,9 @@ func eachReference(n *diag.Node, t *schema.Type, visit func(t *schema.Type, id s
 	case t.Table != nil:
 		for i := range t.Table.Keys {
 			k := &t.Table.Keys[i]
-			eachReference(n.Get(k.Name), &k.Type, visit)
+			if mayRefer(&k.Type) {
+				eachReference(n.Get(k.Name), &k.Type, visit)
+			}
 		}
 	case t.Elem != nil:
 		for _, entry := range n.Items {
@@ -55,6 +55,8 @@ func eachReference(n *diag.Node, t *schema.Type, visit func(t *schema.Type, id s
 		}
 	}
 }
+
+func mayRefer(t *schema.Type) bool { return t.Refers != "" || t.Table != nil || t.Elem != nil }
 
 // noteUse warns, once for each ID, when the pack uses a definition of a pack that it does not depend on.
 func (p *loadedPack) noteUse(r *registry, def *definition, pos diag.Pos) {

@@ -41,13 +41,22 @@ type outliner struct {
 	indexes  map[slot]int // into Fields
 	workLeft int64
 	standIn  standIn
-	err      error // the first; the nodes mean nothing after it
+	cuts     cuts
+	spare    []diag.Node // allocated together, and not yet used
+	err      error       // the first; the nodes mean nothing after it
 }
 
-// readOutline also returns the text to decode.
-func readOutline(file, text string) (*diag.Node, string, error) {
+// A fileOutline is a file's tree before it has values.
+type fileOutline struct {
+	root *diag.Node
+	text string // to decode
+	cuts cuts
+}
+
+func readOutline(file, text string) (fileOutline, error) {
 	o := outliner{text: text, pos: diag.Pos{File: file, Line: 1}, indexes: map[slot]int{}, workLeft: baseWork + workPerByte*int64(len(text))}
 	o.standIn.original = text
+	o.cuts = cuts{{line: 1}}
 	root := place{node: &diag.Node{Pos: o.pos}}
 	section := root
 	var parser unstable.Parser
@@ -58,6 +67,7 @@ func readOutline(file, text string) (*diag.Node, string, error) {
 			o.assign(section, statement)
 			continue
 		}
+		o.noteHeader(root.node, statement)
 		section = o.follow(root, statement)
 		if statement.Kind == unstable.ArrayTable {
 			section.node.Kind = diag.List
@@ -66,9 +76,42 @@ func readOutline(file, text string) (*diag.Node, string, error) {
 		o.open(section, diag.Table)
 	}
 	if refusal, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
-		return nil, "", explain(text, o.offset, int(parser.Range(refusal.Highlight).Offset), refusal.Message)
+		return fileOutline{}, explain(text, o.offset, int(parser.Range(refusal.Highlight).Offset), refusal.Message)
 	}
-	return root.node, o.standIn.String(), o.err
+	return fileOutline{root.node, o.standIn.String(), o.cuts}, o.err
+}
+
+// noteHeader updates the cuts for a header that is about to be followed.
+func (o *outliner) noteHeader(root *diag.Node, header *unstable.Node) {
+	parts := header.Key()
+	parts.Next()
+	first := parts.Node()
+	if i := o.find(root, o.keyOf(first)); i >= 0 {
+		o.cuts.rejoin(i)
+		return
+	}
+	o.moveTo(int(first.Raw.Offset))
+	lineStart := strings.LastIndexByte(o.text[:o.offset], '\n') + 1
+	o.cuts.offer(cut{o.standIn.offsetOf(lineStart), o.pos.Line, len(root.Fields)})
+}
+
+// keyOf returns a part of a key. A bare one shares the memory of the text.
+func (o *outliner) keyOf(part *unstable.Node) string {
+	if written := o.text[part.Raw.Offset:][:part.Raw.Length]; written == string(part.Data) {
+		return written
+	}
+	return string(part.Data)
+}
+
+func (o *outliner) newNode() *diag.Node {
+	const batch = 31 // with the allocator's header, they fill 4 KiB
+	if len(o.spare) == 0 {
+		o.spare = make([]diag.Node, batch)
+	}
+	node := &o.spare[0]
+	o.spare = o.spare[1:]
+	node.Pos = o.pos
+	return node
 }
 
 func (o *outliner) moveTo(offset int) {
@@ -83,7 +126,7 @@ func (o *outliner) movePast(syntax *unstable.Node) {
 // follow returns the node of a statement's key, and adds those that are missing on the way.
 func (o *outliner) follow(at place, statement *unstable.Node) place {
 	for parts := statement.Key(); o.err == nil && parts.Next(); {
-		key := string(parts.Node().Data)
+		key := o.keyOf(parts.Node())
 		o.movePast(parts.Node())
 		o.standIn.noteKey(parts.Node())
 		if items := at.node.Items; len(items) > 0 {
@@ -100,19 +143,36 @@ func (o *outliner) follow(at place, statement *unstable.Node) place {
 	return at
 }
 
+// searched is how many of a table's fields are not indexed: so few are quicker to search.
+const searched = 8
+
+// find returns the index of a table's field, or -1.
+func (o *outliner) find(table *diag.Node, key string) int {
+	for i := range min(len(table.Fields), searched) {
+		if table.Fields[i].Key == key {
+			return i
+		}
+	}
+	if len(table.Fields) > searched {
+		if i, found := o.indexes[slot{table, key}]; found {
+			return i
+		}
+	}
+	return -1
+}
+
 // field returns a table's field, which is new unless it existed.
 func (o *outliner) field(table *diag.Node, key string) (field diag.Field, existed bool) {
-	const searched = 8 // so few fields are quicker to search than to index
-	if i := slices.IndexFunc(table.Fields[:min(len(table.Fields), searched)], func(f diag.Field) bool { return f.Key == key }); i >= 0 {
+	if i := o.find(table, key); i >= 0 {
 		return table.Fields[i], true
 	}
 	if len(table.Fields) >= searched {
-		if i, found := o.indexes[slot{table, key}]; found {
-			return table.Fields[i], true
-		}
 		o.indexes[slot{table, key}] = len(table.Fields)
 	}
-	field = diag.Field{Key: key, Pos: o.pos, Value: &diag.Node{Pos: o.pos}}
+	if len(table.Fields) == cap(table.Fields) { // append would start at 1, and grow a long list by quarters
+		table.Fields = slices.Grow(table.Fields, max(len(table.Fields), 3))
+	}
+	field = diag.Field{Key: key, Pos: o.pos, Value: o.newNode()}
 	table.Fields = append(table.Fields, field)
 	return field, false
 }
@@ -123,7 +183,7 @@ func (o *outliner) assign(table place, statement *unstable.Node) {
 }
 
 func (o *outliner) appendItem(list place) place {
-	item := &diag.Node{}
+	item := o.newNode()
 	list.node.Items = append(list.node.Items, item)
 	return place{item, list.depth + 1, list.pathWork}
 }

@@ -3,7 +3,8 @@
 // BurntSushi/toml decodes and judges the file, but it gives no lines, and deep
 // or long keys cost it quadratic time. So go-toml's parser, which is linear, reads
 // the file first. Its syntax tree gives the outline: each table, list and key
-// with its line. Only a file whose outline is within the limits is decoded.
+// with its line. Only a file whose outline is within the limits is decoded, and a
+// long one in pieces.
 package tomltree
 
 import (
@@ -43,21 +44,36 @@ func read(file, text string) (root *diag.Node, err error) {
 		}
 	}()
 	// The files that a save holds come here unchecked.
-	text, err = textfile.ReadAll(strings.NewReader(text), MaxBytes)
+	text, err = textfile.DecodeString(text, MaxBytes)
 	if err != nil {
 		return nil, err
 	}
-	root, text, err = readOutline(file, text)
+	o, err := readOutline(file, text)
 	if err != nil {
 		return nil, err
 	}
-	var decoded any
-	if _, err := toml.Decode(text, &decoded); err != nil {
-		refusal := toml.ParseError{Message: err.Error()}
-		errors.As(err, &refusal)
-		return nil, errorAt(max(refusal.Position.Line, 1), "%s", strings.ReplaceAll(refusal.Message, emptyKey, ""))
+	return o.root, o.decode()
+}
+
+// decode gives the outline its values, piece by piece. The library's refusals come before any mismatch.
+func (o fileOutline) decode() error {
+	var firstMismatch error
+	o.root.Kind = diag.Table
+	for i, start := range o.cuts {
+		end := cut{offset: len(o.text), field: len(o.root.Fields)}
+		if i+1 < len(o.cuts) {
+			end = o.cuts[i+1]
+		}
+		var decoded any
+		if _, err := toml.Decode(o.text[start.offset:end.offset], &decoded); err != nil {
+			refusal := toml.ParseError{Message: err.Error()}
+			errors.As(err, &refusal)
+			return errorAt(start.line+max(refusal.Position.Line-1, 0), "%s", strings.ReplaceAll(refusal.Message, emptyKey, ""))
+		}
+		piece := diag.Node{Pos: o.root.Pos, Fields: o.root.Fields[start.field:end.field]}
+		firstMismatch = cmp.Or(firstMismatch, fill(&piece, decoded))
 	}
-	return root, fill(root, decoded)
+	return firstMismatch
 }
 
 // fill gives each node of an outline its decoded value.

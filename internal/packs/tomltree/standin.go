@@ -41,4 +41,7 @@ func (s *standIn) noteScalar(syntax *unstable.Node, raw string) {
 	}
 }
 
+// offsetOf converts an offset in the original that lies after every replacement so far.
+func (s *standIn) offsetOf(original int) int { return s.text.Len() + original - s.copied }
+
 func (s *standIn) String() string { return s.text.String() + s.original[s.copied:] }

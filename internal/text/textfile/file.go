@@ -5,6 +5,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
 )
 
 // ReadAll decodes a stream of at most limit bytes. A longer one gives an [*Error] with line 0.
@@ -13,10 +16,24 @@ func ReadAll(r io.Reader, limit int64) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if int64(len(data)) > limit {
+	return DecodeString(string(data), limit)
+}
+
+// DecodeString is [ReadAll] for text in memory. It does not copy text that needs no change.
+func DecodeString(text string, limit int64) (string, error) {
+	if int64(len(text)) > limit {
 		return "", &Error{Message: fmt.Sprintf("is larger than the limit of %.6g MiB", float64(limit)/(1<<20))}
 	}
-	return Decode(data)
+	if isPlain(text) {
+		return text, nil
+	}
+	return Decode([]byte(text))
+}
+
+// isPlain reports whether text is UTF-8 with nothing that [Decode] would change or refuse.
+func isPlain(text string) bool {
+	inText := func(special string) bool { return strings.Contains(text, special) }
+	return utf8.ValidString(text) && !slices.ContainsFunc([]string{"\r", "\x00", ctrlZ, "\ufeff", "\ufffd"}, inText)
 }
 
 // ReadPath is [ReadAll] for a path that the user gave, which may be a pipe or a device such as /dev/stdin.
