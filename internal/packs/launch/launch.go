@@ -43,6 +43,7 @@ type Options struct {
 	Seed         engine.Optional[uint64]
 	SecretSeed   bool // each world that starts gets a random seed, in place of Seed
 	PurgeUnknown bool // drop from a save what the packs do not define
+	NoConsole    bool // the caller reads neither the console nor the profile, so the console may be left out
 	Log          func(scripting.LogEntry)
 	Gate         scripting.Gate
 
@@ -76,6 +77,7 @@ func Open(options Options) (*Game, diag.Problems, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	o.skipUnusedConsole(sources)
 	set, problems := loader.BuildGated(sources, o.Log, o.Gate)
 	o.add(problems)
 	s := &Game{Packs: set, Named: o.named}

@@ -202,7 +202,9 @@ func (b *builder) load(p *loadedPack) {
 		}
 	}
 	for _, file := range p.filesIn("scripts") {
-		b.runLua(p, lua, file)
+		if file != p.skipped {
+			b.runLua(p, lua, file)
+		}
 	}
 }
 

@@ -39,6 +39,7 @@ type Source struct {
 	neighbours []string // the packs that were seen while looking for its dependencies
 	advice     string   // see Finder
 	unreadable bool     // a file or part of the manifest was left out, so it is unknown what the pack defines
+	skipped    string   // see SkipScript
 
 	unreadSprites map[string]error
 	unreadModules map[string]diag.Problem
@@ -58,6 +59,9 @@ func FromFiles(name string, files map[string]string) (*Source, diag.Problems) {
 	s := &Source{Dir: name, Files: files}
 	return s, s.parseManifest(name)
 }
+
+// SkipScript keeps [Build] from running one file in "scripts". It is still saved, and counts in the fingerprint.
+func (s *Source) SkipScript(file string) { s.skipped = file }
 
 // Path returns a file's path as messages show it.
 func (s *Source) Path(file string) string { return filepath.Join(s.Dir, filepath.FromSlash(file)) }
