@@ -80,6 +80,7 @@ func (a *app) run(f *runFlags, batches []string) error {
 	if isAmong(f.save, batches...) {
 		return fmt.Errorf("%s: is a batch of this run, and the save would replace it", f.save)
 	}
+	f.NoConsole = !f.profile
 	s, release, err := a.openForWriting(&f.worldFlags, f.force)
 	if err != nil {
 		return err

@@ -143,7 +143,7 @@ sandbox = {} -- luacheck: globals sandbox
 ---@field slot fun(container: sandbox.Container, index?: integer): sandbox.Stack?
 ---Returns the cells of a rectangle, corners included, that hold an item or a "#tag", in reading order.
 ---@field find fun(from: sandbox.Position, to: sandbox.Position, item: string): sandbox.Position[]
----Returns a shortest walk in the four directions, without `from` and with `to`, or nil. The limit is 64 steps by default.
+---Returns a shortest walk in the four directions, without `from` and with `to`, or nil. The limit is 64 by default.
 ---@field path fun(from: sandbox.Position, to: sandbox.Position, options?: { limit?: integer }): sandbox.Position[]?
 ---Returns whether no solid block lies between two positions.
 ---@field sight fun(from: sandbox.Position, to: sandbox.Position): boolean
