@@ -55,6 +55,12 @@ func init() {
 		stringDispatch.RawSetString(event, arithmetic(event, operate))
 	}
 	dispatch.RawSetString("__index", newHelper(func(t *Thread) int {
+		if r := recordOf(t.Get(1).(*lua.LTable)); r != nil && r.virtual != nil { // ctx and its arguments, which have no entry or metatable to try
+			key := t.Get(2)
+			t.chargeSteps(callSteps + 1 + hashSteps(key) + virtualSteps)
+			t.Push(r.virtual.Get(key))
+			return 1
+		}
 		t.Charge(callSteps, 0)
 		return indexHelper(t)
 	}))
