@@ -229,7 +229,7 @@ func (tx *Tx) BreakBlock(at Position, agent Agent) error {
 			return errPileFull(cell)
 		}
 		tx.chargeCopy(&pile, pile.all)
-		return tx.put(pile, pile.all)
+		return tx.put(&pile, pile.all)
 	})
 }
 

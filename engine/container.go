@@ -204,11 +204,11 @@ func (b *box) add(like ItemStack, count int) (left int) {
 }
 
 // put writes a box's slots back. A pile closes up. After an error nothing has changed.
-func (tx *Tx) put(b box, slots Chest) error {
+func (tx *Tx) put(b *box, slots Chest) error {
 	slots.slots = trimmed(slots.slots)
 	var before []ItemStack
 	if tx.watched {
-		before = tx.world.slotsNow(&b)
+		before = tx.world.slotsNow(b)
 	}
 	if b.player != nil && b.player.gear.slots(b.part) != nil {
 		b.player.gear = new(*b.player.gear)
@@ -217,7 +217,7 @@ func (tx *Tx) put(b box, slots Chest) error {
 			return err
 		}
 	}
-	tx.noticeDepartures(&b, before, slots.slots)
+	tx.noticeDepartures(b, before, slots.slots)
 	if b.isPile() {
 		slots.slots = slices.DeleteFunc(slots.slots, ItemStack.IsEmpty)
 	}
@@ -250,7 +250,7 @@ func (tx *Tx) noticeDepartures(b *box, before, after []ItemStack) {
 }
 
 // putBack is put for a change that moves no stack and changes no stat.
-func (tx *Tx) putBack(b box, slots Chest) {
+func (tx *Tx) putBack(b *box, slots Chest) {
 	switch {
 	case b.placed != nil:
 		chest := *b.placed

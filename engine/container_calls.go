@@ -47,7 +47,7 @@ func (tx *Tx) SetSlot(container Container, index int, spec StackSpec) error {
 			return err
 		}
 	}
-	return tx.put(b, slots)
+	return tx.put(&b, slots)
 }
 
 // chargeCopy pays for the slots that a change leaves. Piles and chests can be made without end, so they cost memory too.
@@ -131,7 +131,7 @@ func (tx *Tx) GiveTo(container Container, spec StackSpec) (left int, err error) 
 	}
 	left = b.add(like, count)
 	tx.chargeCopy(&b, b.all)
-	return left, tx.put(b, b.all)
+	return left, tx.put(&b, b.all)
 }
 
 func (r *GameRules) oneOf(spec StackSpec) (ItemStack, error) {
@@ -164,7 +164,7 @@ func (tx *Tx) TakeFrom(container Container, itemOrTag string, count int) (taken 
 			count -= min(stack.count, count)
 		}
 	}
-	err = tx.put(b, b.all)
+	err = tx.put(&b, b.all)
 	return err == nil, err
 }
 
@@ -214,7 +214,7 @@ func (tx *Tx) Transfer(from, to Container, options TransferOptions) (moved int, 
 		return 0, nil
 	}
 	if shared {
-		return moved, tx.put(source, source.all)
+		return moved, tx.put(&source, source.all)
 	}
 	if err := tx.putBoth(source, target); err != nil {
 		return 0, err
@@ -249,13 +249,13 @@ func (tx *Tx) planTransfer(from, to Container, options TransferOptions) (source,
 
 func (tx *Tx) putBoth(source, target box) error {
 	before := tx.savepoint
-	err := tx.put(source, source.all)
+	err := tx.put(&source, source.all)
 	if err == nil {
 		if source.player != nil && target.player != nil && source.player.ID() == target.player.ID() {
 			target.player = new(*source.player)
 		}
 		tx.chargeCopy(&target, target.all)
-		err = tx.put(target, target.all)
+		err = tx.put(&target, target.all)
 	}
 	if err != nil {
 		tx.savepoint = before

@@ -225,7 +225,7 @@ func (tx *Tx) store(e *Entity) { tx.storeHurt(e, Agent{}) }
 
 // storeHurt is store that says whom to blame for a death.
 func (tx *Tx) storeHurt(e *Entity, killer Agent) {
-	if e.hp == 0 && !e.entry.dead && e.ID() != tx.doomed {
+	if e.hp == 0 && !e.entry.dead && e.profile.id != tx.doomed {
 		entry := tx.followUp(Die{Target: e.ID()}, byEngine, tx.account)
 		if killer != (Agent{}) {
 			entry.killer = new(killer)
@@ -241,7 +241,7 @@ func (tx *Tx) storeHurt(e *Entity, killer Agent) {
 
 // keep is store for what anyEntity found.
 func (tx *Tx) keep(e *Entity) {
-	if tx.world.absent.Has(e.ID()) {
+	if tx.world.absent.Has(e.profile.id) {
 		tx.world.keepAbsent(e)
 	} else {
 		tx.store(e)

@@ -93,6 +93,9 @@ func (e *Entity) frozen() bool { return e.hp == 0 || e.inert() }
 func (e *Entity) rate() int64 { return millionths(e.stats.Regeneration) }
 
 func (e *Entity) regenerating() bool {
+	if e.stats.Regeneration == 0 {
+		return false
+	}
 	rate := e.rate()
 	return rate < 0 || (rate > 0 && (e.hp < e.stats.MaxHP || e.carry < 0))
 }

@@ -58,7 +58,7 @@ func (r Store) handle(tx *Tx) (Value, error) {
 			return nil, err
 		}
 	}
-	return nil, tx.close(player, b, Event{Name: EventStored, Actor: r.Actor, Item: held.item.ID(), Amount: stored})
+	return nil, tx.close(player, &b, &Event{Name: EventStored, Actor: r.Actor, Item: held.item.ID(), Amount: stored})
 }
 
 // Loot moves the stack in one slot of a container to a player's empty cursor. See [Store] for containers.
@@ -94,7 +94,7 @@ func (r Loot) handle(tx *Tx) (Value, error) {
 	if player.cursor.IsEmpty() {
 		return nil, reject(EmptySlot, "slot %d of %s is empty", r.Index, b.name())
 	}
-	return nil, tx.close(player, b, Event{Name: EventLooted, Actor: r.Actor, Item: player.cursor.item.ID(), Amount: player.cursor.count})
+	return nil, tx.close(player, &b, &Event{Name: EventLooted, Actor: r.Actor, Item: player.cursor.item.ID(), Amount: player.cursor.count})
 }
 
 // open returns copies of a player and of some slots that they may use, until close puts both back.
@@ -126,14 +126,14 @@ func (tx *Tx) open(actor, id, cause string) (player *Entity, b box, err error) {
 	return nil, b, reject(UnknownContainer, "unknown container %q%s", id, hint)
 }
 
-func (tx *Tx) close(player *Entity, b box, event Event) error {
+func (tx *Tx) close(player *Entity, b *box, event *Event) error {
 	event.At = Some(player.at)
 	if b.placed != nil {
 		event.At = Some(b.placed.Cell.Position())
 		tx.store(player)
 	}
 	err := tx.put(b, b.all)
-	tx.emit(event)
+	tx.emit(*event)
 	return err
 }
 

@@ -147,7 +147,7 @@ func (tx *Tx) putData(owner Owner, data Table) (found bool) {
 			marks := stack.marks()
 			marks.data = marks.data.with(pack, data)
 			tx.chargeSlots(b.all)
-			tx.putBack(b, b.all.replaced(owner.index, stack.marked(marks)))
+			tx.putBack(&b, b.all.replaced(owner.index, stack.marked(marks)))
 		}
 		return filled
 	}

@@ -25,11 +25,17 @@ func (c Chest) takeInputs(inputs []need, spare bool, work *int64) (updated Chest
 		m.uses = make([]map[Item]int, len(inputs))
 	}
 	slots := slices.Clone(c.slots)
-	for _, plain := range [...]bool{true, false} {
-		for i, stack := range slots {
-			if !stack.IsEmpty() && len(stack.slots()) == 0 && (!spare || stack.isPlain()) == plain {
-				slots[i] = stack.less(m.offer(stack.item, stack.count))
-			}
+	spared := false
+	for i := range slots {
+		if stack := &slots[i]; stack.detail != nil && spare && !stack.isPlain() {
+			spared = true
+		} else {
+			m.takeFrom(stack)
+		}
+	}
+	for i := 0; spared && i < len(slots); i++ {
+		if !slots[i].isPlain() {
+			m.takeFrom(&slots[i])
 		}
 	}
 	for i, open := range m.open {
@@ -50,6 +56,15 @@ type matching struct {
 	open   []int          // what each input still lacks
 	uses   []map[Item]int // what each has been given; nil without tags, as nothing can then move
 	steps  int64
+}
+
+func (m *matching) takeFrom(stack *ItemStack) {
+	if stack.count == 0 || len(stack.slots()) > 0 {
+		return
+	}
+	if used := m.offer(stack.item, stack.count); used > 0 {
+		*stack = stack.less(used)
+	}
 }
 
 // offer returns how many of some items the recipe can use.

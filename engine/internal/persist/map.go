@@ -206,6 +206,9 @@ func (n *node[K, V]) set(key K, value V) *node[K, V] {
 	i := n.rank(key)
 	if n.children == nil {
 		if i > 0 && n.keys[i-1] == key {
+			if n.size <= smallWidth {
+				return n.smallCopy(i-1, value)
+			}
 			return newLeaf(n.keys, replaced(n.values, i-1, value))
 		}
 		return newLeaf(inserted(n.keys, i, key), inserted(n.values, i, value))
@@ -218,6 +221,23 @@ func (n *node[K, V]) set(key K, value V) *node[K, V] {
 	children := inserted(n.children, i+1, right)
 	children[i] = left
 	return &node[K, V]{keys: inserted(n.keys, i, boundary), children: children, size: n.size + 1}
+}
+
+// A smallLeaf holds its values itself, which saves an allocation. Most of packs' tables are that small.
+type smallLeaf[K cmp.Ordered, V any] struct {
+	node[K, V]
+	room [smallWidth]V
+}
+
+const smallWidth = 2
+
+func (n *node[K, V]) smallCopy(i int, value V) *node[K, V] {
+	leaf := new(smallLeaf[K, V])
+	leaf.keys, leaf.size = n.keys, n.size
+	leaf.values = leaf.room[:n.size]
+	copy(leaf.values, n.values)
+	leaf.values[i] = value
+	return &leaf.node
 }
 
 func (n *node[K, V]) split() (left *node[K, V], boundary K, right *node[K, V]) {

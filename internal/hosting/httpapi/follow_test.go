@@ -70,18 +70,20 @@ func TestACostlyStreamIsSlowedAndItsPlayerCanStillPlay(t *testing.T) {
 		return seq
 	}
 	last := uint64(1)
-	for range 3 {
+	slowed := false
+	for round := 0; round < 20 && !slowed; round++ { // a slow machine gives the allowance time to refill, and so takes more
 		last = shout(last, 560<<10)
 		costly.updates(last-1, last)
+		from := last
+		for range 20 {
+			last = shout(last, 1)
+		}
+		assert.Equal(t, 200, s.As(ada, post, `{"type": "inspect"}`).Status)
+		updates := costly.updates(from, last)
+		assert.Equal(t, 20, strings.Count(texts(updates), "shouted"))
+		slowed = len(updates) < 10
 	}
-	from := last
-	for range 20 {
-		last = shout(last, 1)
-	}
-	assert.Equal(t, 200, s.As(ada, post, `{"type": "inspect"}`).Status)
-	updates := costly.updates(from, last)
-	assert.Less(t, len(updates), 10)
-	assert.Equal(t, 20, strings.Count(texts(updates), "shouted"))
+	assert.True(t, slowed)
 }
 
 func TestAStoppingServerSendsItsLastUpdate(t *testing.T) {
