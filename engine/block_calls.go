@@ -217,8 +217,8 @@ func (tx *Tx) BreakBlock(at Position, agent Agent) error {
 		pile := w.pileBox(cell)
 		pile.edit()
 		left := 0
-		if broken.staysWhole() {
-			left = pile.add(broken, 1)
+		if stack, whole := broken.whole(); whole {
+			left = pile.add(stack, 1)
 		} else {
 			for _, found := range tx.roll(block.def.drops) {
 				left += pile.add(ItemStack{item: found.Item}, found.Count)

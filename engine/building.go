@@ -1,7 +1,7 @@
 package engine
 
 // Mine moves a block within reach, or its drops, into a player's inventory. That takes a mining power
-// of at least its hardness. A chest gives up its ID, and keeps its contents unless it has drops.
+// of at least its hardness. A chest gives up its ID, and keeps its contents unless its drops cannot hold them.
 type Mine struct {
 	Actor string
 	At    Position
@@ -41,22 +41,39 @@ func (r Mine) handle(tx *Tx) (Value, error) {
 	return nil, nil
 }
 
-// staysWhole reports whether a block that is mined gives itself, and not its drops. It has contents
-// if it was a chest under other rules, and then it must keep them.
-func (s ItemStack) staysWhole() bool {
-	return !s.item.def.Drops.given || (s.detail != nil && !s.item.spillsWhenMined())
+// whole returns the one stack that mining a block gives with its contents, and whether it gives that and not its drops.
+// A placeable has contents if it was a chest under other rules, and then it must keep them.
+func (s ItemStack) whole() (ItemStack, bool) {
+	if heir, found := s.item.heir(); found {
+		s.item = heir
+		return s, true
+	}
+	return s, !s.item.def.Drops.given || (s.detail != nil && s.item.Kind() != KindChest)
 }
 
-func (i Item) spillsWhenMined() bool { return i.Kind() == KindChest && i.def.Drops.given }
+// heir returns the chest that a chest's contents go with when it is mined: its only drop, if that is sure and large enough.
+func (i Item) heir() (Item, bool) {
+	drops := i.def.drops
+	if i.Kind() != KindChest || len(drops) != 1 {
+		return Item{}, false
+	}
+	only := drops[0]
+	return only.Item, only.chance == 1 && only.Count == 1 && only.Item.Capacity() >= i.Capacity()
+}
+
+func (i Item) spillsWhenMined() bool {
+	_, hasHeir := i.heir()
+	return i.Kind() == KindChest && i.def.Drops.given && !hasHeir
+}
 
 // collect puts a mined block, or its drops, in a player's inventory.
 func (tx *Tx) collect(player *Entity, mined ItemStack, cell Cell) error {
 	noRoom := func(item Item) error { return reject(NoRoom, "%s's inventory has no room for %s", player.ID(), item) }
-	if mined.staysWhole() {
+	if stack, whole := mined.whole(); whole {
 		var rest ItemStack
-		player.inventory, rest = player.inventory.Add(mined)
+		player.inventory, rest = player.inventory.Add(stack)
 		if !rest.IsEmpty() {
-			return noRoom(mined.item)
+			return noRoom(stack.item)
 		}
 		return nil
 	}

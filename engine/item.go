@@ -68,7 +68,7 @@ type ItemDef struct {
 
 	Hardness    int                  // of a placeable or a chest: the mining power that it takes
 	MiningPower int                  // of a weapon; bare hands have 0
-	Drops       Optional[[]DropSpec] // what mining gives in place of the block; a chest then spills its contents
+	Drops       Optional[[]DropSpec] // what mining gives in place of the block
 	Aliases     []string             // earlier IDs, which saves, requests and other packs may still use
 	Tags        []string
 

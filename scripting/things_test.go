@@ -16,6 +16,7 @@ const things = `
 	sandbox.item("oven", { kind = "chest", sections = {
 		{ name = "fuel", size = 1, accepts = "#fuel" }, { name = "out", size = 2, take_only = true } } })
 	sandbox.item("lit_oven", { kind = "chest", capacity = 3, drops = { { item = "oven" } } })
+	sandbox.item("urn", { kind = "chest", capacity = 3, drops = { { item = "crate" } } })
 	sandbox.stat("mana", { max = 10, regeneration = 0.5 })
 	sandbox.export("secret", function(ctx, container) ctx.data_of(container, 0).secret = 7 end)
 	sandbox.export("peek", function(ctx, container) return ctx.data_of(container, 0).secret end)`
@@ -55,7 +56,8 @@ func TestContainersAndData(t *testing.T) {
 		{`ctx.set_block({ 1, 0 }, "moss") return { ctx.path({ 0, 1 }, { 3, 1 }), ctx.path({ 0, 0 }, { 0, 0 }) }`, `[[[0,0],[1,0],[2,0],[3,0],[3,1]],[]]`},
 		{`return { ctx.path({ 0, 1 }, { 3, 1 }, { limit = 4 }) == nil, ctx.path({ 0, 0 }, { 1, 1 }) == nil, ctx.path({ 0, 0 }, { 65, 0 }) == nil }`, `[true,true,true]`},
 		{`return { ctx.sight({ 0.5, 1.5 }, { 4.5, 1.5 }), ctx.sight({ 0.5, 1.5 }, { 1.5, 1.5 }), ctx.sight({ 0, 0 }, { 9, 0 }) }`, `[false,true,true]`},
-		{`ctx.give(oven, "wood") ctx.swap_block({ 2, 1 }, "lit_oven") ctx.break_block({ 2, 1 }) local pile = ctx.ground({ 2, 1 }) return { pile[1].item, pile[2].item }`, `["wood","oven"]`},
+		{`ctx.give(oven, "wood") ctx.swap_block({ 2, 1 }, "lit_oven") ctx.break_block({ 2, 1 }) return ctx.ground({ 2, 1 })`, `[{"count":1,"item":"oven","slots":[{"count":1,"item":"wood"},null,null]}]`},
+		{`ctx.give(oven, "wood") ctx.swap_block({ 2, 1 }, "urn") ctx.break_block({ 2, 1 }) local pile = ctx.ground({ 2, 1 }) return { pile[1].item, pile[2].item }`, `["wood","crate"]`},
 		{`return { ctx.remove("r"), ctx.entity("r") == nil, ctx.ground({ 3, 0 }) }`, `[true,true,[]]`},
 		{`return { ctx.adjust("ada", "mana", -3), ctx.spend("ada", "mana", 8), ctx.spend("ada", "mana", 7), ctx.adjust("ada", "mana", math.huge) }`, `[7,false,true,10]`},
 		{`ctx.after(1, { type = "probe" }, "x") ctx.after(2, { type = "probe" }, "x") return { ctx.cancel("x"), ctx.cancel("x") }`, `[true,false]`},

@@ -40,7 +40,7 @@ var itemKeys = definitionTable(schema.Table{Name: "item", Class: "ItemDef", Help
 		func(d *engine.ItemDef) *int { return &d.Hardness }).only(blocks...).shown(),
 	key("mining_power", "The greatest hardness that a weapon can mine.", aStat,
 		func(d *engine.ItemDef) *int { return &d.MiningPower }).only(engine.KindWeapon).shown(),
-	key("drops", "What mining gives in place of the block. A chest then spills its contents.", optional(someDrops),
+	key("drops", "What mining gives in place of the block.", optional(someDrops),
 		func(d *engine.ItemDef) *engine.Optional[[]engine.DropSpec] { return &d.Drops }).only(blocks...).shown(),
 	key("solid", "If false, entities pass through the block and piles lie in it; true by default.", anInverseFlag,
 		func(d *engine.ItemDef) *bool { return &d.Passable }).only(blocks...).shown(),

@@ -21,7 +21,7 @@
  * @property {string} color #rrggbb
  * @property {number} [damage] The attack that a weapon gives.
  * @property {number} [defense] The defense that armor gives.
- * @property {Drop[]} [drops] What mining gives in place of the block. A chest then spills its contents.
+ * @property {Drop[]} [drops] What mining gives in place of the block.
  * @property {ItemEffect[]} [effects] Added on consuming, or in force while gear is worn.
  * @property {string} [file] For the operator: the pack's name, a slash, and the path within it.
  * @property {string} glyph One character that stands for it on the map.
