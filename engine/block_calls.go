@@ -16,9 +16,9 @@ func (tx *Tx) changeBlocks(agent Agent, change func(Agent) error) error {
 	if err != nil {
 		return err
 	}
-	before, timed := tx.savepoint, tx.timed
+	before := tx.savepoint
 	if err := change(agent); err != nil {
-		tx.savepoint, tx.timed = before, timed
+		tx.savepoint = before
 		return err
 	}
 	tx.payWork()

@@ -98,9 +98,9 @@ func (tx *Tx) permit(change Change) (amount int, err error) {
 	for _, guard := range tx.world.config.rules.guards[change.Kind] {
 		tx.payWork()
 		tx.world.entities.settlePlaces() // or each guard that searches would do it again
-		before, timed := tx.savepoint, tx.timed
+		before := tx.savepoint
 		output, err := tx.callAs(&guard, &Call{Change: new(change)}, true)
-		tx.savepoint, tx.timed = before, timed
+		tx.savepoint = before
 		if err != nil {
 			return 0, tx.veto(asRejection(err))
 		}

@@ -103,11 +103,10 @@ func (tx *Tx) armAgain(ticks float64) error {
 	if ticks < 1 || ticks > MaxWhole {
 		return reject(BadRequest, "on_timer returned %s; a timer takes at least 1 tick", numberText(ticks))
 	}
-	err := tx.SetTimer(tx.timed, int64(ticks))
-	if err == nil && tx.world.bytes() > tx.ceiling {
-		return tx.world.tooLarge(ScriptLimit)
+	if err := tx.SetTimer(tx.timed, int64(ticks)); err != nil {
+		return err
 	}
-	return err
+	return tx.CheckMemory()
 }
 
 // SetTimer replaces the one timer of a block or a mob, which is then due so many ticks on. 0 cancels it.

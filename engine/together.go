@@ -43,10 +43,10 @@ func (tx *Tx) Call(name string, args ...Value) (results Value, err error) {
 	if err != nil {
 		return nil, err
 	}
-	before, timed := tx.savepoint, tx.timed
+	before := tx.savepoint
 	results, err = tx.call(hook, Call{Args: slices.Clone(args)})
 	if err != nil {
-		tx.savepoint, tx.timed = before, timed
+		tx.savepoint = before
 		return nil, err
 	}
 	return results, nil

@@ -24,7 +24,6 @@ type Tx struct {
 	brokenGuard *Rejection // the first guard that failed inside a hook
 	subject     subject    // of the outermost
 	watched     bool       // some hook holds an Owner
-	timed       Owner      // whose timer is running, wherever it moves; zero once it is gone
 	tending     string     // the chest whose OnChange is running
 
 	// What scripts have spent, which no rollback gives back.
@@ -43,6 +42,7 @@ type savepoint struct {
 	events   []Event
 	deferred []deferredCall
 	notices  []Notice
+	timed    Owner // whose timer is running, wherever it moves; zero once it is gone
 }
 
 // blankTxs spares most requests their largest allocation.
