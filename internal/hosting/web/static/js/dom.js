@@ -4,6 +4,10 @@
 /** @typedef {Leaf | (Leaf | (Leaf | Leaf[])[])[]} Child */
 
 const HANDLERS = /** @type {const} */ (["onclick", "oncontextmenu", "onchange", "oninput", "onkeydown", "onsubmit"]);
+const BUSY_MARKS = ["aria-busy", "aria-disabled"];
+
+/** Elements whose last click is still being carried out. @type {WeakSet<Element>} */
+const busy = new WeakSet();
 
 /**
  * Makes an element. In `props`, "on…" is a handler, `style` is an object of CSS properties, and the rest are
@@ -72,6 +76,7 @@ function patchChildren(parent, wanted) {
 
 /** @param {HTMLElement} old @param {HTMLElement} wanted */
 function patch(old, wanted) {
+  if (busy.has(old)) markBusy(wanted);
   for (const name of old.getAttributeNames()) if (!wanted.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of wanted.attributes) {
     if (old.getAttribute(name) === value) continue;
@@ -82,9 +87,47 @@ function patch(old, wanted) {
   patchChildren(old, [...wanted.childNodes]);
 }
 
-/** @param {Child} label @param {(event: MouseEvent) => unknown} onclick @param {Record<string, unknown>} [props] */
-export function button(label, onclick, props = {}) {
-  return h("button", { type: "button", onclick, ...props }, label);
+/**
+ * Makes a button that acts once: see `once`. One that is meant to be pressed in quick succession, such as an arrow key,
+ * says `repeats: true` among its props.
+ * @param {Child} label @param {(event: MouseEvent) => unknown} onclick @param {Record<string, unknown>} [props]
+ */
+export function button(label, onclick, { repeats, ...props } = {}) {
+  return h("button", { type: "button", onclick: repeats ? onclick : once(onclick), ...props }, label);
+}
+
+/**
+ * Guards a handler of clicks. A double click acts once, and while a promise that the handler returned is pending,
+ * its element is marked as busy and takes no clicks.
+ * @param {(event: MouseEvent) => unknown} onclick @returns {(event: MouseEvent) => Promise<void>}
+ */
+export function once(onclick) {
+  return async (event) => {
+    const element = /** @type {Element} */ (event.currentTarget);
+    if (event.detail > 1 || busy.has(element)) return event.preventDefault();
+    const outcome = onclick(event);
+    if (outcome instanceof Promise) await whileBusy(element, outcome);
+  };
+}
+
+/**
+ * Marks an element as busy until some work is done. Unlike `disabled`, that keeps the focus.
+ * @param {Element} element @param {Promise<unknown>} work
+ */
+export async function whileBusy(element, work) {
+  busy.add(element);
+  markBusy(element);
+  try {
+    await work;
+  } finally {
+    busy.delete(element);
+    for (const name of BUSY_MARKS) element.removeAttribute(name);
+  }
+}
+
+/** @param {Element} element */
+function markBusy(element) {
+  for (const name of BUSY_MARKS) element.setAttribute(name, "true");
 }
 
 /** Scrolls a box, and never the page, to centre a descendant. @param {Element} box @param {Element | null} inner */
