@@ -90,3 +90,82 @@ test("any pack's console plays on a phone, and follows other players", async (t)
   assert.ok(focus.x > 0 && focus.x < PHONE.viewport.width, "the grid scrolls to its focus");
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
 });
+
+/** A pack that counts, and says so. */
+const COUNTER = { args: ["--pack", "tally"], files: {
+  "tally/pack.toml": "[settings]\npause_when_empty = false",
+  "tally/scripts/tally.lua": `
+    sandbox.request("count", function(ctx)
+      ctx.data.total = (ctx.data.total or 0) + 1
+      ctx.emit("counted", { total = ctx.data.total })
+    end)
+    sandbox.console {
+      start = function(_, ui) ui.say("Welcome.") end,
+      event = function(_, ui, event) if event.event == "counted" then ui.say("Counted " .. event.total) end end,
+    }
+    sandbox.key { keys = { "c", "down" }, help = "count", press = function(_, ui) ui.send { type = "count" } end }`,
+} };
+
+const countsIn = async (site, world) => (await site.requests(world)).filter(({ type }) => type === "count").length;
+
+/** Holds a page's calls of its console, until the returned function is called. */
+async function holdConsole(page) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(/console$/, (route) => released.then(() => route.continue()));
+  return release;
+}
+
+test("a console shows the keys that wait, and those that it does not send", async (t) => {
+  const site = await Site.for(t, COUNTER), page = await site.openAs("ada");
+  await see(page, "Welcome.");
+  let release = await holdConsole(page);
+  await press(page, ...Array(40).fill("c"));
+  await see(page, "Waiting for the server: c ×32");
+  await see(page, "Not sent: c ×8");
+  release();
+  await see(page, "Counted 32");
+  await page.getByText("Waiting for the server").waitFor({ state: "detached" });
+  await see(page, "Not sent: c ×8");
+  assert.equal(await countsIn(site), 32);
+
+  release = await holdConsole(page);
+  await Promise.all([page.waitForRequest((request) => request.postData()?.includes('"key":"c"')), press(page, "c")]);
+  await press(page, "ArrowDown", "ArrowDown");
+  await see(page, "Waiting for the server: c, ↓ ×2");
+  await buttonOf(page, "Cancel the rest").click();
+  await see(page, "Not sent: ↓ ×2");
+  release();
+  await see(page, "Counted 33");
+  assert.equal(await countsIn(site), 33);
+});
+
+test("without a connection a console keeps one key, and says so of the rest", async (t) => {
+  const site = await Site.for(t, COUNTER), page = await site.openAs("ada");
+  site.expectsFailedCalls = true;
+  await see(page, "Welcome.");
+  await site.kill();
+  await page.locator(".connection.lost").waitFor();
+  await press(page, "c", "c", "c", "c");
+  await see(page, /Waiting for the server: c$/);
+  await see(page, "Not sent: c ×3");
+  await site.start(COUNTER.args);
+  await see(page, "Counted 1");
+  assert.equal(await countsIn(site), 1);
+});
+
+test("a console's log outlasts a change of tab and a reload", async (t) => {
+  const site = await Site.for(t, COUNTER), page = await site.openAs("ada");
+  await see(page, "Welcome.");
+  await press(page, "c");
+  await see(page, "Counted 1");
+  await goTo(page, "Content");
+  await site.send({ type: "count", actor: "bob" });
+  await goTo(page, "Play");
+  await see(page, "Counted 2");
+  await page.reload();
+  await see(page, "Counted 2");
+  await press(page, "c");
+  await see(page, "Counted 3");
+  assert.deepEqual(await page.getByRole("log").locator("p").allTextContents(), ["Welcome.", "Counted 1", "Counted 2", "Counted 3"]);
+});

@@ -12,6 +12,9 @@ const ARROWS = new Map(Object.entries({ left: "←", up: "↑", down: "↓", rig
 /** @param {KeyboardEvent} event */
 export const keyName = ({ key }) => NAMES.get(key) ?? key;
 
+/** How a key is written on a button. @param {string} key */
+export const keyLabel = (key) => ARROWS.get(key) ?? key.replace("_", " ");
+
 /** @param {Frame} frame @param {string} key */
 export const binds = (frame, key) => frame.keys.some(({ keys }) => keys.includes(key));
 
@@ -24,7 +27,7 @@ function keysToOffer({ keys }) {
 /** Buttons for the keys, which are all that a phone has. @param {Frame} frame @param {(key: string) => void} press */
 export function keyButtons(frame, press) {
   return frame.keys.map((binding) => h("span", { class: "binding", title: binding.help },
-    keysToOffer(binding).map((key) => button(ARROWS.get(key) ?? key.replace("_", " "), () => press(key), { "aria-label": `Key ${key}` })),
+    keysToOffer(binding).map((key) => button(keyLabel(key), () => press(key), { "aria-label": `Key ${key}`, repeats: ARROWS.has(key) })),
     h("span", {}, binding.help.split(/[,;:]/)[0])));
 }
 
