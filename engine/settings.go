@@ -80,6 +80,7 @@ type config struct {
 	spawn         Position
 	ownSettings   Table // as the world gave them, which is what a save keeps
 	settings      Table // the engine's defaults, then the rules', then the world's
+	mark          any   // see mark.go
 
 	pauseWhenEmpty bool
 	strictMovement bool

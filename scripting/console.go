@@ -45,7 +45,7 @@ type ConsoleFunc func(world engine.WorldState, budget engine.Budget, ui *UI, arg
 // is dropped unless it returns one. The label names it in the profile.
 func (f Function) AsConsole(label string, returns bool) ConsoleFunc {
 	loader := f.pack.loader
-	meter := f.pack.newMeter(label)
+	meter := f.pack.newWorldMeter(label)
 	pack := f.pack.pack.Name
 	return func(world engine.WorldState, granted engine.Budget, ui *UI, args ...engine.Value) (engine.Value, error) {
 		call := &consoleCall{UI: ui, pack: pack}
@@ -54,7 +54,7 @@ func (f Function) AsConsole(label string, returns bool) ConsoleFunc {
 			call.ctx = &context{console: call}
 			call.ctx.begin(&f, tx)
 			err = loader.runtime.Do(budget, call.ctx, func(t *vm.Thread) { output = call.run(t, f.fn, returns, args) })
-			meter.record(vm.Budget(granted), *budget)
+			meter.recordIn(tx, vm.Budget(granted), *budget)
 			if err != nil {
 				return nil, f.rejection(err)
 			}

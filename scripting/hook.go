@@ -33,7 +33,7 @@ const (
 // AsHook returns the function as a hook of the pack that defined it. The label names it in the profile.
 func (f Function) AsHook(label string, signature Signature) engine.Hook {
 	loader := f.pack.loader
-	meter := f.pack.newMeter(label)
+	meter := f.pack.newWorldMeter(label)
 	return engine.Hook{Pack: f.pack.pack.Name, Run: func(tx *engine.Tx, call engine.Call) (output engine.Value, err error) {
 		budget := (*vm.Budget)(tx.Budget())
 		granted := *budget
@@ -52,7 +52,7 @@ func (f Function) AsHook(label string, signature Signature) engine.Hook {
 		}
 		output = r.output
 		r.release()
-		meter.record(granted, *budget)
+		meter.recordIn(tx, granted, *budget)
 		if err != nil {
 			return nil, f.rejection(err)
 		}

@@ -145,7 +145,8 @@ func loadOther(library *history.Library, options launch.Options) (*history.Packs
 	if err != nil {
 		return nil, err
 	}
-	return library.Build(sources, problems)
+	packs, _, err := library.Build(sources, problems)
+	return packs, err
 }
 
 func compareRerun(r *history.Rerun) *otherReport {

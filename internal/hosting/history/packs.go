@@ -82,22 +82,23 @@ func (l *Library) Load(saved []save.Pack) (*Packs, error) {
 	if packs := l.known(digest); packs != nil {
 		return packs, nil
 	}
-	return l.Build(save.Sources(saved))
+	packs, _, err := l.Build(save.Sources(saved))
+	return packs, err
 }
 
-// Build is Load for sources that have been read, with the problems found in reading them.
-func (l *Library) Build(sources []*loader.Source, problems diag.Problems) (_ *Packs, err error) {
+// Build is Load for sources that have been read, with the problems found in reading them. If they load, it also returns the warnings.
+func (l *Library) Build(sources []*loader.Source, problems diag.Problems) (_ *Packs, warnings diag.Problems, err error) {
 	defer memory.Catch(&err)
 	if len(sources) == 0 {
-		return nil, diag.Problems{{Pos: diag.Pos{File: "packs"}, Message: "there are none"}}
+		return nil, nil, diag.Problems{{Pos: diag.Pos{File: "packs"}, Message: "there are none"}}
 	}
 	set, found := loader.BuildGated(sources, l.Log, l.Gate)
 	problems = append(problems, found...)
+	problems.Sort()
 	if problems.HasErrors() {
-		problems.Sort()
-		return nil, problems
+		return nil, nil, problems
 	}
-	return l.Adopt(set), nil
+	return l.Adopt(set), problems, nil
 }
 
 func (l *Library) loadJSON(text []byte) (*Packs, error) {

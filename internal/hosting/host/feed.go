@@ -39,11 +39,10 @@ type Feed struct {
 	listeners atomic.Int32
 	pasts     pasts
 
-	mu       sync.Mutex
-	journal  paidJournal
-	sweeps   []uint64 // the latest seq at each, while the journal is large
-	sweeper  *time.Timer
-	failures []Failure
+	mu      sync.Mutex
+	journal paidJournal
+	sweeps  []uint64 // the latest seq at each, while the journal is large
+	sweeper *time.Timer
 
 	announced   history.State // where updates end; at most maxPause behind the latest
 	announcedAt time.Time

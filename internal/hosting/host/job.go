@@ -117,6 +117,9 @@ func (w *World) take(work func(*delta) error) (*commit, error) {
 		_ = w.fit(w.draft.World.Bytes()) // that is no more than it holds
 		return w.flush(), err
 	}
+	if d.end.Packs != w.draft.Packs {
+		d.end = w.scripts.restart(d.end, true)
+	}
 	w.draft = d.end
 	w.wind()
 	return w.add(&d), nil
@@ -149,7 +152,7 @@ func (w *World) apply(d *delta, input Input, by string, allow func(engine.WorldS
 	w.record(d, step{Entry: history.Entry{By: by, Request: input.Text}, tick: tick}, started)
 	d.journal.note(before, d.end, results)
 	for i := range results {
-		w.noteFailures(d.end.Seq, &results[i])
+		w.noteFailures(d.end, &results[i])
 	}
 	return results
 }

@@ -44,6 +44,7 @@ func (h *Host) open(name string, lease store.Lease, m *member, asked bool) (*Wor
 		w.asked.Store(time.Now().UnixNano())
 	}
 	w.committer.head = lease.Head
+	w.draft = w.scripts.restart(w.draft, false)
 	w.feed = newFeed(w.ctx, w.draft, w.Work)
 	h.mu.Lock()
 	h.worlds[name] = w

@@ -48,6 +48,7 @@ type World struct {
 	passes    passes
 	feed      *Feed
 	readers   readers
+	scripts   scriptRecord
 }
 
 // Context ends when the world has closed.
@@ -84,6 +85,7 @@ func (w *World) At(ctx context.Context, seq uint64) (state history.State, releas
 	archive, release := w.PaidArchive()
 	state = w.feed.Latest()
 	if state.Seq == seq {
+		state.World = state.World.Marked(nil) // what runs on it is not the live world's work
 		return state, release, nil
 	}
 	err = w.Read(ctx, func() error {

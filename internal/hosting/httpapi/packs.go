@@ -31,8 +31,11 @@ func (c *call) packs() error {
 
 func (c *call) scripts() error {
 	refused, _ := c.server.refusals.of(c.world)
-	feed := c.world.Feed()
-	return c.reply(http.StatusOK, map[string]any{"failures": feed.Failures(), "profile": feed.Latest().Packs.Profile(), "problems": refused.list()})
+	return c.reply(http.StatusOK, struct {
+		host.Scripts
+		Problems []wire.Problem `json:"problems"`
+		Warnings []wire.Problem `json:"warnings"`
+	}{c.world.Scripts(), refused.list(), wire.ProblemsOf(c.server.watched.Load().warningsFor(c.world))})
 }
 
 // reload takes the packs in the body, or with none reads the server's own folders again.
@@ -41,32 +44,38 @@ func (c *call) reload() error {
 	if err := c.decode(&body); err != nil {
 		return err
 	}
-	var packs *history.Packs
-	var err error
+	var read reading
 	if body.Packs != nil {
-		packs, err = c.server.host.Library.Load(body.Packs)
+		read.packs, read.err = c.server.host.Library.Load(body.Packs)
 	} else {
-		var sources []*loader.Source
-		sources, packs, err = c.server.readContent()
-		if err == nil && !hasAny(c.world, namesOf(sources)) {
+		read = c.server.readContent()
+		if read.err == nil && !hasAny(c.world.Feed().Latest(), namesOf(read.sources)) {
 			return refuse(http.StatusConflict, "this world has none of the packs that the server was started with; send its packs in the body")
 		}
 	}
-	state, err := c.server.reload(c.world, packs, err)
+	state, err := c.server.reload(c.world, read.packs, read.err)
 	if err != nil {
 		return err
 	}
-	return c.reply(http.StatusOK, map[string]any{"seq": state.Seq, "digest": state.Packs.Digest})
+	return c.reply(http.StatusOK, map[string]any{"seq": state.Seq, "digest": state.Packs.Digest, "warnings": wire.ProblemsOf(read.warnings)})
 }
 
-// readContent loads the packs that the server's flags name, as they are now. The error is a diag.Problems.
-func (s *Server) readContent() ([]*loader.Source, *history.Packs, error) {
+// A reading is what came of loading the packs that the server's flags name.
+type reading struct {
+	sources  []*loader.Source
+	packs    *history.Packs
+	warnings diag.Problems
+	err      error // a diag.Problems, unless memory is short
+}
+
+func (s *Server) readContent() (read reading) {
 	sources, problems, err := launch.FindPacks(s.options.Content)
 	if err != nil {
-		return nil, nil, diag.Problems{{Pos: diag.Pos{File: "packs"}, Message: err.Error()}}
+		return reading{err: diag.Problems{{Pos: diag.Pos{File: "packs"}, Message: err.Error()}}}
 	}
-	packs, err := s.host.Library.Build(sources, problems)
-	return sources, packs, err
+	read.sources = sources
+	read.packs, read.warnings, read.err = s.host.Library.Build(sources, problems)
+	return read
 }
 
 // reload gives a world the outcome of loading packs, and keeps any refusal for the operator's page.
@@ -101,9 +110,10 @@ func (s *Server) noteUnusedContent(ctx context.Context) {
 	if err != nil {
 		return
 	}
-	sources, packs, err := s.readContent()
-	followed := s.options.Watch && hasAny(w, namesOf(sources))
-	if followed || (err == nil && packs.Digest == w.Feed().Latest().Packs.Digest) {
+	read := s.readContent()
+	state := w.Feed().Latest()
+	followed := s.options.Watch && hasAny(state, namesOf(read.sources))
+	if followed || (read.err == nil && read.packs.Digest == state.Packs.Digest) {
 		return
 	}
 	advice := "use Config.Watch, PUT /v1/worlds/main/packs, or another Config.Store"
@@ -121,8 +131,8 @@ func namesOf(sources []*loader.Source) (names []string) {
 }
 
 // hasAny reports whether a world runs a pack that has one of the names.
-func hasAny(w *host.World, names []string) bool {
-	return slices.ContainsFunc(w.Feed().Latest().Packs.Sources, func(source *loader.Source) bool { return slices.Contains(names, source.Name) })
+func hasAny(state history.State, names []string) bool {
+	return slices.ContainsFunc(state.Packs.Sources, func(source *loader.Source) bool { return slices.Contains(names, source.Name) })
 }
 
 // A refusal is why a world's last reload failed.

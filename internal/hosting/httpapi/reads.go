@@ -83,7 +83,11 @@ func (c *call) view() error {
 	if err != nil {
 		return err
 	}
-	return c.replyInTurn(func() any { return view.Of(state, c.caller, area) })
+	return c.replyInTurn(func() any {
+		seen := view.Of(state, c.caller, area)
+		c.world.NoteFailure(state, seen.Failure)
+		return seen
+	})
 }
 
 // replyInTurn makes a reply as one of the world's readers, and so at the cost of a player's time.

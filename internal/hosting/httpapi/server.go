@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -46,6 +47,7 @@ type Server struct {
 	peers    *peers
 	metrics  *metrics
 	refusals refusals
+	watched  atomic.Pointer[watching]
 	lines    lines
 
 	allowances allowances

@@ -110,7 +110,7 @@ func (s *stream) run() error {
 	if err != nil {
 		return err
 	}
-	f := &follower{stream: s, words: view.Listener{Caller: s.caller}, unsent: host.NewTab(s.world.Work, s.allowance), share: &share{}}
+	f := &follower{stream: s, words: view.Listener{Caller: s.caller, Failed: s.world.NoteFailure}, unsent: host.NewTab(s.world.Work, s.allowance), share: &share{}}
 	valid := s.world.Context()
 	if s.pass != nil {
 		valid = s.pass.Valid

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 )
@@ -26,11 +27,28 @@ const (
 // A watcher keeps the worlds that run packs from the server's folders up to date with them.
 type watcher struct {
 	*Server
-	folders, names []string // of all the packs on disk that it has met, so that a rename loses none
+	watching
+	folders []string       // of all the packs on disk that it has met, so that a rename loses none
+	applied map[int64]bool // the worlds that have had the last reading
+}
 
-	packs   *history.Packs
-	err     error
-	applied map[int64]bool // the worlds that have had these
+// watching is what the watcher last found. Without a watcher it is nil.
+type watching struct {
+	reading
+	names []string // of the packs in its folders
+}
+
+// warningsFor returns what check would say of the folders, if a world follows them.
+func (w *watching) warningsFor(world *host.World) diag.Problems {
+	if w == nil || !hasAny(world.Feed().Latest(), w.names) {
+		return nil
+	}
+	return w.warnings
+}
+
+// willReload reports whether a world that starts from a state is going to be put under other packs.
+func (w *watching) willReload(start history.State) bool {
+	return w != nil && w.err == nil && start.Packs != nil && hasAny(start, w.names) && start.Packs.Digest != w.packs.Digest
 }
 
 func (s *Server) watch(ctx context.Context) {
@@ -58,10 +76,17 @@ func (s *Server) watch(ctx context.Context) {
 }
 
 func (w *watcher) read() {
-	var sources []*loader.Source
-	sources, w.packs, w.err = w.readContent()
-	w.applied = map[int64]bool{}
-	for _, source := range sources {
+	before := w.reading
+	w.reading = w.readContent()
+	if w.err == nil || textOf(w.err) != textOf(before.err) { // the same refusal is no news
+		w.applied = map[int64]bool{}
+	}
+	for _, warning := range w.warnings {
+		if !slices.Contains(before.warnings, warning) {
+			w.log.Warn(warning.String())
+		}
+	}
+	for _, source := range w.sources {
 		if source.OnDisk() && !slices.Contains(w.folders, source.Dir) {
 			w.folders = append(w.folders, source.Dir)
 		}
@@ -69,12 +94,13 @@ func (w *watcher) read() {
 			w.names = append(w.names, source.Name)
 		}
 	}
+	w.watched.Store(new(w.watching))
 }
 
 // apply also reaches worlds that have opened since the last change.
 func (w *watcher) apply() {
 	for _, world := range w.host.Open() {
-		if id := world.Archive.World; !w.applied[id] && hasAny(world, w.names) {
+		if id := world.Archive.World; !w.applied[id] && hasAny(world.Feed().Latest(), w.names) {
 			_, err := w.reload(world, w.packs, w.err)
 			_, refused := errors.AsType[diag.Problems](err)
 			w.applied[id] = err == nil || refused
@@ -82,15 +108,43 @@ func (w *watcher) apply() {
 	}
 }
 
-// stamp changes when a file in the folders does.
+// stamp changes when a file in the folders does. While the packs do not load, it also changes with the packs in the
+// places where dependencies are looked for, since a missing one may arrive.
 func (w *watcher) stamp() uint64 {
 	sum := fnv.New64a()
+	shelves := slices.Clone(w.options.Content.PackPaths)
 	for _, folder := range w.folders {
+		fmt.Fprintln(sum, namesIn(folder)) // a misplaced file gets a warning
 		for _, name := range loader.RulePaths() {
 			stampPath(sum, filepath.Join(folder, name), watchDepth)
 		}
+		shelves = append(shelves, filepath.Join(folder, ".."))
+	}
+	if w.err != nil {
+		slices.Sort(shelves)
+		for _, shelf := range slices.Compact(shelves) {
+			stampShelf(sum, shelf)
+		}
 	}
 	return sum.Sum64()
+}
+
+// stampShelf covers what gives the packs in a folder their names.
+func stampShelf(sum io.Writer, shelf string) {
+	for _, name := range append(namesIn(shelf), ".") {
+		fmt.Fprintln(sum, name)
+		stampPath(sum, filepath.Join(shelf, name, loader.ManifestFile), 1)
+	}
+}
+
+func namesIn(folder string) (names []string) {
+	entries, _ := os.ReadDir(folder) // loading says what is wrong with it
+	for _, entry := range entries {
+		if !loader.IsLeftover(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
 }
 
 func stampPath(sum io.Writer, path string, depth int) {
@@ -102,10 +156,7 @@ func stampPath(sum io.Writer, path string, depth int) {
 		fmt.Fprintln(sum, path, info.Size(), info.Mode(), info.ModTime().UnixNano())
 		return
 	}
-	entries, _ := os.ReadDir(path) // loading says what is wrong with it
-	for _, entry := range entries {
-		if !loader.IsLeftover(entry.Name()) {
-			stampPath(sum, filepath.Join(path, entry.Name()), depth-1)
-		}
+	for _, name := range namesIn(path) {
+		stampPath(sum, filepath.Join(path, name), depth-1)
 	}
 }

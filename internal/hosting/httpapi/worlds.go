@@ -165,6 +165,7 @@ func (c *call) createWorld() error {
 	if wanted.From != nil {
 		described.ForkedAt = new(described.Seq)
 	}
+	described.WillReload = c.server.watched.Load().willReload(start.state)
 	described.Seq = 0
 	c.server.log.Info("created a world", "world", wanted.Name)
 	return c.reply(http.StatusCreated, described)

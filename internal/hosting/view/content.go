@@ -62,21 +62,39 @@ func withLook(def engine.Table, packs *history.Packs, noun, id string, look engi
 
 func addPlaces(defs []engine.Table, packs *history.Packs, noun string) {
 	for i, def := range defs {
-		file, line := packs.Place(noun, string(def.Field("id").(engine.String)))
+		id := string(def.Field("id").(engine.String))
+		file, line := packs.Place(noun, id)
 		if file != "" {
-			defs[i] = def.With("file", engine.String(file)).With("line", engine.Number(line))
+			defs[i] = withPlace(def, file, line)
+		}
+		var overrides []engine.Value
+		for _, place := range packs.Overrides(noun, id) {
+			overrides = append(overrides, withPlace(engine.Table{}, place.File, place.Line))
+		}
+		if overrides != nil {
+			defs[i] = defs[i].With("overrides", engine.NewList(overrides...))
 		}
 	}
+}
+
+func withPlace(t engine.Table, file string, line int) engine.Table {
+	return t.With("file", engine.String(file)).With("line", engine.Number(line))
 }
 
 // DefinitionSchemas returns the OpenAPI schemas of the definitions in a [Content], by name.
 // They have the keys that the loader shows, and those that [ContentOf] adds.
 func DefinitionSchemas() map[string]any {
 	text := schema.Type{Base: schema.String}
+	override := &schema.Table{Name: "override", Class: "Override", Help: "Where a definition was changed.", Keys: []schema.Key{
+		{Name: "file", Type: text, Required: true, Shown: true, Help: "The pack's name, a slash, and the path within it."},
+		{Name: "line", Type: schema.Type{Base: schema.Integer}, Required: true, Shown: true, Help: "The line of that file."},
+	}}
+	overrides := schema.Type{Base: schema.Array, Elem: &schema.Type{Base: schema.Object, Table: override}}
 	place := []schema.Key{
 		{Name: "id", Type: text, Required: true, Help: "What requests call it."},
 		{Name: "file", Type: text, Help: "For the operator: the pack's name, a slash, and the path within it."},
 		{Name: "line", Type: schema.Type{Base: schema.Integer}, Help: "For the operator: the line of that file."},
+		{Name: "overrides", Type: overrides, Help: "For the operator: the later definitions that changed it, in load order."},
 	}
 	look := []schema.Key{
 		{Name: "glyph", Type: text, Required: true, Help: "One character that stands for it on the map."},

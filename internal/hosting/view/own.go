@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
 )
@@ -29,8 +30,9 @@ func (f *fingerprint) renew(text []byte) bool {
 }
 
 // appendOwn appends the part of an update that is about the caller's player. It returns the time that packs' scripts took.
-func (l *Listener) appendOwn(b []byte, w engine.WorldState, d *digest) (_ []byte, scripted time.Duration, err error) {
+func (l *Listener) appendOwn(b []byte, state history.State, d *digest) (_ []byte, scripted time.Duration, err error) {
 	defer memory.Catch(&err)
+	w := state.World
 	_, changed := slices.BinarySearchFunc(d.Entities, l.Caller.Player, func(e host.EntityChange, id string) int { return strings.Compare(e.ID, id) })
 	changed = changed || d.Stale
 	scriptsDue := changed || d.Data
@@ -53,7 +55,7 @@ func (l *Listener) appendOwn(b []byte, w engine.WorldState, d *digest) (_ []byte
 	}
 	if scriptsDue || d.Chests {
 		started := time.Now()
-		b = l.appendView(b, w)
+		b = l.appendView(b, state)
 		scripted += time.Since(started)
 	}
 	return b, scripted, nil
@@ -97,8 +99,11 @@ func viewOf(w engine.WorldState, player string) (_ engine.Table, err error) {
 	return w.View(player)
 }
 
-func (l *Listener) appendView(b []byte, w engine.WorldState) []byte {
-	views, err := viewOf(w, l.Caller.Player)
+func (l *Listener) appendView(b []byte, state history.State) []byte {
+	views, err := viewOf(state.World, l.Caller.Player)
+	if err != nil && l.Failed != nil {
+		l.Failed(state, err)
+	}
 	if err != nil || views.Size() == 0 {
 		return b
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/text/rawjson"
 )
@@ -37,6 +38,8 @@ type Message struct {
 // A Listener words updates for one caller.
 type Listener struct {
 	Caller access.Caller
+	// Failed, if given, is told of each view that fails.
+	Failed func(history.State, error)
 
 	view, chests fingerprint // as they were last sent
 	contents     fingerprint // of the chests in reach, closed ones too, when the guards were last asked
@@ -70,7 +73,7 @@ func (l *Listener) Word(u host.Update) (m Message, err error) {
 	}
 	end := []byte{']'}
 	if l.Caller.Player != "" {
-		end, m.Scripted, err = l.appendOwn(end, u.After.World, d)
+		end, m.Scripted, err = l.appendOwn(end, u.After, d)
 	}
 	if err != nil {
 		return Message{}, err

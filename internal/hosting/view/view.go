@@ -40,6 +40,7 @@ type View struct {
 	You       *engine.Table `json:"you,omitzero"`
 	View      *engine.Table `json:"view,omitzero"` // by pack
 	ViewError string        `json:"view_error,omitzero"`
+	Failure   error         `json:"-"` // that ViewError words
 }
 
 // Of returns a view of an area, or with an empty one of the part around the caller.
@@ -79,6 +80,7 @@ func Of(state history.State, caller access.Caller, area image.Rectangle) *View {
 	if caller.Player != "" {
 		if views, err := w.View(caller.Player); err != nil {
 			v.ViewError = err.Error()
+			v.Failure = err
 		} else {
 			v.View = &views
 		}

@@ -62,6 +62,8 @@ type World struct {
 
 	Problem  string  `json:"problem,omitzero"`
 	ForkedAt *uint64 `json:"forked_at,omitzero"` // in the reply to a fork
+	// WillReload, in the reply to a new world, says that --watch is going to put it under the packs as they are now.
+	WillReload bool `json:"will_reload,omitzero"`
 }
 
 // Results answer a batch.

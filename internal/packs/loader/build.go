@@ -22,17 +22,21 @@ type Set struct {
 	Rules   *engine.GameRules // nil if there were errors
 	Console Console
 
-	lua     *scripting.Loader
-	packLua map[*Source]*scripting.PackLoader
-	content engine.Content    // what Rules were made of
-	outline *engine.GameRules // after errors, enough of the rules to check a world's references
-	gaps    gaps
-	places  map[string]map[string]diag.Pos // by sort and ID
-	sprites map[[2]string]string           // likewise
+	lua       *scripting.Loader
+	packLua   map[*Source]*scripting.PackLoader
+	content   engine.Content    // what Rules were made of
+	outline   *engine.GameRules // after errors, enough of the rules to check a world's references
+	gaps      gaps
+	places    map[string]map[string]diag.Pos // by sort and ID
+	sprites   map[[2]string]string           // likewise
+	overrides map[[2]string][]diag.Pos       // likewise
 }
 
 // Profile returns what the packs' scripts have spent so far.
 func (s *Set) Profile() []scripting.Usage { return s.lua.Profile() }
+
+// NewTally returns a count of what the scripts spend in one world.
+func (s *Set) NewTally() *scripting.Tally { return s.lua.NewTally() }
 
 // ScriptPos turns the name that scripts know a file by into its path, and reports whether it is one.
 func (s *Set) ScriptPos(file string, line int) (diag.Pos, bool) {

@@ -19,12 +19,13 @@ const (
 
 // A definition is one ID with its table, after the overrides so far.
 type definition struct {
-	id      string
-	node    *diag.Node
-	owner   *loadedPack            // who first defined it
-	authors map[string]*loadedPack // who overrode each field, if anyone did
-	changes []change               // every field of every override, in order
-	reader  *fields                // set once it is read
+	id        string
+	node      *diag.Node
+	owner     *loadedPack            // who first defined it
+	authors   map[string]*loadedPack // who overrode each field, if anyone did
+	changes   []change               // every field of every override, in order
+	overrides []diag.Pos             // where each override starts
+	reader    *fields                // set once it is read
 }
 
 // authorOf returns the pack that wrote a field.
@@ -130,6 +131,7 @@ func (r *registry) enter(from *loadedPack, id string, pos diag.Pos, node *diag.N
 	case override:
 		from.noteUse(r, earlier, pos)
 		r.override(f, earlier, from, node)
+		earlier.overrides = append(earlier.overrides, pos)
 	default:
 		r.problems.Errorf(pos, "%s %q is defined twice: first at %v (to change that one, add override = true)", r.noun, id, earlier.node.Pos)
 	}

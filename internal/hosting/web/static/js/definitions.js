@@ -13,6 +13,7 @@
  * @property {string} id What requests call it.
  * @property {number} [line] For the operator: the line of that file.
  * @property {string} name What people call it; the ID by default.
+ * @property {Override[]} [overrides] For the operator: the later definitions that changed it, in load order.
  */
 
 /**
@@ -34,6 +35,7 @@
  * @property {number} [mining_power] The greatest hardness that a weapon can mine.
  * @property {string} name What people call it; the ID by default.
  * @property {boolean} [on_interact] True if it has this hook: Runs on the request interact, and returns the output.
+ * @property {Override[]} [overrides] For the operator: the later definitions that changed it, in load order.
  * @property {boolean} [replaceable] Another block may be placed over it. It needs solid = false.
  * @property {Section[]} [sections] Divides a chest's slots, in order, in place of capacity.
  * @property {boolean} [solid] If false, entities pass through the block and piles lie in it; true by default.
@@ -58,9 +60,16 @@
  * @property {number} [line] For the operator: the line of that file.
  * @property {string} name What people call it; the ID by default.
  * @property {boolean} [on_interact] True if it has this hook: Runs on the request interact, and returns the output.
+ * @property {Override[]} [overrides] For the operator: the later definitions that changed it, in load order.
  * @property {string} [sprite] A PNG, as a data: URL.
  * @property {Record<string, number>} stats Its stats before any effect.
  * @property {string[]} [tags] Groups that it belongs to, such as "wood". An override adds to them.
+ */
+
+/**
+ * @typedef {object} Override Where a definition was changed.
+ * @property {string} file The pack's name, a slash, and the path within it.
+ * @property {number} line The line of that file.
  */
 
 /**
@@ -72,6 +81,7 @@
  * @property {number} [line] For the operator: the line of that file.
  * @property {string} name What people call it; the ID by default.
  * @property {string} output The ID of the item made.
+ * @property {Override[]} [overrides] For the operator: the later definitions that changed it, in load order.
  * @property {string} [station] A placeable, or a tag such as "#anvil", that must be within the crafter's reach.
  */
 
