@@ -62,6 +62,12 @@ func (r *scriptRecord) restart(state history.State, reload bool) history.State {
 	return state
 }
 
+// Uncounted returns a live state as a past one is: what runs on it does not show in [World.Scripts].
+func Uncounted(state history.State) history.State {
+	state.World = state.World.Marked(nil)
+	return state
+}
+
 // Scripts returns the failures and the steps of the world's scripts.
 func (w *World) Scripts() Scripts {
 	r := &w.scripts

@@ -85,8 +85,7 @@ func (w *World) At(ctx context.Context, seq uint64) (state history.State, releas
 	archive, release := w.PaidArchive()
 	state = w.feed.Latest()
 	if state.Seq == seq {
-		state.World = state.World.Marked(nil) // what runs on it is not the live world's work
-		return state, release, nil
+		return Uncounted(state), release, nil
 	}
 	err = w.Read(ctx, func() error {
 		state, err = archive.At(ctx, seq)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/view"
 	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 )
@@ -21,6 +22,9 @@ func (c *call) stateAt() (history.State, error) {
 		return latest, err
 	}
 	seq, err := c.number("at", latest.Seq)
+	if c.caller.Operator && c.r.URL.Query().Get("at") != "" {
+		latest = host.Uncounted(latest)
+	}
 	switch {
 	case err != nil || seq == latest.Seq:
 		return latest, err
