@@ -132,6 +132,24 @@ func (c *codec) take(name string) (value rawjson.Value) {
 	return value
 }
 
+// hasRest reports whether the open object has a member that nobody has taken.
+func (c *codec) hasRest() bool {
+	for i := c.object.members; i < len(c.members); i++ {
+		if !c.members[i].taken {
+			return true
+		}
+	}
+	return false
+}
+
+// isTaken reports whether the open object's member with that name has been taken, or would have been.
+func (c *codec) isTaken(name string) bool {
+	asked := slices.ContainsFunc(c.asked[c.object.asked:], func(asked string) bool { return isNamed([]byte(asked), name) })
+	return asked || slices.ContainsFunc(c.members[c.object.members:], func(m member) bool {
+		return m.taken && isNamed(c.keyOf(&m).Text(), name)
+	})
+}
+
 // leave closes the open object. An unknown field is reported before a missing one, which it often explains.
 func (c *codec) leave() {
 	for _, m := range c.members[c.object.members:] {

@@ -146,6 +146,10 @@ func (b *box) checkIndex(index int) error {
 	return nil
 }
 
+func (b *box) errEmpty(index int) error {
+	return reject(EmptySlot, "slot %d of %s is empty", index, b.name())
+}
+
 func (b *box) sections() []section {
 	if b.placed == nil {
 		return nil

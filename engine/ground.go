@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 )
@@ -75,6 +76,24 @@ func (w *WorldState) nearestPile(e *Entity) (nearest Cell, found bool) {
 		}
 	}
 	return nearest, found
+}
+
+// pilesInReach returns the cells of the piles that an entity can reach, nearest first, and then in reading order.
+func (w *WorldState) pilesInReach(e *Entity) (cells []Cell) {
+	low, high := cellsAround(e.at, e.stats.Reach)
+	for key := range w.ground.From(low.key()) {
+		if key > high.key() {
+			break
+		}
+		w.work++
+		if key.cell() == e.at.Cell() || e.Reaches(key.cell().Position()) {
+			cells = append(cells, key.cell())
+		}
+	}
+	slices.SortStableFunc(cells, func(a, b Cell) int {
+		return cmp.Compare(e.at.Distance(a.Position()), e.at.Distance(b.Position()))
+	})
+	return cells
 }
 
 // Drop puts the stack on a player's cursor on the ground: in their own cell, or in one within reach that no solid block fills.

@@ -45,7 +45,14 @@ func (r Store) handle(tx *Tx) (Value, error) {
 		if !b.admits(index, held.item) {
 			return nil, reject(WrongKind, "slot %d of %s does not take %s", index, b.name(), held.item)
 		}
-		b.all, player.cursor = b.all.Swap(index, held)
+		there, _ := b.all.Slot(index)
+		merged, rest := there.Add(held)
+		if tx.step == mergingStep && rest.count < held.count {
+			b.all, player.cursor = b.all.replaced(index, merged), rest
+			stored -= rest.count
+		} else {
+			b.all, player.cursor = b.all.Swap(index, held)
+		}
 	} else {
 		b.all, player.cursor = b.all.addWhere(held, b.admits)
 		stored -= player.cursor.count
@@ -92,7 +99,7 @@ func (r Loot) handle(tx *Tx) (Value, error) {
 	}
 	b.all, player.cursor = b.all.Swap(r.Index, ItemStack{})
 	if player.cursor.IsEmpty() {
-		return nil, reject(EmptySlot, "slot %d of %s is empty", r.Index, b.name())
+		return nil, b.errEmpty(r.Index)
 	}
 	return nil, tx.close(player, &b, &Event{Name: EventLooted, Actor: r.Actor, Item: player.cursor.item.ID(), Amount: player.cursor.count})
 }

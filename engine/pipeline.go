@@ -100,7 +100,8 @@ func (tx *Tx) run(request Request) (Value, error) {
 		key = strings.ToLower(key)
 	}
 	request = tx.world.conform(key, request)
-	if _, bad := request.(invalid); bad {
+	switch request.(type) {
+	case invalid, Action:
 		return request.handle(tx)
 	}
 	if err := tx.world.checkRoleFor(key, request); err != nil {

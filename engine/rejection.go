@@ -24,6 +24,7 @@ const (
 	NoRoom             Code = "no_room"
 	NoRole             Code = "no_role"
 	NoStation          Code = "no_station"
+	NotHurt            Code = "not_hurt"
 	NothingHere        Code = "nothing_here"
 	Occupied           Code = "occupied"
 	OutOfBounds        Code = "out_of_bounds"

@@ -71,7 +71,7 @@ func indexBuiltIn() (map[string]Request, map[string]*RequestDef) {
 		request.blank.fields(c)
 		def := request.def
 		def.Type = request.blank.Type()
-		def.Fields = Some(c.declared)
+		def.Fields = Some(append(c.declared, actionFields[def.Type]...))
 		blanks[def.Type] = request.blank
 		defs[def.Type] = &def
 	}

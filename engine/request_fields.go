@@ -220,12 +220,13 @@ func (f FieldDef) holdsTable(t Table) bool {
 // blankCustom is what decodes a pack's request. It never leaves ParseRequest.
 type blankCustom struct {
 	Custom
-	def *RequestDef
+	def   *RequestDef
+	rules *GameRules
 }
 
 func (r blankCustom) fields(c *codec) Request {
 	if !r.def.Fields.given {
-		r.Fields = c.takeRest()
+		r.Fields = c.takeRest(r.rules.coinedField(r.Name))
 		return r.Custom
 	}
 	r.Fields = c.takeDeclared(r.def.all)
@@ -320,11 +321,12 @@ func (f FieldDef) bounded(c *codec, n float64) Value {
 }
 
 // takeRest returns the members of the open object that nobody has taken, under the names that they have.
-func (c *codec) takeRest() (rest Table) {
+// It leaves the one called except, unless that is "".
+func (c *codec) takeRest(except string) (rest Table) {
 	seen := map[string]bool{}
 	for i := c.object.members; i < len(c.members); i++ {
 		m := &c.members[i]
-		if m.taken {
+		if m.taken || (except != "" && isNamed(c.keyOf(m).Text(), except)) {
 			continue
 		}
 		name := string(c.keyOf(m).Text())

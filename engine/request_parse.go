@@ -61,6 +61,9 @@ func (r *GameRules) decodeRequest(c *codec, takeEnvelope func()) (Request, error
 	}
 	takeEnvelope()
 	request := blank.fields(c)
+	if c.hasRest() {
+		request = r.decodeAction(c, request)
+	}
 	c.leave()
 	switch {
 	case c.err != nil:
@@ -95,7 +98,7 @@ func (r *GameRules) blankRequest(name []byte) (Request, bool) {
 	}
 	key := strings.ToLower(string(name))
 	if def := r.requests[key]; def != nil {
-		return blankCustom{Custom{Name: def.Type}, def}, true
+		return blankCustom{Custom{Name: def.Type}, def, r}, true
 	}
 	blank, ok := r.builtIn[key]
 	return blank, ok

@@ -32,7 +32,10 @@ func (r revision) mendsOnLoad() bool { return r >= 2 }
 // keepsTables reports whether the tables in a script's request reach its handler as they are, and not as JSON would leave them.
 func (r revision) keepsTables() bool { return r >= 2 }
 
-// asFirstReleased returns rules that find no item by an alias, and have none of the later built-in requests.
+// hasActions reports whether a request may be an [Action].
+func (r revision) hasActions() bool { return r >= 2 }
+
+// asFirstReleased returns rules that find no item by an alias, and have no actions and none of the later built-in requests.
 func (r *GameRules) asFirstReleased() *GameRules {
 	first := *r
 	first.items.aliases = nil

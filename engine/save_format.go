@@ -46,6 +46,8 @@ func isModding(request Request) bool {
 		return request.Fields.holdsSeal()
 	case Join:
 		return request.hasMarks()
+	case Action:
+		return true
 	case invalid:
 		return false
 	}

@@ -16,7 +16,8 @@ type Tx struct {
 	killer      Agent  // and by whose doing
 	unguarded   bool   // a world is being set up
 	consulted   bool   // the draft is dropped
-	ceiling     int64  // on the size of the draft
+	step        stepKind
+	ceiling     int64 // on the size of the draft
 
 	// The hook that is running. Those around it keep their frames on Go's stack.
 	frame       frame

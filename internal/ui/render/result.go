@@ -92,12 +92,21 @@ func Story(r engine.Result) string {
 	if r.Rejection != nil {
 		return fmt.Sprintf("rejected (%s): %s", r.Rejection.Code, r.Rejection.Message)
 	}
+	request := r.Request
+	action, isAction := request.(engine.Action)
+	if isAction {
+		request = action.Plain()
+	}
 	var parts []string
-	if opening := opening(r.Request); opening != "" {
+	if opening := opening(request); opening != "" {
 		parts = append(parts, opening)
 	}
 	for _, event := range r.Events {
-		parts = append(parts, tell(event, r.Request))
+		if isAction && event.Name != engine.EventMined {
+			parts = append(parts, tell(event, nil)) // the request names only one of its steps' containers
+		} else {
+			parts = append(parts, tell(event, request))
+		}
 	}
 	if id, ok := placedChest(r); ok {
 		parts = append(parts, "its ID is "+id)
