@@ -25,7 +25,7 @@ func (h *Host) open(name string, lease store.Lease, m *member, asked bool) (*Wor
 	archive.Reserve = func(bytes int64) error {
 		needed = bytes
 		if asked {
-			return w.fitOrMakeRoom(bytes)
+			return h.MakingRoom(w.fit)(bytes)
 		}
 		return w.fit(bytes)
 	}

@@ -44,18 +44,21 @@ func (w *World) fitGrowth(bytes int64) error {
 	return w.fit(bytes)
 }
 
-// fitOrMakeRoom is fit for a world that is opening. It closes idle worlds, and waits a little for some to become so.
-func (w *World) fitOrMakeRoom(bytes int64) error {
-	err := w.fit(bytes)
-	for started := time.Now(); err != nil && bytes < w.host.Memory.MostForOne() && time.Since(started) < patienceForRoom; {
-		if idle, _ := w.host.idleWorlds(idleAfterAtNeed); len(idle) > 0 {
-			idle[0].rest()
-		} else {
-			time.Sleep(idleAfterAtNeed / 10)
+// MakingRoom returns a reserve function for a world that somebody waits to open or to copy. When reserve is refused,
+// it closes idle worlds, and waits a little for some to become so.
+func (h *Host) MakingRoom(reserve func(bytes int64) error) func(bytes int64) error {
+	return func(bytes int64) error {
+		err := reserve(bytes)
+		for started := time.Now(); err != nil && bytes < h.Memory.MostForOne() && time.Since(started) < patienceForRoom; {
+			if idle, _ := h.idleWorlds(idleAfterAtNeed); len(idle) > 0 {
+				idle[0].rest()
+			} else {
+				time.Sleep(idleAfterAtNeed / 10)
+			}
+			err = reserve(bytes)
 		}
-		err = w.fit(bytes)
+		return err
 	}
-	return err
 }
 
 // letGo gives back the memory of a world that has closed.

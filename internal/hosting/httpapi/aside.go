@@ -59,6 +59,7 @@ type rescued struct {
 // rescue returns the state at a seq. Unless that exact one is wanted, it settles for the latest that can be had.
 func (c *call) rescue(archive history.Archive, seq uint64, exact bool) (found rescued, err error) {
 	archive = c.paying(archive)
+	archive.Reserve = c.server.host.MakingRoom(archive.Reserve)
 	if exact {
 		found.state, err = archive.At(c.ctx, seq)
 	} else {

@@ -70,6 +70,7 @@ func TestIdleWorldsMakeRoomForOthers(t *testing.T) {
 	s.OK(post, `{"type": "grow", "repeat": 9}`)
 	for i := range 3 {
 		s.OK("POST /v1/worlds", fmt.Sprintf(`{"name": "w%d", "from": {"world": "main"}}`, i))
+		s.OK(fmt.Sprintf("GET /v1/worlds/w%d", i), "") // so the next fork finds no room
 	}
 	for _, name := range []string{"w0", "w1", "w2", "main"} {
 		assert.Greater(t, servertest.Decode[struct{ Bytes int }](t, s.OK("GET /v1/worlds/"+name, "").Body).Bytes, 9_000_000)
