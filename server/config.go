@@ -69,6 +69,9 @@ type Config struct {
 	ManualTicks bool
 	// PlayerRate is how many requests each player may send in a second. The default is 100.
 	PlayerRate float64
+	// Grace is how long a player who has sat down stays in the game once their last tab or terminal is gone.
+	// The default is 10 seconds.
+	Grace time.Duration
 
 	// KeepInputs and KeepFor let old history go: each world keeps at least that many of its latest
 	// inputs, and at least those of that long. The default is to keep everything.
@@ -127,6 +130,7 @@ func (c *Config) fillDefaults() {
 		c.TickRate = cmp.Or(c.TickRate, settings.TickRate)
 	}
 	c.PlayerRate = cmp.Or(c.PlayerRate, settings.PlayerRate)
+	c.Grace = cmp.Or(c.Grace, settings.Grace)
 	c.Lease = cmp.Or(c.Lease, settings.Lease)
 	c.MaxConnections = cmp.Or(c.MaxConnections, settings.MaxConnections)
 	c.MaxMemory = cmp.Or(c.MaxMemory, memory.OfMachine())
@@ -148,6 +152,7 @@ func (c *Config) check() error {
 		settings.CheckTickRate("Config.TickRate", c.TickRate),
 		settings.CheckPlayerRate("Config.PlayerRate", c.PlayerRate),
 		settings.CheckConnections("Config.MaxConnections", c.MaxConnections),
+		settings.CheckGrace("Config.Grace", c.Grace),
 		settings.CheckLease("Config.Lease", c.Lease),
 		settings.CheckMemory("Config.MaxMemory", c.MaxMemory),
 	)
@@ -162,7 +167,7 @@ func (c *Config) options() (options httpapi.Options, err error) {
 	options = httpapi.Options{
 		Host: host.Options{
 			Library: &history.Library{Log: printsTo(c.Log), Gate: gate}, Log: c.Log, Memory: pool,
-			TickRate: c.TickRate, Lease: c.Lease, AcceptDivergence: c.AcceptDivergence,
+			TickRate: c.TickRate, Lease: c.Lease, Grace: c.Grace, AcceptDivergence: c.AcceptDivergence,
 			Keep: store.Retention{Inputs: c.KeepInputs, Age: c.KeepFor, Receipts: retryWindow},
 		},
 		Watch: c.Watch, PlayerRate: c.PlayerRate, MaxConnections: c.MaxConnections, TLS: c.TLS,

@@ -106,7 +106,8 @@ replay or diff a difference, or --strict a rejection; 2 for input that cannot be
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(a.runCommand(), a.statsCommand(), a.showCommand(), a.checkCommand(), a.testCommand(),
 		a.playCommand(), a.newCommand(), a.requestsCommand(), a.exampleCommand(),
-		a.serveCommand(), a.tokenCommand(), a.replayCommand(), a.diffCommand(), a.moveCommand(), a.backupCommand())
+		a.serveCommand(), a.tokenCommand(), a.worldsCommand(), a.playersCommand(),
+		a.replayCommand(), a.diffCommand(), a.moveCommand(), a.backupCommand())
 	tightenBuiltInCommands(root)
 	return root
 }

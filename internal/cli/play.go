@@ -51,7 +51,7 @@ F1 shows the help, Ctrl+Z undoes a move and Ctrl+C quits. Piped, play reads line
 	f.register(command, "resume from `FILE` if it exists, and write the world to it when play ends")
 	f.remote.register(command)
 	flags := command.Flags()
-	flags.StringVar(&f.player, "player", "", "play as `ID` (default \"player\", or a token's own)")
+	flags.StringVar(&f.player, "player", "", "play as `ID` (default \"player\", or a token's own); on a server, the operator then has only that player's rights")
 	flags.BoolVar(&f.plain, "plain", false, "read lines and print plain text, even in a terminal")
 	flags.BoolVar(&f.force, "force", false, "let FILE, or another --world or --game, replace the game in an existing --save")
 	completeFlag(command, "player", cobra.NoFileCompletions)

@@ -135,14 +135,18 @@ func (a *app) sendBatch(ctx context.Context, run *client.Run, report *reporter, 
 func (a *app) playRemote(ctx context.Context, f *playFlags, file *console.File) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
-	c, _, err := f.remote.connectInstead(ctx, &f.worldFlags)
+	c, me, err := f.remote.connectInstead(ctx, &f.worldFlags)
 	if err != nil {
 		return err
 	}
-	game := c.Sit(ctx, f.player)
+	game := c.Sit(ctx, me, f.player)
 	err = a.playGame(game, file, f.plain)
-	if !f.plain && a.isInteractive() {
-		game.GetUp()
+	if f.plain || !a.isInteractive() {
+		return err
+	}
+	unheard := game.GetUp()
+	if unheard != nil && err == nil {
+		a.notef("The server has not heard that you quit, so it may keep you in the game a little longer: %v", unheard)
 	}
 	return err
 }

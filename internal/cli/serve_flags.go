@@ -33,7 +33,7 @@ type serveFlags struct {
 	memory                  int64
 	watch, acceptDivergence bool
 	keep                    store.Retention
-	lease                   time.Duration
+	lease, grace            time.Duration
 	logLevel                slog.Level
 }
 
@@ -41,11 +41,12 @@ func (f *serveFlags) register(command *cobra.Command) {
 	f.worldFlags.register(command, "start the first world from the save in `FILE`, which is only read")
 	f.storeFlags.register(command)
 	flags := command.Flags()
-	flags.StringVar(&f.listen, "listen", "127.0.0.1:7777", "listen on `HOST:PORT`")
+	flags.StringVar(&f.listen, "listen", settings.Address, "listen on `HOST:PORT`")
 	flags.Float64Var(&f.tickRate, "tick-rate", settings.TickRate, "run `N` ticks a second; 0 leaves them to the operator")
 	flags.BoolVar(&f.watch, "watch", false, "reload the packs when one of their files is saved")
 	flags.Func("keep", "keep at least this much `HISTORY`: a number of inputs, or a time such as 72h or 30d (default: all)", f.setKeep)
 	flags.Float64Var(&f.playerRate, "player-rate", settings.PlayerRate, "let each player send `N` requests a second")
+	flags.DurationVar(&f.grace, "grace", settings.Grace, "keep a player in the game for this `TIME` after their last tab or terminal is gone")
 	flags.IntVar(&f.connections, "max-connections", settings.MaxConnections, "refuse connections past `N`")
 	flags.Func("max-memory", "take at most `SIZE` of memory, such as 512MiB or 4GB (default: the machine's or its cgroup's)", f.setMemory)
 	flags.Func("allow-origin", "let pages from `ORIGIN` call the server, or any for \"*\"; repeatable", f.addOrigin)
@@ -97,6 +98,7 @@ func (f *serveFlags) config() (config server.Config, err error) {
 		settings.CheckTickRate("--tick-rate", f.tickRate),
 		settings.CheckPlayerRate("--player-rate", f.playerRate),
 		settings.CheckConnections("--max-connections", f.connections),
+		settings.CheckGrace("--grace", f.grace),
 		settings.CheckLease("--lease", f.lease),
 	)
 	switch {
@@ -110,7 +112,7 @@ func (f *serveFlags) config() (config server.Config, err error) {
 	config = server.Config{
 		Store: f.location(), TokenFile: settings.TokenFile(f.folder()), Watch: f.watch, Origins: f.origins,
 		TickRate: f.tickRate, ManualTicks: f.tickRate == 0, PlayerRate: f.playerRate, MaxConnections: f.connections,
-		KeepInputs: f.keep.Inputs, KeepFor: f.keep.Age, AcceptDivergence: f.acceptDivergence, Lease: f.lease,
+		KeepInputs: f.keep.Inputs, KeepFor: f.keep.Age, AcceptDivergence: f.acceptDivergence, Lease: f.lease, Grace: f.grace,
 		MaxMemory: cmp.Or(f.memory, memory.OfMachine()),
 	}
 	if f.certificate != "" {

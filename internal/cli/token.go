@@ -19,6 +19,7 @@ import (
 type tokenFlags struct {
 	servedFlags
 	revoke, link bool
+	reason       string
 }
 
 func (a *app) tokenCommand() *cobra.Command {
@@ -27,10 +28,11 @@ func (a *app) tokenCommand() *cobra.Command {
 		Use:   "token PLAYER",
 		Short: "Issue a player's token for a served world",
 		Long: `Print a new token that lets one player into one world. It is shown once: only its hash is stored.
-This works on the data folder whether or not its server is running, or from afar with --server.`,
+This works on the data folder whether or not its server is running, or from afar with --server.
+"sandboxctl players" lists who has a token.`,
 		Example: `  sandboxctl token ada
   sandboxctl token ada --server http://127.0.0.1:7777 --link
-  sandboxctl token ada --server http://127.0.0.1:7777 --revoke`,
+  sandboxctl token ada --server http://127.0.0.1:7777 --revoke --reason "the season is over"`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(command *cobra.Command, args []string) error { return a.token(command.Context(), &f, args[0]) },
@@ -38,6 +40,7 @@ This works on the data folder whether or not its server is running, or from afar
 	f.register(command)
 	command.Flags().BoolVar(&f.link, "link", false, "with --server, print a link that opens the page as that player")
 	command.Flags().BoolVar(&f.revoke, "revoke", false, "with --server, end all of the player's tokens instead")
+	command.Flags().StringVar(&f.reason, "reason", "", "with --revoke, the `TEXT` that the player is told")
 	command.MarkFlagsMutuallyExclusive("link", "revoke")
 	return command
 }
@@ -45,6 +48,9 @@ This works on the data folder whether or not its server is running, or from afar
 func (a *app) token(ctx context.Context, f *tokenFlags, player string) error {
 	if err := access.CheckPlayer(player); err != nil {
 		return err
+	}
+	if f.reason != "" && !f.revoke {
+		return errors.New("--reason needs --revoke")
 	}
 	issue := f.issueInStore
 	if f.server != "" {
@@ -78,7 +84,7 @@ func (f *tokenFlags) askServer(ctx context.Context, player string) (string, erro
 		return "", err
 	}
 	if f.revoke {
-		count, err := c.Revoke(ctx, player)
+		count, err := c.Revoke(ctx, player, f.reason)
 		return "revoked " + render.Count(count, "token"), err
 	}
 	token, err := c.IssueToken(ctx, player)

@@ -170,19 +170,3 @@ func (c *Client) Submit(ctx context.Context, batch []byte) (wire.Results, error)
 		return call[wire.Results](ctx, c, http.MethodPost, c.worldPath("/requests"), batch)
 	})
 }
-
-// IssueToken lets a player into the world.
-func (c *Client) IssueToken(ctx context.Context, player string) (string, error) {
-	issued, err := call[wire.Token](ctx, c, http.MethodPost, c.worldPath("/tokens"), wire.Token{Player: player})
-	return issued.Token, err
-}
-
-// Revoke ends a player's tokens, and returns how many there were.
-func (c *Client) Revoke(ctx context.Context, player string) (int, error) {
-	path := "/tokens/" + url.PathEscape(player) // which older servers have too
-	if player == "." || player == ".." || strings.Contains(player, "/") {
-		path = "/tokens?player=" + url.QueryEscape(player)
-	}
-	reply, err := call[wire.Revoked](ctx, c, http.MethodDelete, c.worldPath(path), nil)
-	return reply.Revoked, err
-}

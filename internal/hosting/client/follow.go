@@ -2,7 +2,9 @@ package client
 
 import (
 	"context"
+	"maps"
 	"net/http"
+	"net/url"
 	"strconv"
 	"time"
 
@@ -23,12 +25,30 @@ type Update struct {
 	Events []jsontext.Value `json:"events"`
 }
 
+// A message is any that a stream sends.
+type message struct {
+	Type   string         `json:"type"`
+	Seated bool           `json:"seated"`
+	You    jsontext.Value `json:"you"`
+	Update
+	wire.Error
+}
+
 // Follow hands on every update from now, and resumes without a gap when the connection is lost. It
 // returns when the context ends, or the server refuses for good.
 func (c *Client) Follow(ctx context.Context, handle func(Update)) error {
-	var from string
+	return c.follow(ctx, url.Values{}, maxSilence, func(m *message) {
+		if m.Type == "update" {
+			handle(m.Update)
+		}
+	})
+}
+
+// follow is Follow for every message but errors. A connection that is silent for too long counts as lost.
+func (c *Client) follow(ctx context.Context, query url.Values, silence time.Duration, handle func(*message)) error {
+	query = maps.Clone(query)
 	for {
-		err := c.listen(ctx, &from, handle)
+		err := c.listen(ctx, query, silence, handle)
 		if !isPassing(err) {
 			return err
 		}
@@ -40,10 +60,11 @@ func (c *Client) Follow(ctx context.Context, handle func(Update)) error {
 	}
 }
 
-func (c *Client) listen(ctx context.Context, from *string, handle func(Update)) error {
+// listen keeps the query's "from" at the last seq that it has seen.
+func (c *Client) listen(ctx context.Context, query url.Values, silence time.Duration, handle func(*message)) error {
 	dialing, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	conn, response, err := websocket.Dial(dialing, c.URL.String()+c.worldPath("/events?from="+*from), //nolint:bodyclose // Dial closes it
+	conn, response, err := websocket.Dial(dialing, c.URL.String()+c.worldPath("/events?"+query.Encode()), //nolint:bodyclose // Dial closes it
 		&websocket.DialOptions{HTTPClient: c.HTTP, HTTPHeader: http.Header{"Authorization": {"Bearer " + c.Token}}})
 	if err != nil {
 		if response != nil && response.Body != nil {
@@ -53,29 +74,24 @@ func (c *Client) listen(ctx context.Context, from *string, handle func(Update)) 
 	}
 	defer conn.CloseNow()
 	conn.SetReadLimit(1 << 30)
-	for {
-		var message struct {
-			Type string `json:"type"`
-			Update
-			wire.Error
-		}
-		if err := readJSON(ctx, conn, &message); err != nil {
+	for wait := maxSilence; ; wait = silence { // the first message may have to wait for a replay
+		var m message
+		err := readJSON(ctx, conn, wait, &m)
+		if err != nil {
 			return err
 		}
-		switch message.Type {
+		switch m.Type {
 		case "error":
-			return &message.Error
-		case "update":
-			handle(message.Update)
-			fallthrough
-		case "hello":
-			*from = strconv.FormatUint(message.Seq, 10)
+			return &m.Error
+		case "hello", "update":
+			query.Set("from", strconv.FormatUint(m.Seq, 10))
 		}
+		handle(&m)
 	}
 }
 
-func readJSON(ctx context.Context, conn *websocket.Conn, into any) error {
-	ctx, cancel := context.WithTimeout(ctx, maxSilence)
+func readJSON(ctx context.Context, conn *websocket.Conn, wait time.Duration, into any) error {
+	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	_, text, err := conn.Read(ctx)
 	if err != nil {

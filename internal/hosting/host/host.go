@@ -48,6 +48,10 @@ type Options struct {
 	// AcceptDivergence opens a world whose log does not replay to its recorded hash.
 	AcceptDivergence bool
 
+	// Grace is how long a seated player stays once their last stream has ended. GetUp then takes them out of the game.
+	Grace time.Duration
+	GetUp func(context.Context, *World, store.Seat) error
+
 	URL      string        // where other servers reach this one
 	Operator string        // stands for the operator's token
 	Lease    time.Duration // how long a silent server keeps its worlds

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/sandboxctl/sandboxctl/engine"
@@ -55,13 +56,13 @@ func addToken(ctx context.Context, s store.Store, world int64, state engine.Worl
 
 // checkLookalikes refuses a newcomer who could be taken for a player who is invited, or whom the world knows.
 func checkLookalikes(ctx context.Context, s store.Store, world int64, state engine.WorldState, player string) error {
-	invited, err := s.Players(ctx, world)
+	invited, err := s.Invited(ctx, world)
 	if err != nil {
 		return unavailable(err)
 	}
 	_, isIn := state.Player(player)
 	_, hasLeft := state.AbsentPlayer(player)
-	if isIn || hasLeft || slices.Contains(invited, player) {
+	if isIn || hasLeft || invited[player] > 0 {
 		return nil
 	}
 	plain := names.Plain(player)
@@ -69,7 +70,7 @@ func checkLookalikes(ctx context.Context, s store.Store, world int64, state engi
 		return &Taken{fmt.Sprintf("%+q is a duplicate of the ID or the name of the player %+q; "+
 			"spaces at the ends, invisible characters and Unicode form do not tell names apart", player, other)}
 	}
-	for _, other := range invited {
+	for _, other := range slices.Sorted(maps.Keys(invited)) {
 		if names.Plain(other) == plain {
 			return duplicate(other)
 		}
@@ -109,9 +110,9 @@ func (w *World) checkNewID(ctx context.Context, p *progress, id string) (rejecti
 func (w *World) readInvited(ctx context.Context, p *progress) error {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	invited, err := w.host.Store.Players(ctx, w.lease.World)
+	invited, err := w.host.Store.Invited(ctx, w.lease.World)
 	p.invited = map[string]bool{p.By: true} // an account has no token
-	for _, player := range invited {
+	for player := range invited {
 		p.invited[player] = true
 	}
 	return unavailable(err)

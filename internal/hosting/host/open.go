@@ -30,7 +30,11 @@ func (h *Host) open(name string, lease store.Lease, m *member, asked bool) (*Wor
 		return w.fit(bytes)
 	}
 	started := time.Now()
-	if err := w.restore(m.ctx, archive); err != nil {
+	seats, err := h.Store.Seats(m.ctx, lease.World)
+	if err == nil {
+		err = w.restore(m.ctx, archive)
+	}
+	if err != nil {
 		w.end(err)
 		w.letGo()
 		if !asked && errors.Is(err, memory.ErrFull) && needed > 0 && needed < h.Memory.MostForOne() {
@@ -46,6 +50,7 @@ func (h *Host) open(name string, lease store.Lease, m *member, asked bool) (*Wor
 	w.committer.head = lease.Head
 	w.draft = w.scripts.restart(w.draft, false)
 	w.feed = newFeed(w.ctx, w.draft, w.Work)
+	w.restoreSeats(seats)
 	h.mu.Lock()
 	h.worlds[name] = w
 	delete(h.routes, name)

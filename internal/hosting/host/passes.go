@@ -22,9 +22,9 @@ func NewToken() string { return rand.Text() }
 // A Pass is a player's admission, which all their tokens share.
 type Pass struct {
 	Player string
-	Valid  context.Context // ends when it is revoked, or the world closes
+	Valid  context.Context // ends when the world closes, or with a [*store.Revoked] as its cause
 
-	revoke context.CancelFunc
+	revoke context.CancelCauseFunc
 }
 
 // passes remember tokens. Only a world's owner revokes them, so what it remembers is never stale.
@@ -76,7 +76,7 @@ func (w *World) passOf(player string) *Pass {
 	pass := p.byPlayer[player]
 	if pass == nil {
 		pass = &Pass{Player: player}
-		pass.Valid, pass.revoke = context.WithCancel(w.ctx)
+		pass.Valid, pass.revoke = context.WithCancelCause(w.ctx)
 		p.byPlayer[player] = pass
 	}
 	return pass
@@ -90,14 +90,14 @@ func (h *Host) Token(ctx context.Context, hash TokenHash) (store.Token, error) {
 	return token, unavailable(err)
 }
 
-// Revoke ends all of a player's tokens, and returns how many there were.
-func (w *World) Revoke(ctx context.Context, player string) (int, error) {
+// Revoke ends all of a player's tokens, and returns how many there were. Whoever comes with one is told the reason.
+func (w *World) Revoke(ctx context.Context, player, reason string) (int, error) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	p := &w.passes
 	p.revoking.Lock()
 	defer p.revoking.Unlock()
-	count, err := w.host.Store.Revoke(ctx, w.lease, player)
+	count, err := w.host.Store.Revoke(ctx, w.lease, player, reason)
 	if errors.Is(err, store.ErrFenced) {
 		w.fail(err)
 		return 0, ErrClosed
@@ -105,7 +105,7 @@ func (w *World) Revoke(ctx context.Context, player string) (int, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if pass := p.byPlayer[player]; pass != nil { // even after an error, which may have come after the commit
-		pass.revoke()
+		pass.revoke(&store.Revoked{Reason: reason})
 		delete(p.byPlayer, player)
 		for hash, other := range p.byToken {
 			if other == pass {

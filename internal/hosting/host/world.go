@@ -46,6 +46,7 @@ type World struct {
 	snapshots snapshots
 	claims    claims
 	passes    passes
+	presence  presence
 	feed      *Feed
 	readers   readers
 	scripts   scriptRecord

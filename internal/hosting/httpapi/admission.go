@@ -18,7 +18,7 @@ import (
 
 var (
 	errNoToken      = refuse(http.StatusUnauthorized, `a token is needed, as the header "Authorization: Bearer TOKEN"`)
-	errUnknownToken = refuse(http.StatusUnauthorized, "the token is unknown: mistyped, revoked, or of a world that was deleted")
+	errUnknownToken = refuse(http.StatusUnauthorized, "the token is unknown: it is mistyped, or its world has been removed")
 	errOtherWorld   = refuse(http.StatusForbidden, "the token is for another world")
 	errOperatorOnly = refuse(http.StatusForbidden, "this is for the operator")
 )
@@ -80,9 +80,22 @@ func (c *call) lookUp() (seat, error) {
 func (c *call) checkToken(err error) error {
 	if errors.Is(err, store.ErrNotFound) {
 		c.server.seen.forget(c.token)
-		return errUnknownToken
+		return refuseToken(err)
 	}
 	return err
+}
+
+// refuseToken says why a token is no good. The error is errUnknownToken, even if it has other words.
+func refuseToken(cause error) error {
+	revoked, isRevoked := errors.AsType[*store.Revoked](cause)
+	if !isRevoked {
+		return errUnknownToken
+	}
+	refusal := refuse(http.StatusUnauthorized, "the operator has revoked this token")
+	if revoked.Reason != "" {
+		refusal.Message += ": " + revoked.Reason
+	}
+	return errors.Join(refusal, errUnknownToken)
 }
 
 // lookUpStranger is lookUp at the cost of the caller's address.
@@ -168,11 +181,12 @@ func (c *call) payFor(world string) error {
 
 // admit guards a world's route, once it has been paid for. Only the operator learns which worlds exist.
 func (c *call) admit() (err error) {
+	isOperator := c.caller.Operator || c.standsIn // a call that starts again is admitted again
 	switch {
-	case c.world == nil && (c.caller.Operator || c.account != nil):
+	case c.world == nil && (isOperator || c.account != nil):
 		return noSuchWorld(c.r.PathValue("world"))
-	case c.caller.Operator:
-		return nil
+	case isOperator:
+		return c.standIn()
 	case c.account != nil:
 		c.pass = c.world.AdmitPlayer(c.account.Player)
 	default:
@@ -185,6 +199,20 @@ func (c *call) admit() (err error) {
 		return errOperatorOnly
 	}
 	c.caller = access.Caller{Player: c.pass.Player}
+	return c.playAs(c.r.URL.Query().Get("as"))
+}
+
+// standIn leaves the operator with only the view and the rights of the player whom the query names, if it names one.
+func (c *call) standIn() error {
+	query := c.r.URL.Query()
+	if !query.Has("as") || c.route.audience != players {
+		return nil
+	}
+	if access.CheckPlayer(query.Get("as")) != nil {
+		return badRequest("as must be a player's ID, not %.40q", query.Get("as"))
+	}
+	c.caller = access.Caller{Player: query.Get("as")}
+	c.standsIn = true
 	return nil
 }
 

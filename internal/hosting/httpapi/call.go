@@ -29,14 +29,15 @@ type call struct {
 	ctx    context.Context
 	status int // once it has been answered
 
-	token   host.TokenHash // or what stands for an account
-	account *Account       // nil for a token
-	caller  access.Caller
-	home    string      // the world of a player's token, on a route that has none
-	world   *host.World // on a world's route
-	pass    *host.Pass  // a player's, on a world's route
-	arrived func()      // tells that the token of a stream has come
-	text    []byte      // the body, once it has been read
+	token    host.TokenHash // or what stands for an account
+	account  *Account       // nil for a token
+	caller   access.Caller
+	standsIn bool        // the credentials are the operator's, and the caller is the player that they act as
+	home     string      // the world of a player's token, on a route that has none
+	world    *host.World // on a world's route
+	pass     *host.Pass  // a player's, on a world's route
+	arrived  func()      // tells that the token of a stream has come
+	text     []byte      // the body, once it has been read
 
 	allowance *host.Allowance // a player's; see charges.go
 	held      *host.Tab

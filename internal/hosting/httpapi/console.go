@@ -10,8 +10,10 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/ui/console"
 )
 
@@ -24,8 +26,8 @@ var errRetried = errors.New("the input has been handled before")
 // nothingDone are the errors which say that no request was applied.
 var nothingDone = []error{host.ErrClosed, host.ErrReloaded, host.ErrUnread, host.ErrTooLarge}
 
-// console runs one input of the world's console with the caller's own rights. The server keeps nothing
-// between two, so they ride through restarts and takeovers.
+// console runs one input of the world's console with the caller's own rights. The server keeps none of the
+// console's state between two, so they ride through restarts and takeovers.
 func (c *call) console() error {
 	in, seat, err := c.readConsoleCall()
 	if err != nil {
@@ -52,19 +54,8 @@ func (c *call) console() error {
 			input.Events = append(input.Events, event.Event)
 		}
 	}
-	t := &table{call: c, world: state.World, key: seat.key}
-	s := console.Seat{Console: &state.Packs.Console, Table: t, Player: c.caller.Player, Operator: c.caller.Operator, MaxRequests: maxBatch}
-	if !c.caller.Operator {
-		s.Censor, s.MaxRequests = c.caller.Censor, maxPlayerChain
-	}
-	var frame *console.Frame
-	err = c.world.ReadAndWait(c.ctx, func() (_ time.Duration, err error) {
-		frame, err = s.Handle(input)
-		if errors.Is(err, errRetried) {
-			frame, err = s.Handle(console.Input{Width: input.Width, Height: input.Height, Piped: input.Piped, State: input.State, Events: input.Events})
-		}
-		return t.waited, err
-	})
+	t := c.newTable(state, seat.key)
+	frame, err := t.play(input, in.Client)
 	if err == nil {
 		err = c.replyFrame(frame, keepsake{heard: state.Seq, own: t.own, state: frame.State})
 	}
@@ -112,7 +103,7 @@ func (c *call) readConsoleCall() (in wire.ConsoleCall, m keepsake, err error) {
 		return in, m, badRequest(`"request_id" must be a string of 1 to %d bytes`, engine.MaxRequestID)
 	}
 	m.key = c.requestKey(in.RequestID)
-	return in, m, nil
+	return in, m, checkClientName(in.Client)
 }
 
 // A keepsake is what a caller carries from one input to the next. They may forge it, and gain nothing.
@@ -153,16 +144,41 @@ func (m *keepsake) decode(b []byte) (ok bool) {
 // A table sends a console's requests the way that posted ones go.
 type table struct {
 	*call
-	world  engine.WorldState
-	key    string // for the first request
-	sent   int
-	own    []uint64
-	waited time.Duration // for its requests, which pay for their own time
+	world    engine.WorldState
+	console  *loader.Console
+	withheld *engine.Rejection // if given, answers every request in place of the world
+	key      string            // for the first request
+	sent     int
+	own      []uint64
+	waited   time.Duration // for its requests, which pay for their own time
+}
+
+func (c *call) newTable(state history.State, key string) *table {
+	return &table{call: c, world: state.World, console: &state.Packs.Console, key: key}
+}
+
+// handle runs one input as one of the world's readers.
+func (t *table) handle(input console.Input) (frame *console.Frame, err error) {
+	s := console.Seat{Console: t.console, Table: t, Player: t.caller.Player, Operator: t.caller.Operator, MaxRequests: maxBatch}
+	if !t.caller.Operator {
+		s.Censor, s.MaxRequests = t.caller.Censor, maxPlayerChain
+	}
+	err = t.call.world.ReadAndWait(t.ctx, func() (_ time.Duration, err error) {
+		frame, err = s.Handle(input)
+		if errors.Is(err, errRetried) {
+			frame, err = s.Handle(console.Input{Width: input.Width, Height: input.Height, Piped: input.Piped, State: input.State, Events: input.Events})
+		}
+		return t.waited, err
+	})
+	return frame, err
 }
 
 func (t *table) World() engine.WorldState { return t.world }
 
 func (t *table) Submit(envelope *engine.Envelope) ([]engine.Result, error) {
+	if t.withheld != nil {
+		return []engine.Result{{Request: engine.Custom{Name: envelope.Type()}, Rejection: t.withheld}}, nil
+	}
 	job := t.newJob()
 	input, err := t.newInput(job.Rules, envelope, 0)
 	if err != nil {

@@ -11,8 +11,12 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
 )
 
-// pingInterval is for the message "ping", which a page can see, unlike the WebSocket's own.
-const pingInterval = 30 * time.Second
+// The message "ping" is one that a page can see, unlike the WebSocket's own. Tabs and terminals get it often, so that
+// they can show a silent cut.
+const (
+	pingInterval       = 30 * time.Second
+	clientPingInterval = 1500 * time.Millisecond
+)
 
 // streamShare is the part of a player's allowance that their updates may use. The rest is left for playing.
 const streamShare = 0.5
@@ -43,6 +47,9 @@ type follower struct {
 func (f *follower) follow(ctx context.Context) (err error) {
 	pings := time.NewTicker(pingInterval)
 	defer pings.Stop()
+	if f.clientName() != "" {
+		pings.Reset(clientPingInterval)
+	}
 	var told *refusal
 	var changed <-chan struct{}
 	if f.caller.Operator {

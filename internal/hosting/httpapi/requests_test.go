@@ -13,8 +13,6 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/internal/dev/servertest"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
-	"github.com/sandboxctl/sandboxctl/internal/hosting/client"
-	"github.com/sandboxctl/sandboxctl/internal/ui/console"
 	"github.com/sandboxctl/sandboxctl/worlds"
 )
 
@@ -185,29 +183,6 @@ func TestEachWorldGetsARandomSeedOfItsOwn(t *testing.T) {
 		states[s.OK(fmt.Sprintf("GET /v1/worlds/w%d/state", i), "").Body] = true
 	}
 	assert.Len(t, states, 5)
-}
-
-func TestATerminalRidesThroughARestartAndLeavesWhenItQuits(t *testing.T) {
-	t.Parallel()
-	s := servertest.Start(t)
-	c, err := client.New(s.URL + "/#world=main&token=" + s.Token("main", "ada"))
-	require.NoError(t, err)
-	game := c.Sit(t.Context(), "")
-	title := func(input console.Input) string {
-		frame, err := game.Handle(input)
-		require.NoError(t, err)
-		return frame.Title
-	}
-	assert.Equal(t, "Blocks", title(console.Input{Start: true}))
-	s.Kill()
-	assert.Contains(t, title(console.Input{Key: "right"}), "no answer from the server")
-	assert.Contains(t, title(console.Input{Key: "right"}), "no answer from the server")
-	s.Start()
-	<-game.Changed()
-	assert.Equal(t, "Blocks", title(console.Input{}))
-	matches(t, `{"results": [{"output": {"at": [21, 8]}}]}`, s.OK(post, `{"type": "inspect", "target": "ada"}`).Body)
-	game.GetUp()
-	matches(t, `{"paused": true, "players": []}`, s.OK("GET "+world, "").Body)
 }
 
 func TestAGwentStoneTableIsFreedWhenAPlayerGetsUp(t *testing.T) {

@@ -74,6 +74,7 @@ func Start(ctx context.Context, options Options) (s *Server, err error) {
 	}
 	options.Host.Operator = fingerprint(s.operator)
 	options.Host.Committed = s.metrics.committed
+	options.Host.GetUp = s.getUp
 	s.host, err = host.Start(ctx, options.Host)
 	if err != nil {
 		return nil, err

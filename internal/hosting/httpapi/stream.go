@@ -32,7 +32,7 @@ func (c *call) events() error {
 	if !isUpgrade(c.r) {
 		return badRequest("this route is a WebSocket")
 	}
-	admitted := c.caller.Operator || c.pass != nil
+	admitted := c.caller.Operator || c.standsIn || c.pass != nil
 	if admitted {
 		if _, err := c.startOfStream(); err != nil {
 			return err
@@ -62,6 +62,10 @@ func (c *call) events() error {
 // startOfStream returns the seq that the caller has seen, or else the latest.
 func (c *call) startOfStream() (from uint64, err error) {
 	if err := c.playAs(c.r.URL.Query().Get("player")); err != nil {
+		return 0, err
+	}
+	err = checkClientName(c.clientName())
+	if err != nil {
 		return 0, err
 	}
 	if err := c.server.lines.makeRoom(c.pass); err != nil {
@@ -120,17 +124,22 @@ func (s *stream) run() error {
 		}
 		defer s.server.lines.leave(s.pass, s.socket)
 	}
+	seated, leave, err := s.attend()
+	if err != nil {
+		return err
+	}
+	defer leave()
 	// However slowly the client takes its last messages, it holds up neither a revocation nor the server's end.
 	defer context.AfterFunc(valid, func() { time.AfterFunc(maxLag, s.socket.drop) })()
-	err = f.serve(s.allowance.Paying(valid), from)
+	err = f.serve(s.allowance.Paying(valid), from, seated)
 	if s.world.Context().Err() == nil && valid.Err() != nil {
-		return errUnknownToken
+		return refuseToken(context.Cause(valid))
 	}
 	return err
 }
 
 // serve says hello, and then sends updates and answers batches until one of them fails or the context ends.
-func (f *follower) serve(ctx context.Context, from uint64) (err error) {
+func (f *follower) serve(ctx context.Context, from uint64, seated bool) (err error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	loaded := f.socket.pulse.excuse()
@@ -141,7 +150,7 @@ func (f *follower) serve(ctx context.Context, from uint64) (err error) {
 		return err
 	}
 	f.socket.conn.SetReadLimit(f.bodyLimit())
-	if err := f.send(encode(hello{"hello", from, wire.Me{Operator: f.caller.Operator, Player: f.caller.Player, World: f.world.Name}})); err != nil {
+	if err := f.send(encode(hello{"hello", from, seated, wire.Me{Operator: f.caller.Operator, Player: f.caller.Player, World: f.world.Name}})); err != nil {
 		return err
 	}
 	f.socket.dropIfFrozen(ctx)
@@ -154,8 +163,9 @@ func (f *follower) serve(ctx context.Context, from uint64) (err error) {
 }
 
 type hello struct {
-	Type string `json:"type"`
-	Seq  uint64 `json:"seq"`
+	Type   string `json:"type"`
+	Seq    uint64 `json:"seq"`
+	Seated bool   `json:"seated,omitzero"`
 	wire.Me
 }
 

@@ -5,11 +5,16 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"net/http"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
 )
+
+const maxReason = 256 // bytes, of why a player's tokens are revoked
 
 // fingerprint stands for the operator's token in the store.
 func fingerprint(token host.TokenHash) string {
@@ -58,7 +63,11 @@ func (c *call) revokeTokens() error {
 	if err := access.CheckPlayer(player); err != nil {
 		return badRequest("%v", err)
 	}
-	count, err := c.world.Revoke(c.ctx, player)
+	reason := c.r.URL.Query().Get("reason")
+	if len(reason) > maxReason || !utf8.ValidString(reason) || strings.ContainsFunc(reason, unicode.IsControl) {
+		return badRequest("a reason is at most %d bytes of UTF-8, with no control characters", maxReason)
+	}
+	count, err := c.world.Revoke(c.ctx, player, reason)
 	switch {
 	case err != nil:
 		return err
@@ -66,5 +75,9 @@ func (c *call) revokeTokens() error {
 		return refuse(http.StatusNotFound, "%q has no token for this world", player)
 	}
 	c.server.log.Info("revoked a player's tokens", "world", c.world.Name, "player", player)
+	err = c.world.Unseat(c.ctx, player)
+	if err != nil { // their streams have ended, so the countdown will see to it
+		c.server.log.Warn("cannot get a revoked player up yet", "world", c.world.Name, "player", player, "error", err)
+	}
 	return c.reply(http.StatusOK, wire.Revoked{Revoked: count})
 }

@@ -66,21 +66,15 @@ func (c *call) listGames() error {
 }
 
 func (c *call) listWorlds() error {
-	type entry struct {
-		Name    string `json:"name"`
-		Seq     uint64 `json:"seq"`
-		Server  string `json:"server,omitzero"`
-		Problem string `json:"problem,omitzero"`
-	}
 	stored, err := c.server.host.Store.List(c.ctx)
 	if err != nil {
 		return err
 	}
-	entries := make([]entry, len(stored))
+	entries := make([]wire.ListedWorld, len(stored))
 	for i, world := range stored {
-		entries[i] = entry{world.Name, world.Head, world.OwnerURL, textOf(c.server.host.Trouble(world.Name))}
+		entries[i] = wire.ListedWorld{Name: world.Name, Seq: world.Head, Server: world.OwnerURL, Problem: textOf(c.server.host.Trouble(world.Name))}
 	}
-	return c.reply(http.StatusOK, map[string]any{"worlds": entries})
+	return c.reply(http.StatusOK, wire.Worlds{Worlds: entries})
 }
 
 func textOf(err error) string {

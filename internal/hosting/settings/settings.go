@@ -12,11 +12,13 @@ import (
 
 // The defaults.
 const (
+	Address        = "127.0.0.1:7777"
 	DataFolder     = "sandbox-data"
 	TickRate       = 20  // a second
 	PlayerRate     = 100 // requests a second
 	MaxConnections = 10_000
 	Lease          = 5 * time.Second
+	Grace          = 10 * time.Second // for a seated player to connect again
 )
 
 // CheckTickRate refuses a rate that the clock cannot keep.
@@ -49,6 +51,14 @@ func CheckLease(name string, lease time.Duration) error {
 		return nil
 	}
 	return fmt.Errorf("%s is %v; it must be at least 500ms", name, lease)
+}
+
+// CheckGrace refuses a time in which nobody could connect again.
+func CheckGrace(name string, grace time.Duration) error {
+	if grace >= 100*time.Millisecond {
+		return nil
+	}
+	return fmt.Errorf("%s is %v; it must be at least 100ms", name, grace)
 }
 
 // CheckMemory refuses a budget that no server could work in.

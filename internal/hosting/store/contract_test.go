@@ -166,15 +166,29 @@ func TestTokensAreRevokedByWorldAndPlayer(t *testing.T) {
 		for _, token := range tokens {
 			f.ok(f.db.AddToken(ctx, token))
 		}
-		assert.Equal(f, []string{"ada'); --", "böb"}, must(f.db.Players(ctx, f.lease.World)))
-		assert.Equal(f, 2, must(f.db.Revoke(ctx, f.lease, "ada'); --")))
-		assert.Zero(f, must(f.db.Revoke(ctx, f.lease, "ada'); --")))
+		assert.Equal(f, map[string]int{"ada'); --": 2, "böb": 1}, must(f.db.Invited(ctx, f.lease.World)))
+		assert.Equal(f, 2, must(f.db.Revoke(ctx, f.lease, "ada'); --", "cheating")))
+		assert.Zero(f, must(f.db.Revoke(ctx, f.lease, "ada'); --", "")))
 		for _, token := range tokens[:2] {
 			assert.ErrorIs(f, errorOf(f.db.Token(ctx, token.Hash)), store.ErrNotFound)
+			assert.Equal(f, &store.Revoked{Reason: "cheating"}, errorOf(f.db.Token(ctx, token.Hash)))
 		}
 		for _, token := range tokens[2:] {
 			assert.Equal(f, token, must(f.db.Token(ctx, token.Hash)))
 		}
+	})
+}
+
+func TestSeatsAreKeptByWorldAndPlayer(t *testing.T) {
+	onBoth(t, func(f fixture) {
+		ctx, other := f.Context(), f.create("other")
+		f.ok(f.db.PutSeat(ctx, other, store.Seat{Player: "bob"}))
+		for _, seat := range []store.Seat{{Player: "ada"}, {Player: "bob"}, {Player: "ada", Operator: true}} {
+			f.ok(f.db.PutSeat(ctx, f.lease, seat))
+		}
+		f.ok(f.db.DropSeat(ctx, f.lease, "bob"))
+		assert.Equal(f, []store.Seat{{Player: "ada", Operator: true}}, must(f.db.Seats(ctx, f.lease.World)))
+		assert.Equal(f, []store.Seat{{Player: "bob"}}, must(f.db.Seats(ctx, other.World)))
 	})
 }
 

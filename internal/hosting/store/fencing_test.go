@@ -37,7 +37,9 @@ func TestALostLeaseWritesNothing(t *testing.T) {
 				f.db.Append(ctx, f.lease, 5, []store.Batch{batch(6, 6)}, []store.Receipt{receipt("new", 6)}),
 				f.db.PutSnapshot(ctx, f.lease, snapshot(5, "second")),
 				f.db.Trim(ctx, f.lease, store.Retention{Receipts: -time.Hour}),
-				errorOf(f.db.Revoke(ctx, f.lease, "ada")),
+				errorOf(f.db.Revoke(ctx, f.lease, "ada", "")),
+				f.db.PutSeat(ctx, f.lease, store.Seat{Player: "ada"}),
+				f.db.DropSeat(ctx, f.lease, "ada"),
 				f.db.HandOver(ctx, f.lease, ""),
 				f.db.Delete(ctx, f.lease),
 			} {

@@ -23,6 +23,9 @@ func TestACopyHasEveryRow(t *testing.T) {
 		f.ok(f.db.Append(ctx, f.lease, 0, batches, receipts))
 		f.ok(f.db.PutSnapshot(ctx, f.lease, snapshot(200, "second")))
 		f.ok(f.db.AddToken(ctx, store.Token{Hash: []byte("t"), World: f.lease.World, Player: "ada"}))
+		f.ok(f.db.PutSeat(ctx, f.lease, store.Seat{Player: "ada", Operator: true}))
+		f.ok(f.db.AddToken(ctx, store.Token{Hash: []byte("old"), World: f.lease.World, Player: "eve"}))
+		must(f.db.Revoke(ctx, f.lease, "eve", "why"))
 
 		f.lease = must(f.db.Acquire(ctx, "w", "a"))
 		f.ok(f.db.CopyTo(ctx, f.lease, between, "there"))
@@ -38,6 +41,8 @@ func TestACopyHasEveryRow(t *testing.T) {
 
 		f.lease = must(f.db.Acquire(ctx, "back", "a"))
 		world := f.lease.World
+		assert.Equal(f, []store.Seat{{Player: "ada", Operator: true}}, must(f.db.Seats(ctx, world)))
+		assert.Equal(f, &store.Revoked{Reason: "why"}, errorOf(f.db.Token(ctx, []byte("old"))))
 		assert.EqualValues(f, 300, f.lease.Head)
 		assert.True(f, assert.ObjectsAreEqual(batches, f.read(0, 300)))
 		for _, r := range receipts {

@@ -30,6 +30,9 @@ var migrations = [][]string{{
 	`ALTER TABLE packs ADD COLUMN whole TEXT NOT NULL DEFAULT ''`,
 	`CREATE TABLE pieces (` + ofWorld + `, whole TEXT NOT NULL, n INTEGER NOT NULL, data {blob} NOT NULL, PRIMARY KEY (world, whole, n))`,
 	`ALTER TABLE worlds ADD COLUMN hidden_until BIGINT`,
+	`CREATE TABLE seats (` + ofWorld + `, player TEXT NOT NULL, operator INTEGER NOT NULL, PRIMARY KEY (world, player))`,
+	`CREATE TABLE revocations (` + ofWorld + `, hash {blob} NOT NULL, reason TEXT NOT NULL, PRIMARY KEY (world, hash))`,
+	`CREATE INDEX revocations_by_hash ON revocations (hash)`,
 }}
 
 const ofWorld = `world BIGINT NOT NULL REFERENCES worlds (id) ON DELETE CASCADE`

@@ -1,4 +1,4 @@
-// Package store keeps worlds' logs, snapshots, tokens and leases in SQLite or PostgreSQL. It moves
+// Package store keeps worlds' logs, snapshots, tokens, seats and leases in SQLite or PostgreSQL. It moves
 // bytes, and knows nothing of what is in them.
 package store
 
@@ -17,11 +17,18 @@ var (
 	ErrFenced = errors.New("another server has taken over")
 )
 
+// Revoked is the error for a token that has been revoked. It is also [ErrNotFound].
+type Revoked struct{ Reason string }
+
+func (*Revoked) Error() string { return "the token was revoked" }
+func (*Revoked) Unwrap() error { return ErrNotFound }
+
 // A Store is safe for concurrent use. A write that returns nil is durable.
 type Store interface {
 	Worlds
 	Logs
 	Tokens
+	Seats
 	Servers
 	// Shared reports whether other servers may be using the store.
 	Shared() bool
@@ -74,12 +81,22 @@ type Logs interface {
 type Tokens interface {
 	// AddToken returns ErrFenced if the world is being moved to another store, or is gone.
 	AddToken(ctx context.Context, token Token) error
-	// Token returns the token with a hash, or ErrNotFound.
+	// Token returns the token with a hash, or a [*Revoked], or ErrNotFound.
 	Token(ctx context.Context, hash []byte) (Token, error)
-	// Players returns, sorted, the players who have a token for a world.
-	Players(ctx context.Context, world int64) ([]string, error)
-	// Revoke removes all of a player's tokens, and returns how many there were.
-	Revoke(ctx context.Context, lease Lease, player string) (int, error)
+	// Invited returns how many tokens each player has for a world.
+	Invited(ctx context.Context, world int64) (map[string]int, error)
+	// Revoke ends all of a player's tokens, and returns how many there were. The reason may be empty.
+	Revoke(ctx context.Context, lease Lease, player, reason string) (int, error)
+}
+
+// Seats is who has sat down in each world.
+type Seats interface {
+	// Seats returns a world's, in no order.
+	Seats(ctx context.Context, world int64) ([]Seat, error)
+	// PutSeat adds a seat, or replaces that player's.
+	PutSeat(ctx context.Context, lease Lease, seat Seat) error
+	// DropSeat removes a player's seat, if they have one.
+	DropSeat(ctx context.Context, lease Lease, player string) error
 }
 
 // Servers is who is alive, by the database's clock. A server's worlds are its own until it is removed,
@@ -153,6 +170,12 @@ type Token struct {
 	World     int64
 	WorldName string // filled in on reading
 	Player    string
+}
+
+// A Seat is a player who has sat down, and is to be got up when they have gone.
+type Seat struct {
+	Player   string
+	Operator bool // it was the operator who sat down under that name
 }
 
 // A Server is one process.

@@ -25,15 +25,17 @@ type table struct {
 }
 
 var (
-	logTable      = table{"log", "first_seq", "data"}
-	snapshotTable = table{"snapshots", "seq", "data"}
-	packTable     = table{"packs", "digest", "data"}
-	pieceTable    = table{"pieces", "whole, n", "data"}
-	receiptTable  = table{"receipts", "request", "results"}
-	tokenTable    = table{"tokens", "hash", "hash"}
+	logTable        = table{"log", "first_seq", "data"}
+	snapshotTable   = table{"snapshots", "seq", "data"}
+	packTable       = table{"packs", "digest", "data"}
+	pieceTable      = table{"pieces", "whole, n", "data"}
+	receiptTable    = table{"receipts", "request", "results"}
+	tokenTable      = table{"tokens", "hash", "hash"}
+	seatTable       = table{"seats", "player", "player"}
+	revocationTable = table{"revocations", "hash", "reason"}
 
 	// bulkTables are all but tokens, which come and go with their world's name.
-	bulkTables = []table{snapshotTable, packTable, pieceTable, logTable, receiptTable}
+	bulkTables = []table{snapshotTable, packTable, pieceTable, logTable, receiptTable, seatTable, revocationTable}
 )
 
 // page is a condition for the first page of the rows of the world $1 that meet another, which may end in ORDER BY.

@@ -45,32 +45,3 @@ func (db *DB) HandOver(ctx context.Context, lease Lease, server string) error {
 		owner = (SELECT s.id FROM servers s WHERE s.id = $4 AND (NOT s.draining OR s.wants = worlds.name) {keep row}) WHERE `+leaseHolds,
 		lease.World, lease.Server, lease.Epoch, server))
 }
-
-// AddToken implements Store.
-func (db *DB) AddToken(ctx context.Context, token Token) error {
-	return orFenced(db.exec(ctx, `INSERT INTO tokens (world, hash, player)
-		SELECT id, $2, $3 FROM worlds w WHERE id = $1 AND `+visible+`
-			AND NOT EXISTS (SELECT 1 FROM servers s WHERE s.id = w.owner AND s.wants <> '') {keep row}`,
-		token.World, token.Hash, token.Player))
-}
-
-// Token implements Store.
-func (db *DB) Token(ctx context.Context, hash []byte) (Token, error) {
-	return one(ctx, db, func(t *Token) []any { return []any{&t.Hash, &t.World, &t.WorldName, &t.Player} },
-		`SELECT t.hash, t.world, w.name, t.player FROM tokens t JOIN worlds w ON w.id = t.world WHERE t.hash = $1`, hash)
-}
-
-// Players implements Store.
-func (db *DB) Players(ctx context.Context, world int64) ([]string, error) {
-	players, err := each(ctx, db, itself[string], `SELECT DISTINCT player FROM tokens WHERE world = $1`, world)
-	slices.Sort(players)
-	return players, err
-}
-
-// Revoke implements Store.
-func (db *DB) Revoke(ctx context.Context, lease Lease, player string) (count int, err error) {
-	err = db.fencedBy(lease)(ctx, func(t *tx) {
-		count = int(t.exec(`DELETE FROM tokens WHERE world = $1 AND player = $2`, lease.World, player))
-	})
-	return count, err
-}

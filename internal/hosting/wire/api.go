@@ -83,12 +83,48 @@ type Revoked struct {
 	Revoked int `json:"revoked"`
 }
 
+// The statuses of a Player.
+const (
+	StatusNew  = "new" // invited, and never joined
+	StatusIn   = "in"
+	StatusLeft = "left"
+)
+
+// A Player is somebody who is invited to a world, or whom it knows.
+type Player struct {
+	ID          string   `json:"id"`
+	Status      string   `json:"status"`
+	Tokens      int      `json:"tokens"`
+	Connections int      `json:"connections"`
+	Roles       []string `json:"roles"`
+}
+
+// Players lists a world's, with the roles that its requests ask for.
+type Players struct {
+	Players []Player `json:"players"`
+	Roles   []string `json:"roles"`
+}
+
+// A ListedWorld is one entry of the list of worlds.
+type ListedWorld struct {
+	Name    string `json:"name"`
+	Seq     uint64 `json:"seq"`
+	Server  string `json:"server,omitzero"`
+	Problem string `json:"problem,omitzero"`
+}
+
+// Worlds lists a server's.
+type Worlds struct {
+	Worlds []ListedWorld `json:"worlds"`
+}
+
 // A ConsoleCall is one input to a world's console.
 type ConsoleCall struct {
 	console.Input
 	Memory    []byte `json:"state,omitzero"`  // from the last reply
 	Player    string `json:"player,omitzero"` // whom the operator plays as
 	RequestID string `json:"request_id,omitzero"`
+	Client    string `json:"client,omitzero"` // with Start or Stop, the name that the caller's stream has
 }
 
 // A ConsoleReply is what to show after a ConsoleCall.
