@@ -146,8 +146,10 @@ func TestSeatsOutliveAReloadAndACrash(t *testing.T) {
 
 func TestWithoutAConsoleGettingUpIsLeaving(t *testing.T) {
 	t.Parallel()
-	s := startVault(t, brief)
-	s.OK(post, `{"type": "join", "actor": "bob"}`)
+	bare := t.TempDir() + "/bare"
+	testkit.Write(t, testkit.Files{bare + "/pack.toml": ""})
+	s := servertest.Start(t, "--pack", bare, brief)
+	s.OK(post, `{"type": "join", "actor": "ada"} {"type": "join", "actor": "bob"}`)
 	sitDown(t, s, "bob", "one")
 	s.As(s.Token("main", "bob"), play, `{"stop": true, "client": "one"}`)
 	assert.Equal(t, []string{"ada"}, playersIn(t, s))

@@ -2,9 +2,12 @@ package web_test
 
 import (
 	"cmp"
+	"crypto/tls"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,6 +40,21 @@ func serveWithAccounts(t *testing.T) string {
 	return site.URL + "/game"
 }
 
+// serveBehindProxy returns the URL of a server, and that of a proxy which serves it by TLS and HTTP/2 below a path.
+func serveBehindProxy(t *testing.T) (direct, proxied string) {
+	const prefix = "/games/blocks"
+	direct = servertest.Start(t, "--grace", "1s").URL
+	target, err := url.Parse(direct)
+	require.NoError(t, err)
+	proxy := httptest.NewUnstartedServer(http.StripPrefix(prefix, httputil.NewSingleHostReverseProxy(target)))
+	proxy.EnableHTTP2 = true
+	proxy.TLS = &tls.Config{NextProtos: []string{"h2", "http/1.1"}, MinVersion: tls.VersionTLS12} // WebSockets need the second
+	proxy.Config.ErrorLog = slog.NewLogLogger(slog.DiscardHandler, slog.LevelError)
+	proxy.StartTLS()
+	t.Cleanup(proxy.Close)
+	return direct, proxy.URL + prefix
+}
+
 // TestInChromium runs the tests in browser/. CHROMIUM may name another build of it.
 func TestInChromium(t *testing.T) {
 	chromium, noChromium := exec.LookPath(cmp.Or(os.Getenv("CHROMIUM"), "chromium"))
@@ -55,6 +73,8 @@ func TestInChromium(t *testing.T) {
 	require.NoError(t, err)
 	node := exec.CommandContext(t.Context(), "node", "--test-reporter=spec", "browser/all.js")
 	node.Env = append(os.Environ(), servertest.ActVariable+"=1", "SANDBOXCTL="+program, "CHROMIUM="+chromium, "SITE_WITH_ACCOUNTS="+serveWithAccounts(t))
+	direct, proxied := serveBehindProxy(t)
+	node.Env = append(node.Env, "SITE_BEHIND_PROXY="+direct, "PROXY="+proxied)
 	output, err := node.CombinedOutput()
 	t.Log(string(output))
 	require.NoError(t, err)

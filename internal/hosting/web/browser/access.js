@@ -16,8 +16,8 @@ test("the operator signs in, invites a player, and revokes them", async (t) => {
   await press(page, "Enter");
   await see(page, "at 2, 1");
 
-  await buttonOf(page, "Invite").click();
-  await page.getByLabel("Player", { exact: true }).fill("ada");
+  await buttonOf(page, "Players").click();
+  await page.getByLabel("Invite a player").fill("ada");
   await press(page, "Enter");
   const { hash } = new URL(await page.getByLabel("Link for ada").inputValue());
   const ada = await site.open(hash, { beside: page });
@@ -28,8 +28,10 @@ test("the operator signs in, invites a player, and revokes them", async (t) => {
   await ada.getByRole("heading", { name: "Bench" }).waitFor();
   assert.equal(await ada.getByText("all.toml").count(), 0);
 
-  await buttonOf(page, "Revoke").click();
-  await see(ada.getByRole("alert"), "token");
+  await buttonOf(page, "Revoke: ada").click();
+  await page.getByLabel("The reason").fill(MARKUP);
+  await press(page, "Enter");
+  await see(ada.getByRole("alert"), `The operator has revoked this token: ${MARKUP}`);
   await page.getByText("Playing with ada").waitFor({ state: "detached" });
   for (const token of [OPERATOR, new URLSearchParams(hash.slice(1)).get("token")]) assert.ok(!site.log.includes(token));
 });
@@ -53,9 +55,12 @@ test("names that look like markup are shown as text", async (t) => {
   await seeAsText(page.getByRole("region", { name: "Hand" }), MARKUP);
 
   await goTo(page, "Console");
-  await page.getByLabel("Command").fill(JSON.stringify({ type: "leave", actor: `${MARKUP}?` }));
+  await page.getByLabel("Command").fill(JSON.stringify({ type: "inspect", target: `${MARKUP}?` }));
   await press(page, "Enter");
   await seeAsText(page.getByRole("log"), `${MARKUP}?`);
+  await buttonOf(page, "Players").click();
+  await seeAsText(page.getByRole("dialog"), MARKUP);
+  await press(page, "Escape");
   await goTo(page, "Inspect");
   await seeAsText(groupOf(page, MARKUP), `1 ${MARKUP}`);
   await goTo(page, "Content");

@@ -1,12 +1,14 @@
 // Runs every test in one process, so that they share one Chromium. `go test ./internal/hosting/web` starts it.
 import { after } from "node:test";
 import "./access.js";
+import "./chores.js";
 import "./connection.js";
 import "./console.js";
 import "./content.js";
 import "./inspect.js";
 import "./mods.js";
 import "./play.js";
+import "./presence.js";
 import { closeBrowser } from "./harness.js";
 
 after(closeBrowser);

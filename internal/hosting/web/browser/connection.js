@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Site, goTo, press, see } from "./harness.js";
+import { Site, buttonOf, goTo, press, see, until } from "./harness.js";
+import { Wire } from "./wire.js";
 import { yard } from "./yard.js";
 
 const moves = async (site) => (await site.requests()).filter(({ type }) => type === "move").map(({ at }) => at);
@@ -62,4 +63,45 @@ test("a move whose answer is lost is made once, on the map and in the console", 
   await see(page, "ada at 21, 5");
   assert.equal(lost, 4);
   assert.deepEqual(await moves(site), [[20, 7], [20, 6], [20, 5], [21, 5]]);
+});
+
+test("a connection that hangs without closing shows, with what is waiting", async (t) => {
+  const site = await Site.for(t, { args: ["--grace", "1h"] }), wire = await Wire.to(t, site);
+  site.expectsFailedCalls = true;
+  const page = await site.openAs("ada"), bar = page.getByRole("banner");
+  await see(page, "at 20, 8");
+  wire.hold();
+  await press(page, "ArrowUp");
+  await see(bar, "1 waiting");
+  wire.release();
+  await see(page, "at 20, 7");
+  await see(bar, "Live");
+  assert.deepEqual(await moves(site), [[20, 7]]);
+
+  wire.hold(); // and now nobody presses a key
+  await see(bar, "No answer…");
+  await see(bar, "Reconnecting…");
+  await site.send({ type: "join", actor: "bob" });
+  wire.release();
+  await see(page, "Playing with bob");
+  await see(bar, "Live");
+});
+
+test("the page plays behind TLS and a proxy, below a path", async (t) => {
+  const site = Object.assign(new Site(), { url: process.env.SITE_BEHIND_PROXY, front: process.env.PROXY });
+  t.after(() => site.close());
+  const page = await site.open(undefined, { ignoreHTTPSErrors: true }); // the test's certificate is its own
+  await buttonOf(page, "Players").click();
+  await page.getByLabel("Invite a player").fill("ada");
+  await press(page, "Enter");
+  const link = await page.getByLabel("Link for ada").inputValue();
+  assert.match(link, /^https:\/\/127\.0\.0\.1:\d+\/games\/blocks\/#token=/);
+  const ada = await site.open(new URL(link).hash, { beside: page });
+  await see(ada, "Playing with operator");
+  await press(ada, "ArrowUp");
+  await see(ada, "at 20, 7");
+  await see(ada.getByRole("banner"), "Live");
+  await ada.close();
+  await until(async () => !(await site.call("GET worlds/main")).players.includes("ada"));
+  assert.deepEqual(site.faults, []);
 });

@@ -6,6 +6,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 export const OPERATOR = "operator-token-of-the-tests";
@@ -21,6 +22,8 @@ export async function closeBrowser() {
 export class Site {
   folder = mkdtempSync(join(tmpdir(), "sandboxctl-page-"));
   url = "";
+  /** Where pages are opened, if something stands between them and the server. */
+  front = "";
   log = "";
   /** Errors in the pages, and calls that they should never make. */
   faults = [];
@@ -103,9 +106,10 @@ export class Site {
     context.setDefaultTimeout(PATIENCE_MS);
     this.#contexts.push(context);
     const page = await context.newPage();
+    const root = this.front || this.url;
     const checkURL = (url) => {
       const { host, search, protocol } = new URL(url);
-      if (protocol !== "data:" && (host !== new URL(this.url).host || search.includes("token"))) this.faults.push(`called ${url}`);
+      if (protocol !== "data:" && (host !== new URL(root).host || search.includes("token"))) this.faults.push(`called ${url}`);
     };
     page.on("request", (request) => checkURL(request.url()));
     page.on("websocket", (socket) => checkURL(socket.url()));
@@ -115,13 +119,20 @@ export class Site {
       const expected = this.expectsFailedCalls && /^(Failed to load resource|WebSocket )/.test(message.text());
       if (message.type() === "error" && !expected) this.faults.push(message.text());
     });
-    await page.goto(`${this.url}/${fragment}`);
+    await page.goto(`${root}/${fragment}`);
     return page;
   }
 }
 
 /** Waits until some text is shown, within a page or a part of one. */
 export const see = (scope, text) => scope.getByText(text).first().waitFor();
+
+/** Waits until a condition holds. */
+export async function until(condition) {
+  for (const started = Date.now(); !(await condition()); await sleep(20)) {
+    assert.ok(Date.now() - started < PATIENCE_MS, `this never held: ${condition}`);
+  }
+}
 
 export const buttonOf = (scope, name) => scope.getByRole("button", { name }).first();
 

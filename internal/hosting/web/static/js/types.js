@@ -4,6 +4,9 @@
  * @typedef {[number, number]} Point
  * @typedef {[number, number, number, number]} Area x, y, width and height
  * @typedef {{operator: boolean, player?: string, world?: string}} Me
+ * @typedef {{name: string, seq: number, problem?: string}} ListedWorld
+ * @typedef {{id: string, status: "new" | "in" | "left", tokens: number, connections: number, roles: string[]}} ListedPlayer
+ * @typedef {{players: ListedPlayer[], roles: string[]}} Players
  * @typedef {{file: string, line?: number, message: string, warning?: boolean}} Problem
  * @typedef {{type: string, [field: string]: unknown}} Request
  * @typedef {{event: string, actor?: string, target?: string, item?: string, amount?: number, [field: string]: unknown}} GameEvent

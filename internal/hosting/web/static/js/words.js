@@ -10,6 +10,11 @@ export function figure(n) {
   return n.toLocaleString("en", { maximumFractionDigits: 3 });
 }
 
+/** Returns "1 link" or "2 links". @param {number} n @param {string} noun */
+export function counted(n, noun) {
+  return `${figure(n)} ${noun}${n === 1 ? "" : "s"}`;
+}
+
 /** @param {unknown} error */
 export function messageOf(error) {
   return sentence(error instanceof Error ? error.message : String(error));

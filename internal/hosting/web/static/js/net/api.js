@@ -10,6 +10,7 @@ export class Refusal extends Error {
 }
 
 const PASSING = [429, 502, 503, 504];
+const OVERDUE_MS = 1500; // after which a call counts as stalled, though it may yet be answered
 const PATIENCE_MS = 30_000; // with a call that can safely be made again
 
 /** @typedef {{query?: Record<string, string | number | undefined>, body?: unknown, once?: boolean, keepalive?: boolean}} Options */
@@ -28,10 +29,12 @@ export function urlOf(path, query = {}) {
 
 /** Calls the server with one token, or with the browser's cookies alone if that is empty. */
 export class Api {
-  /** How many calls wait to be tried again. */
+  /** How many calls are overdue, or wait to be tried again. */
   stalled = 0;
   /** @type {Topic} */
   stalledChanged = new Topic();
+  /** The attempts that are overdue, and may be given up for new ones. @type {Set<AbortController>} */
+  #overdue = new Set();
 
   /** @param {string} token */
   constructor(token) {
@@ -44,32 +47,50 @@ export class Api {
    * @returns {Promise<any>} the answer's JSON
    */
   async call(method, path, signal, options = {}) {
-    let failures = 0;
+    let stalled = false;
+    const stall = () => {
+      if (!stalled) this.#stall(1);
+      stalled = true;
+    };
     try {
-      for (;;) {
+      for (let failures = 0; ; failures++) {
+        const attempt = new AbortController();
+        const timer = setTimeout(() => {
+          this.#overdue.add(attempt);
+          stall();
+        }, OVERDUE_MS);
         try {
-          return await this.#attempt(method, path, signal, options);
+          const limit = options.once ? signal : AbortSignal.any([signal, attempt.signal, AbortSignal.timeout(PATIENCE_MS)]);
+          return await this.#attempt(method, path, limit, options);
         } catch (error) {
           signal.throwIfAborted();
           if (error instanceof Refusal && (options.once || !PASSING.includes(error.status))) throw error;
-          if (options.once) throw new Error("the server did not answer", { cause: error });
+          if (options.once) throw new Refusal(0, "the server did not answer, so this may or may not have been done");
+        } finally {
+          clearTimeout(timer);
+          this.#overdue.delete(attempt);
         }
-        if (failures === 0) this.#stall(1);
-        await pause(backoff(failures++), signal);
+        stall();
+        await pause(backoff(failures), signal);
       }
     } finally {
-      if (failures > 0) this.#stall(-1);
+      if (stalled) this.#stall(-1);
     }
   }
 
+  /** Makes the overdue calls again. It is for when the server is known to be back, since their connections may be dead. */
+  retryOverdue() {
+    for (const attempt of this.#overdue) attempt.abort();
+  }
+
   /** @param {string} method @param {string} path @param {AbortSignal} signal @param {Options} options */
-  async #attempt(method, path, signal, { query, body, once, keepalive }) {
+  async #attempt(method, path, signal, { query, body, keepalive }) {
     const response = await fetch(urlOf(path, query), {
       method,
       keepalive,
       headers: this.token ? { Authorization: `Bearer ${this.token}` } : {},
       body: JSON.stringify(body),
-      signal: once ? signal : AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]),
+      signal,
     });
     if (!response.ok) {
       const refusal = await response.json().catch(() => ({})); // a proxy's is not JSON

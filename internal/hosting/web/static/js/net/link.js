@@ -2,8 +2,15 @@ import { Catalog } from "../catalog.js";
 import { Topic, coalesce } from "../tasks.js";
 import { newRequestID } from "./api.js";
 import { Stream } from "./stream.js";
+import { Waiting } from "./waiting.js";
 /** @import { Api, Options } from "./api.js" */
 /** @import { Frame, Request, Result } from "../types.js" */
+
+/**
+ * Who is at the page, in which world. The role "player" has the player's own token, and "stand-in" is the operator with only that
+ * player's view and rights. With all their own rights, the operator plays as "operator", and looks at somebody else as "watcher".
+ * @typedef {{world: string, player: string, role: "player" | "stand-in" | "operator" | "watcher"}} Seat
+ */
 
 /** One player's tie to one world: its routes, its stream and its current content. */
 export class Link {
@@ -12,32 +19,47 @@ export class Link {
   loaded = new Topic();
   /** Something happened besides time passing. @type {Topic} */
   changed = new Topic();
+  /** The server got the player up during a long cut, and they have sat down again. @type {Topic} */
+  returned = new Topic();
+  waiting = new Waiting();
 
-  /** @param {Api} api @param {{world: string, player: string, operator: boolean}} seat @param {AbortSignal} signal */
-  constructor(api, { world, player, operator }, signal) {
+  /** By which the server tells this tab from the player's others. */
+  #client = newRequestID();
+  #sat = false;
+  /** The query that every call has. */
+  #query;
+
+  /** @param {Api} api @param {Seat} seat @param {AbortSignal} signal */
+  constructor(api, { world, player, role }, signal) {
     this.api = api;
     this.world = world;
     this.player = player;
-    this.operator = operator;
+    this.role = role;
+    /** Whether calls have the operator's rights. */
+    this.operator = role === "operator" || role === "watcher";
+    /** Whether the operator acts for somebody else, whom a view must not bring into the world unasked. */
+    this.standsIn = role === "stand-in";
     this.path = `worlds/${encodeURIComponent(world)}`;
-    this.stream = new Stream(`${this.path}/events`, api.token, operator ? player : undefined, signal);
+    this.#query = { as: this.standsIn ? player : undefined };
+    const query = { ...this.#query, client: this.#client, player: role === "operator" ? player : undefined };
+    this.stream = new Stream(`${this.path}/events`, api.token, query, signal);
+    this.#followContent(signal);
+    this.#keepSeat(signal);
+  }
 
+  /** Whether the server is answering. */
+  get connected() {
+    return this.stream.live && this.api.stalled === 0;
+  }
+
+  /** @param {AbortSignal} signal */
+  #followContent(signal) {
     const load = coalesce(async () => {
       const content = await this.get("content", signal);
       if (content.digest === this.catalog.content.digest) return;
       this.catalog = await Catalog.load(content);
       this.loaded.tell();
     }, 0, signal);
-    let live = false; // as it was before the signal closed the stream
-    this.stream.liveChanged.listen(signal, () => (live = this.stream.live));
-    this.stream.refused.listen(signal, () => (live = false));
-    const getUp = () => {
-      if (!live) return;
-      const options = { body: { player, stop: true }, once: true, keepalive: true };
-      api.call("POST", `${this.path}/console`, new AbortController().signal, options).catch(() => {}); // nobody is left to tell
-    };
-    addEventListener("pagehide", getUp, { signal });
-    signal.addEventListener("abort", getUp);
     let tick = 0;
     this.stream.began.listen(signal, () => {
       load();
@@ -52,9 +74,32 @@ export class Link {
     });
   }
 
+  /**
+   * The server keeps the seat through a reload or a short cut. After a long one this sits down again, unless the player had left
+   * the world before it. Signing out and switching world give the seat up at once.
+   * @param {AbortSignal} signal
+   */
+  #keepSeat(signal) {
+    let left = false;
+    this.stream.updated.listen(signal, ({ you }) => you !== undefined && (left = you === null));
+    this.stream.refused.listen(signal, () => (this.#sat = false));
+    this.stream.opened.listen(signal, async ({ seated, resumed }) => {
+      this.api.retryOverdue();
+      if (!resumed && !seated) this.#sat = false; // it may be another world of the same name
+      if (!this.#sat || seated || left) return;
+      await this.console({ start: true, width: 1, height: 1 }, signal);
+      this.returned.tell();
+    });
+    signal.addEventListener("abort", () => {
+      if (!this.#sat) return;
+      const options = { body: { player: this.player, client: this.#client, stop: true }, once: true, keepalive: true };
+      this.api.call("POST", `${this.path}/console`, AbortSignal.timeout(1000), options).catch(() => {}); // then the grace runs out
+    });
+  }
+
   /** @param {string} route @param {AbortSignal} signal @param {Options["query"]} [query] */
   get(route, signal, query) {
-    return this.api.call("GET", `${this.path}/${route}`, signal, { query });
+    return this.api.call("GET", `${this.path}/${route}`, signal, { query: { ...this.#query, ...query } });
   }
 
   /**
@@ -63,15 +108,18 @@ export class Link {
    */
   send(request, signal) {
     const body = { ...request, actor: this.player, request_id: newRequestID() };
-    return this.api.call("POST", `${this.path}/requests`, signal, { body });
+    return this.waiting.during(this.api.call("POST", `${this.path}/requests`, signal, { body, query: this.#query }));
   }
 
   /**
-   * Gives the console one input, likewise once.
-   * @param {object} input @param {AbortSignal} signal @param {number} [at] a past seq to draw @returns {Promise<Frame>}
+   * Gives the console one input, likewise once. With `start`, the player sits down.
+   * @param {{start?: boolean, key?: string, line?: string, [field: string]: unknown}} input
+   * @param {AbortSignal} signal @param {number} [at] a past seq to draw @returns {Promise<Frame>}
    */
   console(input, signal, at) {
-    const body = { player: this.player, request_id: newRequestID(), ...input };
-    return this.api.call("POST", `${this.path}/console`, signal, { body, query: { at } });
+    if (input.start && !this.standsIn) this.#sat = true;
+    const body = { player: this.player, request_id: newRequestID(), client: input.start ? this.#client : undefined, ...input };
+    const answer = this.api.call("POST", `${this.path}/console`, signal, { body, query: { ...this.#query, at } });
+    return input.key === undefined && input.line === undefined ? answer : this.waiting.during(answer);
   }
 }

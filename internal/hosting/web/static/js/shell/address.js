@@ -28,14 +28,13 @@ export function fragment(link = location.hash) {
   return new URLSearchParams(link.slice(link.indexOf("#") + 1));
 }
 
-/** Moves a token from the address to storage, and reports whether there was one. */
+/** Takes a token out of the address, and returns it or "". */
 export function takeToken() {
   const fields = fragment(), token = fields.get("token");
-  if (!token) return false;
-  saved.set("token", token);
+  if (!token) return "";
   fields.delete("token");
   history.replaceState(null, "", `#${fields}`);
-  return true;
+  return token;
 }
 
 /** Returns the fragment that leads to a world's tab. @param {string} world @param {string} tab */

@@ -1,14 +1,18 @@
-// The operator's dialogs.
-import { button, h } from "../dom.js";
-import { invitation } from "./address.js";
-import { form, openDialog } from "./notices.js";
+// The operator's dialogs about worlds.
+import { button, h, render } from "../dom.js";
+import { counted } from "../words.js";
+import { ask, lifeOf, openDialog } from "./notices.js";
 /** @import { Api } from "../net/api.js" */
-/** @import { Link } from "../net/link.js" */
+/** @import { ListedWorld } from "../types.js" */
 
-/** @param {Api} api @param {AbortSignal} signal @returns {Promise<string[]>} */
+/** @param {Api} api @param {AbortSignal} signal @returns {Promise<ListedWorld[]>} */
+async function describeWorlds(api, signal) {
+  return (await api.call("GET", "worlds", signal)).worlds;
+}
+
+/** Returns their names. @param {Api} api @param {AbortSignal} signal */
 export async function listWorlds(api, signal) {
-  const { worlds } = await api.call("GET", "worlds", signal);
-  return worlds.map((/** @type {{name: string}} */ world) => world.name);
+  return (await describeWorlds(api, signal)).map(({ name }) => name);
 }
 
 /** Returns a name that no world has. @param {string} wanted @param {string[]} taken */
@@ -27,52 +31,48 @@ export async function askNewWorld(api, signal, open) {
   const game = h("select", { onchange: suggest },
     h("option", { value: "" }, "The server's own packs"), games.map((/** @type {string} */ id) => h("option", {}, id)));
   suggest();
+  const seed = h("input", { inputmode: "numeric", pattern: "\\d{1,15}", title: "A whole number", placeholder: "Optional" });
   const create = async () => {
-    const body = { name: name.value.trim() || name.placeholder, game: game.value };
+    const body = { name: name.value.trim() || name.placeholder, game: game.value, seed: seed.value ? Number(seed.value) : undefined };
     await api.call("POST", "worlds", signal, { body, once: true });
-    dialog.close();
     open(body.name);
   };
-  const dialog = openDialog("New world",
-    form(create, [h("label", {}, "Game", game), h("label", {}, "Name", name)], h("button", { class: "primary" }, "Create")));
+  ask("New world", [h("label", {}, "Game", game), h("label", {}, "Name", name), h("label", {}, "Seed", seed)], "Create", create);
 }
 
-/** @param {Link} link @param {AbortSignal} signal */
-export function askInvitation(link, signal) {
-  const player = h("input", { required: true, autocomplete: "off", autocapitalize: "none" });
-  const revoke = h("button", { class: "danger" }, "Revoke their links");
-  const outcome = h("div", { class: "stack", role: "status" });
-  /** @param {SubmitEvent} event */
-  const act = async (event) => {
-    const name = player.value.trim(), tokens = `${link.path}/tokens`;
-    outcome.replaceChildren();
-    if (event.submitter === revoke) {
-      await link.api.call("DELETE", tokens, signal, { query: { player: name }, once: true });
-      await link.api.call("POST", `${link.path}/requests`, signal, { body: { type: "leave", actor: name }, once: true });
-      return outcome.append(h("p", {}, `The links of ${name} no longer work.`));
-    }
-    const { token } = await link.api.call("POST", tokens, signal, { body: { player: name }, once: true });
-    const address = h("input", { readonly: true, value: invitation(token, link.world) });
-    const copy = button("Copy", async () => {
-      await navigator.clipboard.writeText(address.value);
-      copy.textContent = "Copied";
-    }, { hidden: !navigator.clipboard }); // plain HTTP has none
-    outcome.append(
-      h("div", { class: "row joined" }, h("label", {}, `Link for ${name}`, address), copy),
-      h("p", { class: "muted small" }, "Whoever opens it plays as them. It is shown only now."));
-    address.select();
+/**
+ * Lists the worlds, to open or remove them.
+ * @param {Api} api @param {AbortSignal} parent @param {{open: (world: string) => void, removed: (world: string) => void}} shell
+ */
+export async function showWorlds(api, parent, { open, removed }) {
+  const list = h("ul", { class: "roster", "aria-label": "Worlds" });
+  const dialog = openDialog("Worlds", list), signal = lifeOf(dialog, parent);
+  dialog.classList.add("medium");
+  /** @param {string} name */
+  const remove = async (name) => {
+    await api.call("DELETE", `worlds/${encodeURIComponent(name)}`, signal, { query: { confirm: name }, once: true });
+    removed(name);
+    await draw();
   };
-  openDialog(`Invite a player to ${link.world}`,
-    form(act, h("label", {}, "Player", player), [h("button", { class: "primary" }, "Make a link"), revoke]), outcome);
-}
-
-/** @param {string} current @param {(player: string) => void} choose */
-export function askPlayer(current, choose) {
-  const player = h("input", { required: true, value: current, pattern: ".*\\S.*", autocomplete: "off", autocapitalize: "none" });
-  const submit = () => {
+  /** @param {string} name */
+  const askRemoval = (name) => ask(`Remove ${name}?`,
+    h("p", {}, "This removes the world, its history and its players' links for good. Only a backup can bring them back."),
+    "Remove for good", () => remove(name), "danger");
+  /** @param {string} name */
+  const visit = (name) => {
     dialog.close();
-    choose(player.value.trim());
+    open(name);
   };
-  const dialog = openDialog("Play as", form(submit, h("label", {}, "Player", player), h("button", { class: "primary" }, "Play")));
-  player.select();
+  /** @param {ListedWorld} world */
+  const row = ({ name, seq, problem }) => h("li", {},
+    h("div", { class: "about" },
+      h("strong", {}, name), h("span", { class: `small ${problem ? "bad" : "muted"}` }, problem ?? counted(seq, "input"))),
+    h("div", { class: "row" },
+      button("Open", () => visit(name), { class: "small", "aria-label": `Open ${name}` }),
+      button("Remove", () => askRemoval(name), { class: "small danger", "aria-label": `Remove ${name}` })));
+  async function draw() {
+    const worlds = await describeWorlds(api, signal);
+    render(list, worlds.map(row), worlds.length === 0 && h("li", { class: "muted" }, "This server has no worlds."));
+  }
+  await draw();
 }

@@ -5,21 +5,28 @@ import { showInspect } from "../inspect/inspect.js";
 import { Link } from "../net/link.js";
 import { showPlay } from "../play/play.js";
 import { within } from "../tasks.js";
-import { messageOf } from "../words.js";
+import { counted, messageOf } from "../words.js";
 import { addressOf, fragment, saved } from "./address.js";
+import { connectionOf } from "./connection.js";
 import { problemList, toast, toasts } from "./notices.js";
-import { askInvitation, askNewWorld, askPlayer, listWorlds } from "./operator.js";
+import { askNewWorld, listWorlds, showWorlds } from "./operator.js";
+import { askPlayer, showPlayers } from "./players.js";
 import { brand } from "./signin.js";
 /** @import { Api } from "../net/api.js" */
+/** @import { Seat } from "../net/link.js" */
 /** @import { Me } from "../types.js" */
 
 /** @typedef {{id: string, label: string, show: (root: HTMLElement, link: Link, signal: AbortSignal) => unknown}} Tab */
 
 const DEFAULT_WORLD = "main";
 const DEFAULT_PLAYER = "operator";
+/** In these the operator has all their rights, whoever they play as. */
+const OPERATOR_TABS = ["inspect", "content"];
+/** The value of the last choice in the list of worlds, which no world's name can be. */
+const MANAGE = "…";
 
-/** The first is the default. @param {Link} link @returns {Tab[]} */
-function tabsOf({ catalog, operator }) {
+/** The first is the default. @param {Link} link @param {Me} me @returns {Tab[]} */
+function tabsOf({ catalog }, { operator }) {
   return [
     { id: "play", label: "Play", show: catalog.playsOnMap ? showPlay : showConsole },
     ...(catalog.playsOnMap ? [{ id: "console", label: "Console", show: showConsole }] : []),
@@ -30,7 +37,10 @@ function tabsOf({ catalog, operator }) {
 
 /** The top bar, and below it the world and the tab that the address names. */
 export class Shell {
-  #bar = h("header", { class: "bar" });
+  #where = h("div", { class: "contents" });
+  #connection = h("div", { class: "contents" });
+  #tools = h("div", { class: "row tools" });
+  #bar = h("header", { class: "bar" }, this.#where, this.#connection, this.#tools);
   #problems = h("div", { role: "alert" });
   #main = h("main");
   /** @type {string[]} */
@@ -52,7 +62,6 @@ export class Shell {
 
   async start() {
     document.body.replaceChildren(this.#bar, this.#problems, this.#main, toasts);
-    this.api.stalledChanged.listen(this.signal, () => this.#drawBar());
     addEventListener("hashchange", () => this.#follow(), { signal: this.signal });
     await this.#follow();
   }
@@ -61,19 +70,36 @@ export class Shell {
     return this.me.player ?? (saved.get("player") || DEFAULT_PLAYER);
   }
 
+  /** @returns {Seat["role"]} */
+  get #role() {
+    if (!this.me.operator) return "player";
+    if (this.#player === DEFAULT_PLAYER) return "operator";
+    return OPERATOR_TABS.includes(fragment().get("tab") ?? "") ? "watcher" : "stand-in";
+  }
+
   async #follow() {
     const named = () => this.me.world ?? fragment().get("world");
     if (this.me.operator && named() !== this.#link?.world) this.#worlds = await listWorlds(this.api, this.signal);
-    const world = named() ?? (this.#worlds.includes(DEFAULT_WORLD) ? DEFAULT_WORLD : this.#worlds.at(0));
+    const link = this.#link, fallback = this.#worlds.includes(DEFAULT_WORLD) ? DEFAULT_WORLD : this.#worlds.at(0);
+    const world = named() ?? fallback;
     if (!world) this.#showNothing("This server has no worlds. Make one with “New world”.");
-    else if (world !== this.#link?.world || this.#player !== this.#link.player) this.#open(world);
+    else if (world !== link?.world || this.#player !== link.player || this.#role !== link.role) this.#open(world);
     else this.#showTab();
+  }
+
+  /** Goes to an address, even if the page has it already: its world may have been made anew. @param {string} address */
+  #go(address) {
+    history.pushState(null, "", address);
+    this.#follow();
   }
 
   /** @param {string} message */
   #showNothing(message) {
+    const unanswered = this.#link?.connected === false ? this.#link.waiting.count : 0;
+    if (unanswered > 0) toast(`The server did not answer ${counted(unanswered, "action")}, which may not have happened.`, "bad");
     this.#linkLife.abort();
     this.#link = this.#tab = undefined;
+    this.#connection.replaceChildren();
     this.#problems.replaceChildren();
     this.#main.replaceChildren(h("p", { class: "empty" }, message));
     this.#drawBar();
@@ -83,9 +109,10 @@ export class Shell {
   #open(world) {
     this.#showNothing("Connecting…");
     const { signal } = (this.#linkLife = within(this.signal));
-    const link = (this.#link = new Link(this.api, { world, player: this.#player, operator: this.me.operator }, signal));
+    const link = (this.#link = new Link(this.api, { world, player: this.#player, role: this.#role }, signal));
     document.title = `${world} · sandboxctl`;
-    link.stream.liveChanged.listen(signal, () => this.#drawBar());
+    this.#connection.append(connectionOf(link, signal));
+    link.returned.listen(signal, () => toast("The connection was away for so long that you left the game. You are back in it."));
     link.stream.problems.listen(signal, (problems) => render(this.#problems, problemList(problems)));
     link.stream.refused.listen(signal, (refusal) => {
       if (refusal.status === 401) this.signOut(messageOf(refusal));
@@ -101,7 +128,7 @@ export class Shell {
   #showTab() {
     const link = this.#link;
     if (!link?.catalog.content.digest) return;
-    const tabs = tabsOf(link), shown = this.#tab?.show;
+    const tabs = tabsOf(link, this.me), shown = this.#tab?.show;
     this.#tab = tabs.find(({ id }) => id === fragment().get("tab")) ?? tabs[0];
     this.#drawBar();
     if (this.#tab.show === shown) return;
@@ -112,27 +139,42 @@ export class Shell {
   }
 
   #drawBar() {
-    const link = this.#link, live = link?.stream.live && this.api.stalled === 0;
+    const link = this.#link;
     /** @param {Tab} tab */
     const anchor = ({ id, label }) =>
       h("a", { href: addressOf(link?.world ?? "", id), "aria-current": id === this.#tab?.id ? "page" : undefined }, label);
-    render(this.#bar,
+    render(this.#where,
       brand(),
       this.me.operator ? this.#worldChooser() : h("strong", { class: "world" }, this.me.world),
-      h("nav", { "aria-label": "Views" }, link && this.#tab && tabsOf(link).map(anchor)),
-      h("span", { class: `connection ${live ? "live" : "lost"}`, role: "status", hidden: !link },
-        live ? "Live" : this.#tab ? "Reconnecting…" : "Connecting…"),
-      h("div", { class: "row tools" },
-        this.me.operator ? this.#operatorTools() : h("span", { class: "who" }, this.#player),
-        this.api.token !== "" && button("Sign out", () => this.signOut(), { class: "quiet" })));
-    const chooser = this.#bar.querySelector("select");
+      h("nav", { "aria-label": "Views" }, link && this.#tab && tabsOf(link, this.me).map(anchor)));
+    render(this.#tools,
+      this.me.operator ? this.#operatorTools() : h("span", { class: "who" }, this.#player),
+      this.api.token !== "" && button("Sign out", () => this.signOut(), { class: "quiet" }));
+    const chooser = this.#where.querySelector("select");
     if (chooser) chooser.value = link?.world ?? "";
   }
 
   #worldChooser() {
     /** @param {Event & {target: HTMLSelectElement}} event */
-    const onchange = ({ target }) => (location.hash = addressOf(target.value, this.#tab?.id ?? "play"));
-    return h("select", { class: "world", "aria-label": "World", onchange }, this.#worlds.map((name) => h("option", {}, name)));
+    const onchange = ({ target }) => {
+      target.blur(); // the game gets the keyboard
+      if (target.value === MANAGE) this.#manageWorlds();
+      else this.#go(addressOf(target.value, this.#tab?.id ?? "play"));
+    };
+    return h("select", { class: "world", "aria-label": "World", onchange, onkeydown: openInsteadOfChoosing },
+      this.#worlds.map((name) => h("option", { value: name }, name)), h("hr"), h("option", { value: MANAGE }, "Manage worlds…"));
+  }
+
+  #manageWorlds() {
+    this.#drawBar();
+    showWorlds(this.api, this.signal, {
+      open: (world) => this.#go(addressOf(world, "play")),
+      removed: (world) => {
+        this.#worlds = this.#worlds.filter((name) => name !== world);
+        if (world === (fragment().get("world") ?? this.#link?.world ?? world)) this.#go("#");
+        else this.#drawBar();
+      },
+    });
   }
 
   #operatorTools() {
@@ -144,9 +186,21 @@ export class Shell {
     };
     return [
       button(["New", h("span", { class: "wordy" }, " world")],
-        () => askNewWorld(this.api, this.signal, (world) => (location.hash = addressOf(world, "play"))), { "aria-label": "New world" }),
-      button("Invite", () => link && askInvitation(link, this.signal), { disabled: !link }),
-      button(`As ${this.#player}`, () => askPlayer(this.#player, playAs), { class: "quiet who", title: "Play as somebody else" }),
+        () => askNewWorld(this.api, this.signal, (world) => this.#go(addressOf(world, "play"))), { "aria-label": "New world" }),
+      button("Players", () => link && showPlayers(this.api, link.world, this.signal), { disabled: !link }),
+      button(`As ${this.#player}`, () => askPlayer(this.#player, DEFAULT_PLAYER, playAs),
+        { class: `who ${this.#player === DEFAULT_PLAYER ? "quiet" : "other"}`, title: "Play as somebody else" }),
     ];
   }
+}
+
+/**
+ * Has a key open a list where it would pick the next choice. Otherwise the first Down opens a world, and the second is a move in it.
+ * @param {KeyboardEvent & {currentTarget: HTMLSelectElement}} event
+ */
+function openInsteadOfChoosing(event) {
+  const chooses = /^(Arrow.*|Page.*|Home|End|\S)$/.test(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey;
+  if (!chooses) return;
+  event.preventDefault();
+  event.currentTarget.showPicker?.();
 }
