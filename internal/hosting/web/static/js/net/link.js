@@ -12,6 +12,11 @@ import { Waiting } from "./waiting.js";
  * @typedef {{world: string, player: string, role: "player" | "stand-in" | "operator" | "watcher"}} Seat
  */
 
+/** @typedef {{start?: boolean, [field: string]: unknown}} ConsoleInput */
+
+/** The fields of a console's input that are something the player did. */
+const DEEDS = ["key", "line", "chat", "use"];
+
 /** One player's tie to one world: its routes, its stream and its current content. */
 export class Link {
   catalog = new Catalog({ digest: "", packs: [], items: [], recipes: [], mobs: [], effects: [] }, new Map());
@@ -25,7 +30,8 @@ export class Link {
 
   /** By which the server tells this tab from the player's others. */
   #client = newRequestID();
-  #sat = false;
+  /** The input with which the player sat down, if they have. @type {ConsoleInput | undefined} */
+  #start;
   /** The query that every call has. */
   #query;
 
@@ -82,16 +88,16 @@ export class Link {
   #keepSeat(signal) {
     let left = false;
     this.stream.updated.listen(signal, ({ you }) => you !== undefined && (left = you === null));
-    this.stream.refused.listen(signal, () => (this.#sat = false));
+    this.stream.refused.listen(signal, () => (this.#start = undefined));
     this.stream.opened.listen(signal, async ({ seated, resumed }) => {
       this.api.retryOverdue();
-      if (!resumed && !seated) this.#sat = false; // it may be another world of the same name
-      if (!this.#sat || seated || left) return;
-      await this.console({ start: true, width: 1, height: 1 }, signal);
+      if (!resumed && !seated) this.#start = undefined; // it may be another world of the same name
+      if (!this.#start || seated || left) return;
+      await this.console(this.#start, signal);
       this.returned.tell();
     });
     signal.addEventListener("abort", () => {
-      if (!this.#sat) return;
+      if (!this.#start) return;
       const options = { body: { player: this.player, client: this.#client, stop: true }, once: true, keepalive: true };
       this.api.call("POST", `${this.path}/console`, AbortSignal.timeout(1000), options).catch(() => {}); // then the grace runs out
     });
@@ -113,13 +119,12 @@ export class Link {
 
   /**
    * Gives the console one input, likewise once. With `start`, the player sits down.
-   * @param {{start?: boolean, key?: string, line?: string, [field: string]: unknown}} input
-   * @param {AbortSignal} signal @param {number} [at] a past seq to draw @returns {Promise<Frame>}
+   * @param {ConsoleInput} input @param {AbortSignal} signal @param {number} [at] a past seq to draw @returns {Promise<Frame>}
    */
   console(input, signal, at) {
-    if (input.start && !this.standsIn) this.#sat = true;
+    if (input.start && !this.standsIn) this.#start = { ...input, state: undefined };
     const body = { player: this.player, request_id: newRequestID(), client: input.start ? this.#client : undefined, ...input };
     const answer = this.api.call("POST", `${this.path}/console`, signal, { body, query: { ...this.#query, at } });
-    return input.key === undefined && input.line === undefined ? answer : this.waiting.during(answer);
+    return DEEDS.some((name) => input[name] !== undefined) ? this.waiting.during(answer) : answer;
   }
 }

@@ -93,7 +93,9 @@ class PlayersDialog {
       const query = { player, reason: reason.value.trim() || undefined };
       await this.api.call("DELETE", `${this.path}/tokens`, this.signal, { query, once: true });
       this.#invitation.replaceChildren();
-      await this.refresh();
+      const { players } = await this.api.call("GET", this.path, this.signal);
+      // The server has got them up if they had sat down, but a program that plays as them has not.
+      await (players.includes(player) ? this.#send({ type: "leave", actor: player }) : this.refresh());
     };
     ask(`Revoke the links of ${player}?`,
       [h("p", {}, "They are signed out at once, and keep their things. A new link lets them in again."),
