@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"net/http"
 	"net/url"
@@ -51,6 +52,9 @@ func (c *Client) follow(ctx context.Context, query url.Values, silence time.Dura
 		err := c.listen(ctx, query, silence, handle)
 		if !isPassing(err) {
 			return err
+		}
+		if errors.Is(err, context.DeadlineExceeded) {
+			silence = min(2*silence, maxSilence) // it may have been one long update on a slow line
 		}
 		select {
 		case <-time.After(250 * time.Millisecond):

@@ -3,6 +3,7 @@ package httpapi
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/access"
@@ -58,8 +59,8 @@ func (t *table) play(input console.Input, client string) (*console.Frame, error)
 // stop only draws the screen, if the player is still connected elsewhere.
 func (t *table) stop(input console.Input, client string) (frame *console.Frame, err error) {
 	rose, err := t.call.world.Rise(t.ctx, t.caller.Player, client, func() (err error) {
-		if client != "" {
-			err = t.leaveWithoutConsole()
+		if client != "" && t.console.Pack == "" {
+			err = t.leave()
 		}
 		if err == nil {
 			frame, err = t.handle(input)
@@ -73,10 +74,10 @@ func (t *table) stop(input console.Input, client string) (frame *console.Frame, 
 	return t.handle(input)
 }
 
-// leaveWithoutConsole stands for the stop of packs that have no console.
-func (t *table) leaveWithoutConsole() error {
+// leave stands for the stop of packs that have no console, and for one that has failed.
+func (t *table) leave() error {
 	_, isIn := t.world.Player(t.caller.Player)
-	if t.console.Pack != "" || !isIn {
+	if !isIn {
 		return nil
 	}
 	envelope, err := engine.EnvelopeOf(engine.RequestTable(engine.Leave{Actor: t.caller.Player}))
@@ -102,13 +103,13 @@ func (s *Server) getUp(ctx context.Context, world *host.World, seat store.Seat) 
 		return nil
 	}
 	t := c.newTable(state, "")
-	err = t.leaveWithoutConsole()
-	if err != nil {
+	if t.console.Pack == "" {
+		return t.leave()
+	}
+	frame, err := t.handle(console.Input{Stop: true})
+	if err != nil || frame.Faults == 0 {
 		return err
 	}
-	frame, err := t.handle(console.Input{Stop: true, Width: 1, Height: 1})
-	if err == nil && frame.Faults > 0 {
-		s.log.Warn("the console failed while a player got up", "world", world.Name, "player", seat.Player, "said", frame.Said[0].String())
-	}
-	return err
+	s.log.Warn("the console failed while a player got up", "world", world.Name, "player", seat.Player, "said", slices.Concat(frame.Said...).String())
+	return t.leave()
 }

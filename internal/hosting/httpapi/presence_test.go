@@ -157,6 +157,17 @@ func TestWithoutAConsoleGettingUpIsLeaving(t *testing.T) {
 	awaitLeaving(t, s, "ada")
 }
 
+func TestAStopThatFailsLeavesNobodyInForGood(t *testing.T) {
+	t.Parallel()
+	broken := t.TempDir() + "/broken"
+	testkit.Write(t, testkit.Files{broken + "/pack.toml": "", broken + "/scripts/c.lua": `sandbox.console { stop = function() error("oops") end }`})
+	s := servertest.Start(t, "--pack", broken, brief)
+	s.OK(post, `{"type": "join", "actor": "ada"}`)
+	sitDown(t, s, "ada", "one").close()
+	awaitLeaving(t, s, "ada")
+	assert.Contains(t, s.Log(), "oops")
+}
+
 func TestARevokedPlayerIsGotUpAndToldWhy(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, never)

@@ -45,14 +45,14 @@ export async function askNewWorld(api, signal, open) {
  * @param {Api} api @param {AbortSignal} parent @param {{open: (world: string) => void, removed: (world: string) => void}} shell
  */
 export async function showWorlds(api, parent, { open, removed }) {
-  const list = h("ul", { class: "roster", "aria-label": "Worlds" });
+  const list = h("ul", { class: "roster", "aria-label": "Worlds" }), worlds = await describeWorlds(api, parent);
   const dialog = openDialog("Worlds", list), signal = lifeOf(dialog, parent);
   dialog.classList.add("medium");
   /** @param {string} name */
   const remove = async (name) => {
     await api.call("DELETE", `worlds/${encodeURIComponent(name)}`, signal, { query: { confirm: name }, once: true });
     removed(name);
-    await draw();
+    draw(await describeWorlds(api, signal));
   };
   /** @param {string} name */
   const askRemoval = (name) => ask(`Remove ${name}?`,
@@ -70,9 +70,8 @@ export async function showWorlds(api, parent, { open, removed }) {
     h("div", { class: "row" },
       button("Open", () => visit(name), { class: "small", "aria-label": `Open ${name}` }),
       button("Remove", () => askRemoval(name), { class: "small danger", "aria-label": `Remove ${name}` })));
-  async function draw() {
-    const worlds = await describeWorlds(api, signal);
-    render(list, worlds.map(row), worlds.length === 0 && h("li", { class: "muted" }, "This server has no worlds."));
-  }
-  await draw();
+  /** @param {ListedWorld[]} all */
+  const draw = (all) => render(list, all.length > 0 ? all.map(row) : h("li", { class: "muted" }, "This server has no worlds."));
+  draw(worlds);
+  dialog.querySelector("button")?.focus();
 }
