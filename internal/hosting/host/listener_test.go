@@ -293,7 +293,7 @@ func TestFailuresAreKeptWithinABoundInBytes(t *testing.T) {
 		for line := range 100 {
 			w.send(1, fmt.Sprintf(`{"type": "fail", "line": %d}`, line+1))
 		}
-		failures := w.Feed().Failures()
+		failures := w.Scripts().Failures
 		require.NotEmpty(t, failures)
 		assert.Equal(t, 101, failures[len(failures)-1].Line)
 		assert.Less(t, len(fmt.Sprint(failures)), 64<<10)
