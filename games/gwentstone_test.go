@@ -190,31 +190,59 @@ func (g *gwentstoneGuest) types(t *testing.T, line string) string {
 	return screen.Draw(frame.Screen, frame.Said, image.Pt(80, 24)).String()
 }
 
-func TestGwentstoneShowsAHandOnlyToItsPlayer(t *testing.T) {
+// gwentstoneTable opens a world, and returns a function that gives a console to a player or to the operator "host".
+func gwentstoneTable(t *testing.T) func(player string) *gwentstoneGuest {
 	s, problems, err := launch.Open(launch.Options{Game: "gwentstone"})
 	require.NoError(t, err)
 	require.Empty(t, problems)
 	world := terminal.NewLocal(&s.Packs.Console, s.World, "host")
-	guest := func(player string) *gwentstoneGuest {
+	return func(player string) *gwentstoneGuest {
 		g := &gwentstoneGuest{Local: world}
 		g.seat = console.Seat{Console: &s.Packs.Console, Table: g, Player: player, Operator: player == "host", MaxRequests: 9}
 		return g
 	}
+}
+
+func TestGwentstoneShowsAHandOnlyToItsPlayer(t *testing.T) {
+	guest := gwentstoneTable(t)
 	const hand = "[1] "
 	ada, bob, eve, host := guest("ada"), guest("bob"), guest("eve"), guest("host")
 
 	assert.Contains(t, ada.types(t, "sit 1"), "P1: ada [stand]")
 	assert.Contains(t, ada.types(t, "deal"), hand)
 	assert.Contains(t, bob.types(t, ""), "[sit 2]")
-	assert.Contains(t, bob.types(t, "sit 2"), "Waiting for Player 1")
+	assert.Contains(t, bob.types(t, "sit 2"), "Waiting for ada")
 	assert.Contains(t, bob.types(t, "end"), "not your turn")
 	assert.NotContains(t, eve.types(t, ""), hand)
 
 	covered := host.types(t, "end")
-	assert.Contains(t, covered, "Player 2, take the keyboard")
+	assert.Contains(t, covered, "bob, take the keyboard")
 	assert.NotContains(t, covered, hand)
 	assert.Contains(t, host.types(t, ""), hand)
 
-	assert.Contains(t, bob.types(t, "concede"), "Player 1 wins")
+	assert.Contains(t, bob.types(t, "concede"), "ada wins")
 	assert.Contains(t, bob.types(t, "deal"), "[end]")
+}
+
+func TestGwentstoneAsksBeforeAButtonEndsAGame(t *testing.T) {
+	guest := gwentstoneTable(t)
+	ada, bob := guest("ada"), guest("bob")
+	send := func(request string) {
+		results, err := ada.Submit(testkit.Envelope(t, request))
+		require.NoError(t, err)
+		require.Nil(t, results[0].Rejection)
+	}
+	send(`{"type": "join"}`)
+	ada.types(t, "sit")
+	bob.types(t, "sit")
+	assert.Contains(t, ada.types(t, "deal"), "[concede]")
+	assert.Contains(t, bob.types(t, "concede?"), "Give this game to the other player?")
+	assert.Contains(t, bob.types(t, "cancel"), "Waiting for ada. [cards] [concede]")
+
+	send(`{"type": "leave"}`)
+	assert.Contains(t, bob.types(t, ""), "ada has left")
+	for range 2 {
+		assert.Contains(t, bob.types(t, "deal"), "This game would count for nobody.")
+	}
+	assert.Contains(t, bob.types(t, "deal anyway"), "[end]")
 }

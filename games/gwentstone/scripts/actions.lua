@@ -24,7 +24,7 @@ local function define_move(name, move)
     event.seat = seat
     ctx.emit(event)
     if game.winner then
-      data.wins[game.winner] = data.wins[game.winner] + 1
+      series.count_win(data)
       ctx.emit("game_ended", { seat = game.winner })
     end
   end

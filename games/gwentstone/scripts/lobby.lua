@@ -58,7 +58,7 @@ sandbox.request("new_game", {
     local data, deserted, sides = series.of(ctx), false, {}
     for seat, chair in ipairs(data.seats) do
       if chair.away and chair.player ~= req.actor then
-        seats.free(ctx, seat)
+        seats.keep(ctx, seat)
         deserted = true
       end
       -- A seed each: under one seed, your own draws would tell you the other player's.
@@ -75,16 +75,18 @@ sandbox.request("new_game", {
 
 sandbox.on("join", function(ctx, req)
   local data = series.of(ctx)
-  if seats.of(data, req.actor) then data.seats[seats.take(ctx, req.actor)].away = nil end
+  if seats.of(data, req.actor) or seats.kept_for(data, req.actor) then
+    data.seats[seats.take(ctx, req.actor)].away = nil
+  end
 end)
 
--- A seat in a running game is kept for its player's return.
+-- Nobody else may take a seat in a running game, since they would see its hand.
 sandbox.on("leave", function(ctx, req)
   local data = series.of(ctx)
   local seat = seats.of(data, req.actor)
   if seat and series.running(data) then
     data.seats[seat].away = true
   elseif seat then
-    seats.free(ctx, seat)
+    seats.keep(ctx, seat)
   end
 end)

@@ -5,6 +5,7 @@ local seats, series = require("seats"), require("series")
 ---@field seat? gwent.Seat the viewer's
 ---@field seats gwent.Chair[]
 ---@field wins integer[]
+---@field score? gwent.Score
 ---@field started integer
 ---@field game? gwent.Game each side has hand_size and deck_size, but no deck, and only the viewer's has a hand
 
@@ -28,5 +29,5 @@ sandbox.view(function(ctx, player)
   local data = series.of(ctx)
   local seat = seats.of(data, player)
   local game = data.game and visible(data.game, seat)
-  return { seat = seat, seats = data.seats, wins = data.wins, started = data.started, game = game }
+  return { seat = seat, seats = data.seats, wins = data.wins, score = data.score, started = data.started, game = game }
 end)

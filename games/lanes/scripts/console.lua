@@ -78,6 +78,10 @@ sandbox.console {
   title = "Lanes",
   help = words.HELP,
 
+  start = function(_, ui)
+    if not ui.operator then tell(ui, words.SHARED) end
+  end,
+
   file = function(_, ui, text)
     local setup, fault, line = sandbox.parse_json(text)
     if setup == nil then ui.fail(fault, line) end

@@ -2,6 +2,7 @@
 local campaign, kinds = require("campaign"), require("kinds")
 
 local SIDE_BY_SIDE = 60 -- the least width for a panel beside the map
+local BELOW_MAP = 13 -- the lines that a narrow screen needs besides the map, to show all of it and more messages
 local MAP_WIDTH = 42 -- a map gets this much, frame included, before the panel gets more than its least
 local PANEL_LEAST, PANEL_ROOMY, PANEL_MOST = 20, 36, 50
 local GOOD, WARY, BAD = "#2f9e55", "#c49a00", "#e5484d"
@@ -105,7 +106,7 @@ local function messages(view, notice)
     local color = message:find("hits the " .. player, 1, true) and BAD or nil
     table.insert(own and near or far, { text = { text = message .. entry.suffix, color = color, dim = not own } })
   end
-  near[#near + 1] = view.turn == 0 and not notice and view.level.hint or false
+  near[#near + 1] = view.turn == 0 and view.level.hint or false
   near[#near + 1] = { rows = far }
   return { rows = near }
 end
@@ -140,7 +141,11 @@ function screen.draw(view, ui, notice)
     title = level.number and ("%d/%d %s"):format(level.number, #campaign, level.name) or level.name,
   }
   if ui.width < SIDE_BY_SIDE then
-    map.grow, news.height = ui.interactive, 3
+    if ui.interactive and ui.height >= #view.map + BELOW_MAP then
+      news.grow = true
+    else
+      map.grow, news.height = ui.interactive, 3
+    end
     return { rows = { map, status(view, true), news, pad } }
   end
   news.grow = ui.interactive

@@ -6,6 +6,7 @@ local DIRECTIONS = {
   up = "north", right = "east", down = "south", left = "west",
   k = "north", l = "east", j = "south", h = "west",
 }
+local SHARED = "Everyone in this world moves the same hero."
 local COMMANDS = { take = "pick_up", drop = "drop" }
 
 ---@param view rogue.View
@@ -32,7 +33,12 @@ sandbox.console {
   help = "Find the amulet (A), pick it up, and carry it to the exit (*) alive. Gold (G) is your score. "
     .. "Walk into a monster to fight it. Spiders (S) bite whoever is next to them, and otherwise walk straight on. "
     .. "Rabbits (R) only eat carrots (C) and get in the way. Nothing heals you.\n"
-    .. 'To choose among several things, type ":take gold" or ":drop carrot".',
+    .. 'To choose among several things, type ":take gold" or ":drop carrot".\n'
+    .. "On a server, e" .. SHARED:sub(2),
+
+  start = function(_, ui)
+    if not ui.operator then tell(ui, SHARED) end
+  end,
 
   file = function(_, ui, text)
     text = text:gsub("\n[ \t\n]*$", "\n") -- editors leave blank lines at the end

@@ -11,6 +11,10 @@ local function health_color(being)
   return being.VIT >= being.max_vit and style.GOOD or being.VIT > being.max_vit / 2 and style.WARY or style.BAD
 end
 
+---@param width integer the table's
+---@return integer
+local function name_width(width) return math.max(width - NUMBERS_WIDTH - ATTACK_WIDTH - 2, 1) end
+
 ---@param name table|string text
 ---@param numbers table|string text
 ---@param action table|string text
@@ -18,7 +22,7 @@ end
 ---@return table node one line of the table
 local function row(name, numbers, action, width)
   return { height = 1, columns = {
-    { text = name, width = math.max(width - NUMBERS_WIDTH - ATTACK_WIDTH - 2, 1) },
+    { text = name, width = name_width(width) },
     { text = numbers, width = NUMBERS_WIDTH },
     { text = action, width = ATTACK_WIDTH },
   } }
@@ -34,7 +38,7 @@ local function being_row(being, chosen, width)
     local color = attribute == "VIT" and health_color(being) or nil
     numbers[i] = { text = (i == 1 and "%3d" or "%4d"):format(being[attribute]), color = color, dim = not being.alive }
   end
-  local label = style.unbroken((is_chosen and "> " or "  ") .. being.name)
+  local label = style.unbroken(style.cut((is_chosen and "> " or "  ") .. being.name, name_width(width)))
   local name = { text = label, line = "sheet " .. being.name, bold = is_chosen, dim = not being.alive }
   local action = not being.alive and { text = "dead", color = style.BAD }
     or chosen.alive and not is_chosen and style.button("hit", chosen.name .. " attacks " .. being.name)

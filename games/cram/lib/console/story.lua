@@ -21,7 +21,8 @@ local story = {}
 ---@param reply cram.Reply
 function story.reply(ui, reply)
   local output = reply.output
-  if reply.by and reply.by ~= ui.player then ui.say(style.dim(reply.by .. "> " .. reply.said)) end
+  local is_own = reply.by == ui.player or (not reply.by and ui.operator)
+  if not is_own then ui.say(style.dim((reply.by or "game master") .. "> " .. reply.said)) end
   if output.rolls then ui.say(rolls(reply)) end
   ui.say { text = output.text, color = RESULT_COLORS[output.result], bold = (output.damage or 0) > 0 }
 end

@@ -7,6 +7,18 @@ local style = { GOOD = "#2f9e55", WARY = "#b58900", BAD = "#e5484d", LINK = "#3d
 function style.unbroken(text) return (text:gsub(" ", "\194\160")) end
 
 ---@param text string
+---@param length integer
+---@return string # at most that many characters, the last of them an ellipsis if any were cut
+function style.cut(text, length)
+  local characters = {}
+  for character in text:gmatch("[^\128-\191][\128-\191]*") do
+    if #characters == length then return table.concat(characters, "", 1, length - 1) .. "…" end
+    characters[#characters + 1] = character
+  end
+  return text
+end
+
+---@param text string
 ---@return table span
 function style.dim(text) return { text = text, dim = true } end
 

@@ -77,10 +77,25 @@ function verbs.hide(ui)
   ui.say(ui.state.open_hands and "Hands are no longer hidden between turns." or "Hands are hidden between turns.")
 end
 
-function verbs.deal(ui, now)
-  if ui.operator and series.running(now.view) then ui.fail("Finish or concede this game first.") end
+---Asks before something that ends the game. The question lapses with the next line.
+---@param now gwent.Session
+---@param verb "concede"|"deal"
+local function ask(ui, now, verb)
+  need_game(ui, now)
+  ui.state.asking, ui.state.asked_in = verb, now.view.started
+end
+
+function verbs.deal(ui, now, word)
+  local running, chairs = series.running(now.view), now.view.seats
+  if running and (chairs[1].away or chairs[2].away) then
+    if word ~= "anyway" then return ask(ui, now, "deal") end
+  elseif running and ui.operator then
+    ui.fail("Finish or concede this game first.")
+  end
   ui.send { type = "new_game" }
 end
+
+verbs["concede?"] = function(ui, now) ask(ui, now, "concede") end
 
 for _, verb in ipairs { "sit", "stand" } do
   verbs[verb] = function(ui, _, seat) ui.send { type = verb, seat = SEATS[seat or ""] } end
@@ -113,12 +128,13 @@ end
 ---@param ui sandbox.UI
 ---@param text string
 function commands.run(ui, text)
+  ui.state.playing = true
   local now, typed, reading = session.of(ui), {}, ui.state.page
   for word in text:lower():gmatch("%S+") do
     typed[#typed + 1] = word
   end
   local first = typed[1]
-  ui.state.aim, ui.state.page = nil, nil
+  ui.state.aim, ui.state.page, ui.state.asking = nil, nil, nil
   if not reading then ui.state.shown = now.turn end
 
   if not first or first == "ok" or first == "cancel" then return end

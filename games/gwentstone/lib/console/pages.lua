@@ -48,16 +48,21 @@ local function headline(view)
   if not view.game then return { text = { text = "Choose your decks and heroes.", bold = true } } end
   local winner = view.game.winner
   local hero = view.game.sides[winner].hero.card
-  local verdict = (" wins in round %d, with %s at %d hp! Games: %d to %d."):format(
-    view.game.round, hero.name, hero.health, view.wins[1], view.wins[2])
-  return { text = { words.player(winner), { text = verdict, bold = true } } }
+  local score = view.score or { players = {}, wins = view.wins }
+  local one, two = words.name(1, score.players[1]), words.name(2, score.players[2])
+  local games = ("%s %d, %s %d"):format(one, score.wins[1], two, score.wins[2])
+  if one == words.name(1) and two == words.name(2) then games = ("%d to %d"):format(score.wins[1], score.wins[2]) end
+  local verdict = (" wins in round %d, with %s at %d hp! Games: %s."):format(
+    view.game.round, hero.name, hero.health, games)
+  return { text = { words.player(winner, score.players[winner]), { text = verdict, bold = true } } }
 end
 
 ---@param view gwent.View
 local function seating(view)
   local text = {}
   for seat, chair in ipairs(view.seats) do
-    text[#text + 1] = { text = ("P%d: %s "):format(seat, chair.player or "free"), color = words.COLORS.seats[seat] }
+    local holder = chair.player or chair.kept_for and chair.kept_for .. " has left" or "free"
+    text[#text + 1] = { text = ("P%d: %s "):format(seat, holder), color = words.COLORS.seats[seat] }
     if view.seat == seat then text[#text + 1] = button("stand") end
     if not view.seat and not chair.player then text[#text + 1] = button("sit " .. seat) end
     text[#text + 1] = "  "

@@ -14,6 +14,7 @@ local moves, series = require("moves"), require("series")
 ---@field acting? boolean it is this seat's turn
 ---@field covered? boolean the keyboard is changing hands
 ---@field aim? gwent.Aim
+---@field asking? "concede"|"deal" what the player has been asked to confirm, in this game
 
 local session = {}
 
@@ -26,14 +27,16 @@ function session.of(ui)
   local turn = ("%d.%d.%d"):format(view.started, view.game.round, view.game.turn)
   if ui.operator then view = ui.view(view.seats[view.game.turn].player or tostring(view.game.turn)) end
   local acting, aim = view.seat == view.game.turn, ui.state.aim
+  local at_one_keyboard = ui.operator and ui.interactive and ui.state.playing -- and not only looking at a past screen
   return {
     view = view,
     game = view.game,
     seat = view.seat,
     turn = turn,
     acting = acting,
-    covered = ui.operator and ui.interactive and not ui.state.open_hands and ui.state.shown ~= turn,
+    covered = at_one_keyboard and not ui.state.open_hands and ui.state.shown ~= turn,
     aim = acting and aim and aim.turn == turn and aim or nil,
+    asking = ui.state.asked_in == view.started and ui.state.asking or nil,
   }
 end
 

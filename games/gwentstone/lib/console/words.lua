@@ -1,5 +1,5 @@
 -- How the console names and colours things.
-local catalog = require("catalog")
+local catalog, seats = require("catalog"), require("seats")
 
 local words = {}
 
@@ -33,8 +33,16 @@ function words.locate(word)
 end
 
 ---@param seat gwent.Seat
+---@param player? string who sits there
+---@return string
+function words.name(seat, player) return player and not seats.NAMED[player] and player or "Player " .. seat end
+
+---@param seat gwent.Seat
+---@param player? string who sits there
 ---@return table # a span
-function words.player(seat) return { text = "Player " .. seat, color = words.COLORS.seats[seat], bold = true } end
+function words.player(seat, player)
+  return { text = words.name(seat, player), color = words.COLORS.seats[seat], bold = true }
+end
 
 ---@param name string
 ---@return string # one word

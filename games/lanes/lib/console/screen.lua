@@ -4,6 +4,7 @@ local field, looks = require("console.field"), require("console.looks")
 local lawn, plant_kinds = sandbox.data("lawn"), sandbox.data("plants")
 
 local LEVEL_NAME_WIDTH, PLANT_NAMES_WIDTH, SPACED_HEIGHT = 56, 76, 20 -- the least room for each
+local PLANT_NAMES_HEIGHT = 25 -- in a narrow screen they take two lines
 local MOST_DESCRIBED = 3 -- of the pieces in one cell
 
 ---@param view lanes.View
@@ -103,13 +104,14 @@ function screen.draw(ui, cursor, notice)
   local hint = view.level and view.state.round == 0 and levels[view.level].hint
   return { rows = {
     score(view, ui.width >= LEVEL_NAME_WIDTH),
-    shop(view.state.sun, ui.width >= PLANT_NAMES_WIDTH),
+    shop(view.state.sun, ui.width >= PLANT_NAMES_WIDTH or ui.height >= PLANT_NAMES_HEIGHT),
     gap,
     field.draw(view, cursor, ui.width),
     gap,
     { grow = ui.interactive, rows = {
       verdict(view),
-      (notice or hint) and { text = notice or hint } or false,
+      notice and { text = notice } or false,
+      hint and (not notice or gap) and { text = hint } or false,
       view.state.status == "playing" and underfoot(view.state, cursor),
     } },
     ui.interactive and buttons(view),

@@ -24,6 +24,8 @@ table.insert(help, 'Numbers are HP, and "x3" is three in one cell. The waves to 
 
 words.COMMANDS = 'Type "buy KIND [LANE COLUMN]", "at LANE COLUMN" or "level NUMBER".'
 table.insert(help, 'After ":", t' .. words.COMMANDS:sub(2))
+words.SHARED = "Everyone in this world plays the same lawn."
+table.insert(help, "On a server, e" .. words.SHARED:sub(2))
 words.HELP = table.concat(help, "\n")
 
 ---@param result table a rejected request's
@@ -32,7 +34,7 @@ words.HELP = table.concat(help, "\n")
 function words.rejection(result, req)
   local sentence = result.error:gsub("^%l", string.upper) .. "."
   if result.code ~= "lane_blocked" then return sentence end
-  return (req.type == "simulate" and "The game would get stuck. " or "") .. sentence .. " Bomb it, undo or restart."
+  return (req.type == "simulate" and "The game would get stuck. " or "") .. sentence .. " Bomb it, or restart."
 end
 
 ---@param outcome { holds: boolean, final: lanes.State } the output of `simulate`

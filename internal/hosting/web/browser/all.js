@@ -5,6 +5,7 @@ import "./chores.js";
 import "./connection.js";
 import "./console.js";
 import "./content.js";
+import "./games.js";
 import "./inspect.js";
 import "./mods.js";
 import "./play.js";

@@ -53,7 +53,7 @@ test("second tabs and reloads change nothing in a gwentstone series", async (t) 
     await site.send({ type: "concede", actor: loser });
     await shuffleTabs();
   }
-  await see(ada, "1 to 1");
+  await see(ada, "Games: ada 1, bob 1");
   assert.deepEqual(await leaves(site), []);
 });
 

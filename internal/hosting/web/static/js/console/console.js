@@ -14,7 +14,10 @@ import { Outbox, listInputs } from "./outbox.js";
 const CALL_GAP_MS = 25; // keeps well within a player's 100 calls a second
 const CLOCK_MS = 500; // between redraws while only time passes
 
-/** The state that each link's console was left in, from which it hears what happened while another tab was shown. @type {WeakMap<Link, string>} */
+/**
+ * The state that each link's console was left in, from which it hears what happened while another tab was shown.
+ * @type {WeakMap<Link, string>}
+ */
 const states = new WeakMap();
 
 /** Plays any pack's console. It knows nothing of the game but the frames that the server sends. */
@@ -104,8 +107,7 @@ class Console {
     this.#prompt.textContent = frame.prompt ?? ":";
     drawScreen(this.#screen, frame.screen, this.#log.lines);
     const types = frame.prompt !== undefined && matchMedia("(hover)").matches; // a phone's keyboard would hide the screen
-    const isBusyElsewhere = document.querySelector("dialog, select:focus"); // whose arrow keys must not become moves
-    if (first && !isBusyElsewhere) (types ? this.#field : this.#screen).focus();
+    if (first && !document.querySelector("dialog")) (types ? this.#field : this.#screen).focus();
   }
 
   #submitLine() {

@@ -15,7 +15,7 @@ export class Log {
   /** @param {Link} link @param {AbortSignal} signal */
   constructor(link, signal) {
     this.link = link;
-    this.name = `log ${JSON.stringify([link.world, link.player])}`;
+    this.name = `log ${JSON.stringify([link.world, link.player, link.role])}`;
     const kept = JSON.parse(saved.get(this.name) || "null");
     // A world that is behind the log, or has another console, is a new one of the same name.
     if (kept && kept.seq <= (link.stream.seq ?? 0) && kept.pack === link.catalog.content.console) {

@@ -97,6 +97,7 @@ export class Outbox {
     render(this.element,
       late && h("span", {}, `Waiting for the server: ${listInputs(this.unanswered)}`),
       late && this.#waiting.length > 0 && button(this.#sent ? "Cancel the rest" : "Cancel", () => this.cancel(), { class: "small" }),
-      this.#droppedCount > 0 && h("span", { class: "bad" }, `Not sent: ${listInputs(this.#dropped)}`, unnamed > 0 && ` and ${unnamed} more`));
+      this.#droppedCount > 0 && h("span", { class: "bad" },
+        `Not sent: ${listInputs(this.#dropped)}`, unnamed > 0 && ` and ${unnamed} more`));
   }
 }
