@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { OPERATOR, Site, buttonOf, groupOf, press, see } from "./harness.js";
-import { yard } from "./yard.js";
+import { OPERATOR, Site, buttonOf, goTo, groupOf, press, see } from "./harness.js";
+import { YARD, yard } from "./yard.js";
 
 test("the timeline scrubs, shows what changed, and forks", async (t) => {
   const site = await Site.for(t, yard());
@@ -29,4 +29,39 @@ test("the timeline scrubs, shows what changed, and forks", async (t) => {
   assert.equal(await page.getByLabel("World", { exact: true }).inputValue(), "main-at-20");
   assert.deepEqual((await site.call("GET worlds/main-at-20/stats")).players.ada.items, { log: 1 });
   assert.equal((await site.call("GET worlds/main")).seq, 54);
+});
+
+test("Earlier goes by the slider's new place, and Back and a reload return to it", async (t) => {
+  const site = await Site.for(t, yard());
+  await site.send({ type: "join", actor: "ada" }, { type: "mine", actor: "ada", at: [1, 1] }, { type: "tick", repeat: 99 });
+  await site.send(...Array.from({ length: 60 }, (_, i) => ({ type: "move", actor: "ada", at: [1 + (i % 2), 1] })));
+  const page = await site.open(`#token=${OPERATOR}&tab=inspect`);
+  await see(page, "Seq 161 of 161");
+  await buttonOf(page, "Earlier").evaluate((earlier) => {
+    const slider = document.querySelector("[type=range]");
+    slider.value = "110";
+    slider.dispatchEvent(new Event("input"));
+    earlier.click();
+    earlier.click();
+  });
+  const step = page.getByRole("region", { name: "Request" });
+  await see(step, "seq 108");
+  await page.reload();
+  await see(step, "seq 108");
+  await goTo(page, "Content");
+  await buttonOf(page, "Recipes").waitFor();
+  await page.goBack();
+  await see(step, "seq 108");
+});
+
+test("a double click makes one fork, which says that --watch changes its rules", async (t) => {
+  const site = await Site.for(t, yard({}, "--watch"));
+  await site.send({ type: "join", actor: "ada" });
+  const page = await site.open(`#token=${OPERATOR}&tab=inspect&seq=1`);
+  await see(page, "Seq 1 of 1");
+  site.write({ "yard/recipes/all.toml": YARD["yard/recipes/all.toml"].replace("count = 2", "count = 3") });
+  await see(page, "Seq 1 of 2");
+  await buttonOf(page, "Fork here").dblclick();
+  await see(page.getByRole("dialog"), "The fork runs today's rules");
+  assert.deepEqual((await site.call("GET worlds")).worlds.map(({ name }) => name), ["main", "main-at-1"]);
 });

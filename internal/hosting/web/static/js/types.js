@@ -40,7 +40,7 @@
  * @typedef {import("./definitions.js").Recipe} Recipe
  * @typedef {import("./definitions.js").Mob} Mob
  * @typedef {import("./definitions.js").Drop} Drop
- * @typedef {Pick<Item, "id" | "name" | "file" | "line">} Named
+ * @typedef {Pick<Item, "id" | "name" | "file" | "line" | "overrides">} Named
  * @typedef {Named & Pick<Item, "glyph" | "color" | "sprite">} Visible
  * @typedef {{digest: string, console?: string, packs: {name: string, version: string, description: string}[],
  *   items: Item[], recipes: Recipe[], mobs: Mob[], effects: import("./definitions.js").Effect[]}} Content
@@ -64,7 +64,8 @@
  * @typedef {Input & {results: Result[], stories: string[], changes: Change[], more_changes?: boolean}} Step
  * @typedef {{players: Record<string, {name: string, online: boolean, items: Record<string, number>}>}} Statistics
  * @typedef {{failures: {seq: number, count: number, code: string, error: string, file?: string, line?: number, traceback?: string}[],
- *   profile: {pack: string, hook: string, calls: number, steps: number, max_steps: number}[]}} Scripts
+ *   profile: {pack: string, hook: string, calls: number, steps: number, max_steps: number, shared?: boolean}[],
+ *   since: {seq: number, time: string, reload: boolean}, warnings: Problem[]}} Scripts
  */
 
 export {};

@@ -1,8 +1,11 @@
 import { button, h, svg } from "../dom.js";
 import { itemIcon } from "../map/art.js";
+import { figure } from "../words.js";
+import { findRecipes, recipesBehind, recipesUsing } from "./recipes.js";
 /** @import { Catalog } from "../catalog.js" */
+/** @import { Recipe } from "../types.js" */
 
-/** @typedef {{from: string, to: string, station: boolean}} Edge */
+/** @typedef {{from: string, to: string, station: boolean, lit: boolean}} Edge */
 
 const [WIDTH, HEIGHT, GAP_X, GAP_Y] = [140, 30, 44, 12];
 const MAX_RECIPES = 120;
@@ -45,11 +48,25 @@ function layOut(edges) {
   return { places, width: columns.length * (WIDTH + GAP_X) - GAP_X, height: tallest * (HEIGHT + GAP_Y) };
 }
 
-/** Returns the edges of all that goes into an item, and of what it goes into directly. @param {Edge[]} edges @param {string} id */
-function lineage(edges, id) {
-  const needed = new Set([id]);
-  for (const item of needed) for (const { from, to, station } of edges) if (to === item && !station) needed.add(from);
-  return new Set(edges.filter(({ from, to }) => needed.has(to) || from === id));
+/**
+ * Returns the edges to draw, and how many recipes were wanted. A graph that shows every recipe stays as it is when an
+ * item is chosen. Any other gives way to all that goes into the item, and what it goes into directly.
+ * @param {Catalog} catalog @param {string} search @param {string} chosen
+ */
+function select(catalog, search, chosen) {
+  const item = catalog.item(chosen), behind = new Set(chosen ? recipesBehind(catalog, chosen) : []);
+  const traced = new Set([...behind, ...(chosen ? recipesUsing(catalog, item) : [])]);
+  const showsAll = !search && catalog.content.recipes.length <= MAX_RECIPES;
+  const wanted = showsAll || traced.size === 0 ? findRecipes(catalog, search) : [...traced];
+  /** @param {Recipe} recipe @param {string} from @param {boolean} station @returns {Edge} */
+  const edge = (recipe, from, station) => {
+    const isChosen = from === chosen || Boolean(item.tags?.some((tag) => from === `#${tag}`));
+    return { from, to: recipe.output, station, lit: behind.has(recipe) || isChosen };
+  };
+  const edges = wanted.slice(0, MAX_RECIPES).flatMap((recipe) => [
+    ...Object.keys(recipe.inputs).map((from) => edge(recipe, from, false)), ...(recipe.station ? [edge(recipe, recipe.station, true)] : []),
+  ]);
+  return { edges, count: wanted.length };
 }
 
 /**
@@ -57,14 +74,11 @@ function lineage(edges, id) {
  * @param {Catalog} catalog @param {string} search @param {string} chosen @param {(id: string) => void} choose
  */
 export function recipeGraph(catalog, search, chosen, choose) {
-  const found = catalog.content.recipes.filter((recipe) =>
-    [recipe.output, ...Object.keys(recipe.inputs)].some((id) => `${id} ${catalog.item(id).name}`.toLowerCase().includes(search)));
-  const edges = found.slice(0, MAX_RECIPES).flatMap(({ inputs, output: to, station }) => [
-    ...Object.keys(inputs).map((from) => ({ from, to, station: false })), ...(station ? [{ from: station, to, station: true }] : []),
-  ]);
+  const { edges, count } = select(catalog, search, chosen);
   if (edges.length === 0) return h("p", { class: "empty" }, "No recipes.");
-  const { places, width, height } = layOut(edges), lit = lineage(edges, chosen);
+  const { places, width, height } = layOut(edges), lit = new Set(edges.filter((edge) => edge.lit));
   const related = new Set([...lit].flatMap(({ from, to }) => [from, to]));
+  const rest = lit.size > 0 ? "choose another item to go on from there" : "search for others";
   /** @param {Edge} edge */
   const drawEdge = (edge) => {
     const from = places.get(edge.from) ?? { x: 0, y: 0 }, to = places.get(edge.to) ?? from, bend = GAP_X * 0.6;
@@ -74,7 +88,7 @@ export function recipeGraph(catalog, search, chosen, choose) {
   };
   return h("div", { class: "graph-box" },
     h("p", { class: "muted small" }, "Choose an item to trace what goes into it. Dashed lines come from stations.",
-      found.length > MAX_RECIPES && ` These are ${MAX_RECIPES} of ${found.length} recipes; search for others.`),
+      count > MAX_RECIPES && ` These are ${MAX_RECIPES} of ${figure(count)} recipes; ${rest}.`),
     h("div", { class: "graph", role: "group", "aria-label": "Recipe graph", style: { width: `${width}px`, height: `${height}px` } },
       svg("svg", { width, height, "aria-hidden": true }, edges.map(drawEdge)),
       [...places].map(([id, { x, y }]) => button([itemIcon(catalog, id), h("span", {}, catalog.item(id).name)], () => choose(id), {

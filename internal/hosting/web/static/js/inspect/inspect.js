@@ -1,26 +1,26 @@
 import { Catalog } from "../catalog.js";
 import { button, centre, h, render, roam } from "../dom.js";
-import { addressOf } from "../shell/address.js";
-import { toast } from "../shell/notices.js";
-import { freeName, listWorlds } from "../shell/operator.js";
+import { followPlace, keepPlace, wholeNumberIn } from "../shell/place.js";
 import { coalesce } from "../tasks.js";
-import { figure, messageOf } from "../words.js";
+import { figure } from "../words.js";
 import { attachedPanel } from "./attached.js";
+import { fork } from "./fork.js";
 import { pastMap, pastScreen } from "./past.js";
 import { inventoryPanel, isIdle, stepPanel, summary } from "./step.js";
 /** @import { Link } from "../net/link.js" */
 /** @import { History, Input, Step } from "../types.js" */
 
+const TAB = "inspect";
 const LISTED = 30; // requests on each side of the chosen seq
 const FOLLOW_MS = 500;
-const NAME_STEM = 40; // of a world's 64 characters, how many its fork's name keeps
+const MAX_LEAP = 100; // requests, for clicks that come faster than answers
 
 /** Scrubs through a world's history. */
 class Inspector {
   #slider = h("input", { type: "range", min: 0, max: 0, "aria-label": "Seq", oninput: () => this.#go(this.#slider.valueAsNumber) });
   #position = h("span", { class: "position" });
-  #earlier = button("‹ Earlier", () => this.#leap(-1), { title: "The request before" });
-  #later = button("Later ›", () => this.#leap(1), { title: "The request after" });
+  #earlier = button("‹ Earlier", () => this.#leap(-1), { title: "The request before", repeats: true });
+  #later = button("Later ›", () => this.#leap(1), { title: "The request after", repeats: true });
   #follow = button("Follow", () => this.#go(undefined), { title: "Keep up with the world" });
   #list = h("div", { class: "inputs", role: "group", "aria-label": "Requests", onkeydown: roam });
   #step = h("section", { class: "step", "aria-label": "Request" });
@@ -29,6 +29,8 @@ class Inspector {
 
   /** Undefined while it follows the world. @type {number | undefined} */
   #chosen;
+  /** How many requests Later has asked to go on by, or Earlier back. */
+  #leaps = 0;
   /** The seq that is drawn. */
   #at = 0;
   /** Those around it. @type {Input[]} */
@@ -43,10 +45,12 @@ class Inspector {
     this.#catalog = link.catalog;
     this.past = (link.catalog.playsOnMap ? pastMap : pastScreen)(link, signal);
     this.load = coalesce(() => this.#load(), 0, signal);
+    this.land = coalesce(() => this.#land(), 0, signal);
     this.element = h("div", { class: "inspect" },
       h("div", { class: "stage" }, this.past.element),
       h("div", { class: "timeline" }, this.#slider, h("div", { class: "row" },
-        this.#earlier, this.#later, this.#follow, this.#position, button("Fork here", () => this.#fork(), { class: "primary" }))),
+        this.#earlier, this.#later, this.#follow, this.#position,
+        button("Fork here", () => fork(link, this.#slider.valueAsNumber, signal), { class: "primary" }))),
       h("section", { class: "history" }, h("h2", {}, "Requests"), this.#list),
       h("aside", { class: "panels" }, this.#step, this.#attached, this.#inventories));
     link.stream.updated.listen(signal, () => this.#drawPosition());
@@ -56,8 +60,18 @@ class Inspector {
     }, FOLLOW_MS, signal));
   }
 
+  start() {
+    followPlace(TAB, this.signal, (fields) => this.#go(wholeNumberIn(fields, "seq")));
+  }
+
   /** @param {number | undefined} seq */
   #go(seq) {
+    this.#leaps = 0;
+    this.#choose(seq);
+  }
+
+  /** @param {number | undefined} seq */
+  #choose(seq) {
     this.#chosen = seq;
     this.#drawPosition();
     this.load();
@@ -65,9 +79,22 @@ class Inspector {
 
   /** Goes to the nearest request on one side, past any ticks. @param {number} side */
   #leap(side) {
-    const from = this.#chosen ?? this.#inputs.at(-1)?.seq ?? 0;
-    const next = side < 0 ? this.#inputs.findLast(({ seq }) => seq < from) : this.#inputs.find(({ seq }) => seq > from);
-    this.#go(next?.seq ?? (side < 0 ? Number(this.#slider.min) : undefined));
+    this.#leaps += side;
+    this.land();
+  }
+
+  /** Asks the server where the leaps end, since the list may still be that of another seq. */
+  async #land() {
+    const from = this.#chosen, count = Math.min(Math.abs(this.#leaps), MAX_LEAP), back = this.#leaps < 0;
+    this.#leaps = 0;
+    if (count === 0 || (!back && from === undefined)) return;
+    const query = from === undefined ? { limit: count + 1 } // the last request is the one that is shown
+      : back ? { to: Math.max(from - 1, 0), limit: count } : { from: from + 1, limit: count };
+    /** @type {History} */
+    const { inputs, oldest } = await this.link.get("history", this.signal, query);
+    if (this.#chosen !== from) return;
+    if (inputs.length < query.limit) this.#choose(back ? oldest : undefined);
+    else this.#choose(inputs.at(back ? 0 : -1)?.seq);
   }
 
   #drawPosition() {
@@ -80,9 +107,11 @@ class Inspector {
 
   async #load() {
     const { link, signal } = this, chosen = this.#chosen;
+    keepPlace(TAB, { seq: chosen });
     /** @type {History} */
     const before = await link.get("history", signal, { to: chosen, limit: LISTED });
     const at = Math.min(Math.max(chosen ?? before.seq, before.oldest), before.seq);
+    if (chosen !== undefined && chosen === this.#chosen) this.#chosen = at; // an address may name a seq that the world lacks
     const [after, step, statistics] = await Promise.all([
       /** @type {Promise<History>} */ (link.get("history", signal, { from: at + 1, limit: LISTED })),
       this.#stepAt(chosen === undefined ? before.inputs.at(-1)?.seq ?? 0 : at, before),
@@ -126,23 +155,11 @@ class Inspector {
     if (moved) centre(this.#list, row);
     if (moved && focused) row?.focus({ preventScroll: true });
   }
-
-  async #fork() {
-    const { link: { api, world }, signal } = this, seq = this.#slider.valueAsNumber;
-    try {
-      const name = freeName(`${world.slice(0, NAME_STEM)}-at-${seq}`, await listWorlds(api, signal));
-      await api.call("POST", "worlds", signal, { body: { name, from: { world, seq } }, once: true });
-      toast(`Forked ${world} at seq ${figure(seq)}. You are now in ${name}.`);
-      location.hash = addressOf(name, "play");
-    } catch (error) {
-      if (!signal.aborted) toast(messageOf(error), "bad");
-    }
-  }
 }
 
 /** @param {HTMLElement} root @param {Link} link @param {AbortSignal} signal */
 export function showInspect(root, link, signal) {
   const inspector = new Inspector(link, signal);
   root.append(inspector.element);
-  inspector.load();
+  inspector.start();
 }
