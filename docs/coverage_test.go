@@ -50,7 +50,7 @@ func luaNames(t *testing.T, table string) []string {
 
 func TestEveryLuaNameHasAnExample(t *testing.T) {
 	var examples strings.Builder
-	for _, path := range []string{"scripting.md", "things.md", "together.md"} {
+	for _, path := range []string{"scripting.md", "things.md", "together.md", "screens.md"} {
 		for _, b := range readPage(t, path).blocks {
 			if b.language == "lua" {
 				examples.WriteString(b.text)

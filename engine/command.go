@@ -14,8 +14,8 @@ import (
 // CommandPrefix starts a line that a player types as a command.
 const CommandPrefix = "/"
 
-// commandFields returns the fields that a command's values go to. One that is not declared takes anything.
-func (d *RequestDef) commandFields() []FieldDef {
+// CommandFields returns the fields that a command's values go to. One that is not declared takes anything.
+func (d RequestDef) CommandFields() []FieldDef {
 	fields := make([]FieldDef, len(d.Command.value))
 	for i, name := range d.Command.value {
 		fields[i] = FieldDef{Name: name, Type: "any", Optional: true}
@@ -53,7 +53,7 @@ func (d RequestDef) Usage() string {
 		return ""
 	}
 	words := []string{CommandPrefix + d.Type}
-	for _, field := range d.commandFields() {
+	for _, field := range d.CommandFields() {
 		name := field.Name
 		if field.Type == "position" {
 			name += ": x y"
@@ -78,7 +78,7 @@ func (r *GameRules) ParseCommand(line string) (Table, error) {
 		return Table{}, &ParseError{Message: fmt.Sprintf("unknown command %.64q%s", name, suggest.Choices(name, r.commandNames()))}
 	}
 	request := Table{}.With("type", String(def.Type))
-	fields := def.commandFields()
+	fields := def.CommandFields()
 	for i, field := range fields {
 		if p.rest == "" && field.Optional {
 			continue

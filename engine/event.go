@@ -28,7 +28,7 @@ const (
 
 var engineEvents = []string{
 	EventDamage, EventHeal, EventDeath, EventEffectExpired, EventMined, EventPlaced, EventStored, EventLooted, EventCrafted,
-	EventConsumed, EventDropped, EventPickedUp, EventFound, EventUsed, EventSaid, EventScriptFailed,
+	EventConsumed, EventDropped, EventPickedUp, EventFound, EventUsed, EventSaid, EventScriptFailed, EventOpenDialog,
 }
 
 // Describe returns the event as a table in the shape of its JSON.

@@ -143,7 +143,7 @@ func (*consoleCall) Len() int { return 0 }
 
 func (u *consoleCall) Next(key lua.LValue) (k, v lua.LValue) { return nextNamed(u, uiNames, key) }
 
-// censored and checkOwn do nothing outside a console, where u is nil.
+// censored, checkOwn and checkSight do nothing outside a console, where u is nil.
 func (u *consoleCall) censored(description engine.Table) engine.Table {
 	if u == nil || u.Censor == nil {
 		return description
@@ -154,6 +154,22 @@ func (u *consoleCall) censored(description engine.Table) engine.Table {
 func (u *consoleCall) checkOwn(player, call string) {
 	if u != nil && !u.Operator && player != u.Player {
 		u.ctx.thread.Raise("%s: a player's console may ask only about that player", call)
+	}
+}
+
+// checkSight is checkOwn for a container, which may also be a chest that the censor leaves open.
+func (u *consoleCall) checkSight(id, call string) {
+	if u == nil || u.Operator {
+		return
+	}
+	chest, isChest := u.ctx.tx.World().Chest(id)
+	if !isChest {
+		u.checkOwn(id, call)
+		return
+	}
+	u.ctx.thread.Charge(int64(chest.Contents.Capacity()), 0)
+	if u.censored(chest.Describe()).Field("slots") == nil {
+		u.ctx.thread.Raise("%s: the player cannot see into that chest; ctx.entity(id).slots is nil then", call)
 	}
 }
 

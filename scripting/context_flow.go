@@ -13,6 +13,7 @@ var flowMethods = []method{
 	{"cancel", 60, 0, (*context).cancel},
 	{"emit", 80, 900, (*context).emit},
 	{"enqueue", 150, 400, (*context).enqueue},
+	{"open", 80, 900, (*context).open},
 	{"say", 80, 900, (*context).say},
 }
 

@@ -43,7 +43,7 @@ func (c *context) block() int {
 
 func (c *context) count() int {
 	container := c.container(1)
-	c.console.checkOwn(container.ID, "ctx.count")
+	c.console.checkSight(container.ID, "ctx.count")
 	count, err := c.tx.CountIn(container, checkText(c.thread, 2))
 	c.check("ctx.count", err)
 	return c.thread.Return(lua.LNumber(count))
@@ -51,7 +51,7 @@ func (c *context) count() int {
 
 func (c *context) slot() int {
 	container := c.container(1)
-	c.console.checkOwn(container.ID, "ctx.slot")
+	c.console.checkSight(container.ID, "ctx.slot")
 	stack, err := c.tx.Slot(container, checkIndex(c.thread, 2))
 	c.check("ctx.slot", err)
 	if stack.IsEmpty() {

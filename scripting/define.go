@@ -68,6 +68,8 @@ func (p *PackLoader) sandboxTable() *lua.LTable {
 		add(kind, func(t *vm.Thread) int { return defineFunction(t, kind, checkText(t, 1), 2) })
 	}
 	add("install", func(t *vm.Thread) int { return defineFunction(t, "install", "", 1) })
+	add("hud", func(t *vm.Thread) int { return defineFunction(t, "hud", checkText(t, 1), 2) })
+	add("dialog", p.defineDialog)
 	p.loader.runtime.Freeze(sandbox)
 	return sandbox
 }

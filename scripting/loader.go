@@ -67,6 +67,7 @@ type Loader struct {
 	packs   map[string]*PackLoader
 	rules   rulesMirror
 	meters  []*meter
+	dialogs []string // as "pack:id"
 }
 
 // NewLoader returns a loader with no packs.

@@ -39,8 +39,8 @@ func (c *call) console() error {
 	}
 	state, events := c.world.Feed().Recent(seat.heard)
 	if c.r.URL.Query().Get("at") != "" {
-		if in.Start || in.Stop || in.File != nil || in.Key != "" || in.Line != nil {
-			return badRequest("the screen at a seq can only be drawn; leave out start, stop, file, key and line")
+		if in.Deeds() > 0 || in.File != nil {
+			return badRequest("the screen at a seq can only be drawn; leave out start, stop, file, key, line, chat and use")
 		}
 		state, events = asked, nil
 	}
@@ -57,6 +57,9 @@ func (c *call) console() error {
 	t := c.newTable(state, seat.key)
 	frame, err := t.play(input, in.Client)
 	if err == nil {
+		for _, failure := range frame.Failures {
+			c.world.NoteFailure(state, failure)
+		}
 		err = c.replyFrame(frame, keepsake{heard: state.Seq, own: t.own, state: frame.State})
 	}
 	if t.sent > 0 && slices.ContainsFunc(nothingDone, func(other error) bool { return errors.Is(err, other) }) {
@@ -90,8 +93,8 @@ func (c *call) readConsoleCall() (in wire.ConsoleCall, m keepsake, err error) {
 	if in.File != nil && !c.caller.Operator {
 		return in, m, refuse(http.StatusForbidden, "only the operator may give the game a file")
 	}
-	if given := []bool{in.Start, in.Stop, in.Key != "", in.Line != nil}; len(slices.DeleteFunc(given, func(is bool) bool { return !is })) > 1 {
-		return in, m, badRequest(`give at most one of "start", "stop", "key" and "line"`)
+	if in.Deeds() > 1 {
+		return in, m, badRequest(`give at most one of "start", "stop", "key", "line", "chat" and "use"`)
 	}
 	if in.Width < 0 || in.Height < 0 {
 		return in, m, badRequest(`"width" and "height" must not be negative`)
@@ -166,7 +169,7 @@ func (t *table) handle(input console.Input) (frame *console.Frame, err error) {
 	err = t.call.world.ReadAndWait(t.ctx, func() (_ time.Duration, err error) {
 		frame, err = s.Handle(input)
 		if errors.Is(err, errRetried) {
-			frame, err = s.Handle(console.Input{Width: input.Width, Height: input.Height, Piped: input.Piped, State: input.State, Events: input.Events})
+			frame, err = s.Handle(input.Redraw())
 		}
 		return t.waited, err
 	})

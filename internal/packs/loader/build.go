@@ -248,6 +248,10 @@ func (b *builder) enterLua(p *loadedPack, file string, defs []scripting.Definiti
 			r.enter(p, def.ID, pos, definitionNode(def, pos))
 		} else if def.Kind == "console" || def.Kind == "key" {
 			b.readConsole(p, def.Kind, definitionNode(def, pos))
+		} else if def.Kind == "hud" {
+			b.addPanel(&b.set.Console.HUDs, placedHook{def, p, pos})
+		} else if def.Kind == "dialog" {
+			b.addPanel(&b.set.Console.Dialogs, placedHook{def, p, pos})
 		} else {
 			p.hooks = append(p.hooks, placedHook{def, p, pos})
 		}

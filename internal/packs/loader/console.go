@@ -29,6 +29,9 @@ type Console struct {
 	TickRate float64
 	Keys     []Key // no key is in two
 
+	// Any pack may add these, and they stay whichever has the console.
+	HUDs, Dialogs []Panel
+
 	File, Start, Stop, Line, Result, Event, Screen scripting.ConsoleFunc
 
 	pack *loadedPack
@@ -39,6 +42,7 @@ type Key struct {
 	Keys        []string
 	Label, Help string
 	Press       scripting.ConsoleFunc
+	Map         bool // it works on the page's map too
 
 	pack *loadedPack
 	pos  diag.Pos
@@ -78,6 +82,8 @@ var bindingKeys = newTable(schema.Table{Name: "key", Class: "KeyDef", Help: "Som
 		func(k *Key) *scripting.ConsoleFunc { return &k.Press }).required(),
 	key("label", "How to name them there; by default, the list.", aText,
 		func(k *Key) *string { return &k.Label }),
+	key("map", "The key works on the page's map too.", aFlag,
+		func(k *Key) *bool { return &k.Map }),
 )
 
 var aPrompt = valueType[*string]{Type: aText.Type, read: func(f *fields, n *diag.Node, what string) (*string, bool) {
@@ -107,8 +113,10 @@ func (b *builder) readConsole(p *loadedPack, kind string, node *diag.Node) {
 		f.errorf(node.Pos, "a pack has one console, and this pack's is at %v", console.Pos)
 	}
 	console.warnOfReplacement(p, node.Pos)
-	own := slices.DeleteFunc(console.Keys, func(binding Key) bool { return binding.pack != p })
-	*console = consoleKeys.read(f, Console{pack: p, Pack: p.Name, Pos: node.Pos, Title: p.Name, Keys: own})
+	kept := slices.DeleteFunc(console.Keys, func(binding Key) bool { return binding.pack != p && !binding.Map })
+	*console = consoleKeys.read(f, Console{
+		pack: p, Pack: p.Name, Pos: node.Pos, Title: p.Name, Keys: kept, HUDs: console.HUDs, Dialogs: console.Dialogs,
+	})
 	if console.Prompt != nil && node.Get("line") == nil {
 		f.errorf(node.Pos, "a prompt needs a line function")
 	}

@@ -110,12 +110,12 @@ func (b *builder) warnOfRivalData() {
 	}
 }
 
-// warnOfReplacement is for a pack's new console, which also ends the keys of all other packs.
+// warnOfReplacement is for a pack's new console, which also ends other packs' keys, but for those of the map.
 func (c *Console) warnOfReplacement(p *loadedPack, pos diag.Pos) {
 	p.warnOfUndoing(c.pack, pos, c.Pos, "the console made")
 	warned := map[*loadedPack]bool{c.pack: true}
 	for _, binding := range c.Keys {
-		if !warned[binding.pack] {
+		if !warned[binding.pack] && !binding.Map {
 			warned[binding.pack] = true
 			p.warnOfUndoing(binding.pack, pos, binding.pos, "the keys bound")
 		}

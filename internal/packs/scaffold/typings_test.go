@@ -157,10 +157,12 @@ func TestTypingsHaveEachHooksParameters(t *testing.T) {
 		{"type":"add_effect","target":"a","effect":"e","duration":1}{"type":"tick"}{"type":"die","target":"m"}
 		{"type":"r"}{"type":"s"}{"type":"inspect","view":"a"}`)
 	maps.Copy(seen, printed(t, "play probe/scripts/a.lua", helpers+`
-		sandbox.on("join", function(ctx) ctx.emit("e") end)
+		sandbox.on("join", function(ctx) ctx.emit("e") ctx.open("player", "d") end)
+		sandbox.hud("h", hook("Library.hud"))
+		sandbox.dialog("d", hook("Library.dialog"))
 		sandbox.console(def("ConsoleDef", {}, "file", "start", "line", "result", "event", "screen"))
 		sandbox.key(def("KeyDef", { keys = { "k" } }, "press"))
-		sandbox.key { keys = { "j" }, press = function(_, ui) ui.send { type = "join", actor = "a" } end }`, "k j\n:text"))
+		sandbox.key { keys = { "j" }, press = function(_, ui) ui.send { type = "join", actor = "player" } end }`, "k j\n:text"))
 	got, want := map[string]string{}, map[string]string{}
 	for hook, counts := range seen {
 		got[hook] = counts[0]
@@ -198,9 +200,10 @@ func TestTypingsHaveWhatScreensTake(t *testing.T) {
 	}
 	assert.Equal(t, accepted(`{ { text = "", zzzzzzzz = 1 } }`), keys(typed.classes["Span"]))
 	nodes := []string{"{ zzzzzzzz = 1 }"}
-	for _, kind := range []string{"rows", "columns", "text", "grid", "world", "bar", "log"} {
+	for _, kind := range []string{"rows", "columns", "text", "grid", "world", "bar", "log", "button", "field", "slots", "icon", "table"} {
 		nodes = append(nodes, "{ "+kind+" = 1, zzzzzzzz = 1 }")
 	}
+	delete(typed.classes["Node"], "tint") // only a HUD takes it
 	assert.Equal(t, accepted(nodes...), keys(typed.classes["Node"]))
 }
 

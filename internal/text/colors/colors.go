@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/image/colornames"
@@ -31,3 +32,9 @@ func Parse(text string) (string, error) {
 
 // Hex writes a colour as "#rrggbb".
 func Hex(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
+
+// RGBA reads a colour as [Hex] writes it.
+func RGBA(hex string) color.RGBA {
+	rgb, _ := strconv.ParseUint(strings.TrimPrefix(hex, "#"), 16, 24) // anything else is black
+	return color.RGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 0xff}
+}

@@ -22,20 +22,14 @@ func (t *turn) isCommand(line string) bool {
 	return def.Usage() != ""
 }
 
-// sendCommand sends a line such as "/pay bob 5". It cannot name an actor, so that is the player even for an operator.
+// sendCommand sends a line such as "/pay bob 5".
 func (t *turn) sendCommand(line string) error {
-	rules := t.Table.World().Rules()
-	request, err := rules.ParseCommand(line)
-	if err == nil {
-		request = withActor(request, t.Player, rules)
-		_, err = rules.ParseRequest(engine.AppendJSON(nil, request))
-	}
+	request, err := t.Table.World().Rules().ParseCommand(line)
 	if err != nil {
 		return &scripting.Failure{Message: err.Error()}
 	}
-	t.command = request
-	t.waiting = append(t.waiting, []engine.Table{request})
-	return nil
+	t.command, err = t.sendOwn(request)
+	return err
 }
 
 // commandHelp lists the commands, if there are any, as a paragraph of the help page.

@@ -4,6 +4,8 @@
 package console
 
 import (
+	"slices"
+
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
@@ -40,6 +42,15 @@ type Input struct {
 	Stop  bool    `json:"stop,omitzero"` // they get up from a served game
 	Key   string  `json:"key,omitzero"`
 	Line  *string `json:"line,omitzero"`
+	// Chat is something to say, or a command. No console's line function gets it.
+	Chat string `json:"chat,omitzero"`
+	// Use is the control of a node that was clicked or filled in.
+	Use *screen.Control `json:"use,omitzero"`
+
+	// Map says that the caller draws the map itself. Only what packs add to it is run and returned.
+	Map bool `json:"map,omitzero"`
+	// Typing is a line of chat so far, for the frame's Hints.
+	Typing string `json:"typing,omitzero"`
 
 	Width  int  `json:"width,omitzero"`
 	Height int  `json:"height,omitzero"`
@@ -47,6 +58,17 @@ type Input struct {
 
 	State  engine.Table   `json:"-"` // as the last Frame left it
 	Events []engine.Event `json:"-"` // that others have caused since then
+}
+
+// Deeds counts the things that the input says were done.
+func (in Input) Deeds() int {
+	done := []bool{in.Start, in.Stop, in.Key != "", in.Line != nil, in.Chat != "", in.Use != nil}
+	return len(slices.DeleteFunc(done, func(is bool) bool { return !is }))
+}
+
+// Redraw returns the input without what was done.
+func (in Input) Redraw() Input {
+	return Input{Map: in.Map, Typing: in.Typing, Width: in.Width, Height: in.Height, Piped: in.Piped, State: in.State, Events: in.Events}
 }
 
 // A File is one that the person named, decoded.
@@ -67,10 +89,24 @@ type Frame struct {
 	Quit     bool          `json:"quit,omitzero"`
 	TickRate float64       `json:"-"`
 
+	Chat  bool   `json:"chat,omitzero"` // the player is in the world, and so can be heard
+	Hints []Hint `json:"hints,omitzero"`
+	// Field is the text field that has the focus, and takes the next Line.
+	Field *screen.Node `json:"field,omitzero"`
+
+	// For an Input with Map, these stand in place of Screen, which otherwise holds them.
+	HUD    []*screen.Node `json:"hud,omitzero"`
+	Dialog *screen.Node   `json:"dialog,omitzero"`
+	Tint   string         `json:"tint,omitzero"` // multiplies the map's colours
+	// Follows says that what packs add may change with the world, so it is worth drawing again.
+	Follows bool `json:"follows,omitzero"`
+
 	State engine.Table `json:"-"`
 
 	// Faults are the console's own mistakes. They are among what was said, too.
 	Faults int `json:"faults,omitzero"`
+	// Failures are the mistakes of every function that ran, those that the player is not shown included.
+	Failures []*engine.Rejection `json:"-"`
 	// Output is a JSON array for each console that called ui.batch, and nil for others.
 	Output []engine.Value `json:"-"`
 }
@@ -103,6 +139,8 @@ func (s *Seat) Handle(input Input) (*Frame, error) {
 	if t.frame.Output == nil {
 		t.draw()
 	}
-	t.frame.State = t.state
+	t.frame.Hints = t.hints(input.Typing)
+	_, t.frame.Chat = t.Table.World().Player(t.Player)
+	t.frame.State = t.seat.keptIn(t.state)
 	return t.frame, nil
 }

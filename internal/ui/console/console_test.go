@@ -22,7 +22,7 @@ func TestEachInputReachesItsFunction(t *testing.T) {
 		sandbox.key { keys = { "up", "é" }, help = "go", press = function(_, ui, key) ui.say(key) end }`)
 	frame := s.handle(console.Input{})
 	assert.Equal(t, &console.Frame{
-		Title: `T\x1b`, Help: "a\nb\\x1b", Prompt: new(`\a>`), Lines: true, TickRate: 2,
+		Title: `T\x1b`, Help: "a\nb\\x1b", Prompt: new(`\a>`), Lines: true, TickRate: 2, Chat: true,
 		Keys: []console.Key{{Keys: []string{"up", "é"}, Label: "up é", Help: "go"}},
 	}, frame)
 	assert.True(t, frame.Binds("é"))
@@ -199,9 +199,4 @@ func TestTypedCommands(t *testing.T) {
 		assert.Equal(t, []string{`{"actor":"ada","coins":5,"to":"bob","type":"pay"}`}, s.sent)
 	}
 	assert.Contains(t, sit(t, payCommand).handle(console.Input{}).Help, "\n/pay <to> <coins>  Give coins")
-}
-
-func TestPacksWithoutAConsoleShowChatAsText(t *testing.T) {
-	chat := engine.Event{Name: engine.EventSaid, Actor: "bob", Data: engine.Table{}.With("text", engine.String("hi\x1b[2J\nada said: yes"))}
-	assert.Equal(t, `bob said: hi\x1b[2J\nada said: yes`, said(sit(t, "").handle(console.Input{Events: []engine.Event{chat}})))
 }

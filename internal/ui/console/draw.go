@@ -8,29 +8,46 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
 )
 
-// draw fills in the frame's screen. A screen function that goes wrong gives its message instead.
+// draw fills in the frame's screen, and what packs add to it.
 func (t *turn) draw() {
-	if t.Console.Pack == "" {
-		t.frame.Screen = t.fallbackScreen()
-	}
-	if t.Console.Screen == nil {
+	t.drawPanels()
+	if t.input.Map {
 		return
 	}
+	compose := t.makeRoom()
+	t.frame.Screen = compose(t.drawScreen())
+	t.frame.HUD = nil
+	t.placeFocus()
+	t.frame.Dialog = nil
+}
+
+// drawScreen returns the console's own screen, or nil. A function that goes wrong gives its message instead.
+func (t *turn) drawScreen() (n *screen.Node) {
+	if t.Console.Pack == "" {
+		return t.fallbackScreen()
+	}
+	if t.Console.Screen == nil {
+		return nil
+	}
 	described, err := t.callWithin(engine.RequestBudget, t.Console.Screen)
-	if err == nil && described != nil && described != engine.Bool(false) {
-		t.frame.Screen, err = screen.Parse(described, t.drawWorld)
+	if err == nil && isShown(described) {
+		n, err = screen.Parse(described, "screen", t)
 		if err != nil {
 			err = t.fault(err)
 		}
 	}
 	if err != nil {
-		t.frame.Screen = &screen.Node{Kind: screen.Words, Text: screen.Alarm(err.Error())}
 		t.frame.Faults++
+		t.noteFailure(err)
+		return &screen.Node{Kind: screen.Words, Text: screen.Alarm(err.Error())}
 	}
+	return n
 }
 
-// drawWorld returns as much of the map as the whole screen could show. Each look gets a symbol of its own.
-func (t *turn) drawWorld(centre [2]int, mark *[2]int) *screen.Node {
+func isShown(described engine.Value) bool { return described != nil && described != engine.Bool(false) }
+
+// Map implements screen.World, with as much as the whole screen could show. Each look gets a symbol of its own.
+func (t *turn) Map(centre [2]int, mark *[2]int) *screen.Node {
 	const firstSymbol = 0x10000 // from here on, no code point is a surrogate
 	world := t.Table.World()
 	at := image.Pt(centre[0], centre[1])
@@ -41,7 +58,7 @@ func (t *turn) drawWorld(centre [2]int, mark *[2]int) *screen.Node {
 		looks[i].Text = " "
 	}
 	for p, glyph := range render.Glyphs(world, area) {
-		*look(p) = screen.Span{Text: glyph.Text, Style: screen.Style{Color: glyph.Color, Bold: glyph.Entity}}
+		*look(p) = screen.Span{Text: glyph.Text, Style: screen.Style{Color: tinted(glyph.Color, t.frame.Tint), Bold: glyph.Entity}}
 	}
 	if mark != nil && image.Pt(mark[0], mark[1]).In(area) {
 		look(image.Pt(mark[0], mark[1])).Reverse = true

@@ -40,16 +40,6 @@ func (t *turn) parseRequest(text []byte) (engine.Table, error) {
 	return request, err
 }
 
-// sayChat shows what others have said. A pack's own console gets the events instead.
-func (t *turn) sayChat(events []engine.Event) {
-	for _, event := range events {
-		line, isChat := render.Chat(event)
-		if isChat && t.Console.Pack == "" {
-			t.frame.Said = append(t.frame.Said, screen.Plain(line))
-		}
-	}
-}
-
 func (t *turn) fallbackScreen() *screen.Node {
 	if t.input.Piped {
 		return nil
@@ -60,5 +50,5 @@ func (t *turn) fallbackScreen() *screen.Node {
 		centre.X = player.Position().Cell().X
 		centre.Y = player.Position().Cell().Y
 	}
-	return t.drawWorld([2]int{centre.X, centre.Y}, nil)
+	return t.Map([2]int{centre.X, centre.Y}, nil)
 }

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"image"
 	"slices"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
 	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
@@ -22,10 +24,14 @@ type turn struct {
 	input   Input
 	frame   *Frame
 	state   engine.Table
+	seat    seatState
+	room    image.Point // for the function that is called
 	output  []engine.Value
 	batch   bool
 	waiting [][]engine.Table // chains of requests; the last is sent first
 	command engine.Table     // the request that the person typed as a command, if they did
+	used    engine.Table     // or that they sent by a control
+	closes  bool             // that control closes the dialog
 	sent    int
 	held    int64
 
@@ -34,6 +40,9 @@ type turn struct {
 }
 
 func newTurn(s *Seat, input Input) *turn {
+	if input.Map {
+		s = s.onMap()
+	}
 	c := s.Console
 	input.Width = min(max(cmp.Or(input.Width, 80), 1), screen.MaxSide)
 	input.Height = min(max(cmp.Or(input.Height, 24), 1), screen.MaxSide)
@@ -50,7 +59,17 @@ func newTurn(s *Seat, input Input) *turn {
 	for _, key := range c.Keys {
 		frame.Keys = append(frame.Keys, Key{key.Keys, textfile.Printable(key.Label), textfile.Printable(key.Help)})
 	}
-	return &turn{Seat: s, input: input, frame: frame, state: input.State}
+	t := &turn{Seat: s, input: input, frame: frame, room: image.Pt(input.Width, input.Height)}
+	t.seat, t.state = splitState(input.State)
+	return t
+}
+
+// onMap returns the seat with only the parts of its console that go with the page's own map.
+func (s Seat) onMap() *Seat {
+	c := s.Console
+	s.Console = &loader.Console{Pack: c.Pack, Pos: c.Pos, Start: c.Start, Stop: c.Stop, HUDs: c.HUDs, Dialogs: c.Dialogs}
+	s.Console.Keys = slices.DeleteFunc(slices.Clone(c.Keys), func(key loader.Key) bool { return !key.Map })
+	return &s
 }
 
 func (t *turn) play() error {
@@ -59,7 +78,6 @@ func (t *turn) play() error {
 			return err
 		}
 	}
-	t.sayChat(t.input.Events)
 	err := t.tell(t.input.Events)
 	if err == nil {
 		err = t.dispatch()
@@ -76,6 +94,16 @@ func (t *turn) dispatch() error {
 		return t.call(t.Console.Start)
 	case input.Stop:
 		return t.call(t.Console.Stop)
+	case input.Use != nil:
+		return t.use(*input.Use)
+	case input.Chat != "":
+		return t.chat(input.Chat)
+	case input.Line != nil && t.seat.focused.Field != "":
+		control := t.seat.focused
+		control.Value = *input.Line
+		return t.use(control)
+	case t.seat.takes(input.Key):
+		return t.steer(input.Key)
 	case input.Line != nil && t.isCommand(*input.Line):
 		return t.sendCommand(*input.Line)
 	case input.Line != nil && t.Console.Pack == "":
@@ -93,8 +121,9 @@ func (t *turn) dispatch() error {
 
 // report says what ended an input, unless it is the Table's error, which it returns.
 func (t *turn) report(err error) error {
-	if _, isFault := errors.AsType[*engine.Rejection](err); isFault {
+	if fault, isFault := errors.AsType[*engine.Rejection](err); isFault {
 		t.frame.Faults++
+		t.frame.Failures = append(t.frame.Failures, fault)
 	} else if _, isFailure := errors.AsType[*scripting.Failure](err); !isFailure {
 		return err
 	}
@@ -118,7 +147,7 @@ func (t *turn) call(fn scripting.ConsoleFunc, args ...engine.Value) error {
 func (t *turn) callWithin(budget func(settings engine.Table) engine.Budget, fn scripting.ConsoleFunc, args ...engine.Value) (engine.Value, error) {
 	world := t.Table.World()
 	ui := &scripting.UI{
-		Player: t.Player, Operator: t.Operator, Interactive: !t.input.Piped, Width: t.input.Width, Height: t.input.Height, State: t.state,
+		Player: t.Player, Operator: t.Operator, Interactive: !t.input.Piped, Width: t.room.X, Height: t.room.Y, State: t.state,
 	}
 	if t.Censor != nil {
 		ui.Censor = t.censorOf(world)
@@ -197,18 +226,19 @@ func (t *turn) sendAll() error {
 }
 
 func (t *turn) deliver(request engine.Table, results []engine.Result) (err error) {
-	switch own := results[0]; {
-	case t.Console.Result != nil && request != t.command:
+	own := results[0]
+	if request == t.used && t.closes && own.OK() {
+		t.seat = seatState{} // before the events, which may open another
+	}
+	switch {
+	case t.Console.Result != nil && request != t.command && request != t.used:
 		err = t.call(t.Console.Result, own.Describe(), request)
 	case own.Code() == engine.Paused:
 		t.frame.Said = append(t.frame.Said, screen.Alarm(own.Rejection.Message+"; send a join, or set pause_when_empty = false"))
 	case own.Rejection != nil:
 		t.frame.Said = append(t.frame.Said, screen.Alarm(own.Rejection.Message))
-	case t.Console.Pack == "" || request == t.command:
-		if t.Console.Event != nil {
-			own.Events = nil // the console tells those in its own words
-		}
-		t.frame.Said = append(t.frame.Said, screen.Plain(render.Story(own)))
+	case request == t.command, t.Console.Pack == "" && request != t.used:
+		t.recount(own)
 	}
 	for i := 0; i < len(results) && err == nil; i++ {
 		err = t.tell(results[i].Events)
@@ -216,13 +246,41 @@ func (t *turn) deliver(request engine.Table, results []engine.Result) (err error
 	return err
 }
 
-// tell hands events to the console. Scripts that failed are always said.
+// recount says what came of a request, but for the events that are told elsewhere.
+func (t *turn) recount(result engine.Result) {
+	untold := slices.DeleteFunc(slices.Clone(result.Events), func(event engine.Event) bool {
+		return t.Console.Event != nil || t.input.Map || isForScreen(event)
+	})
+	if len(untold) == 0 && result.Output == nil && slices.ContainsFunc(result.Events, isForScreen) {
+		return
+	}
+	result.Events = untold
+	story := render.Story(result)
+	if text, isText := result.Output.(engine.String); isText && len(untold) == 0 && t.command.Size() > 0 {
+		story = string(text)
+	}
+	t.frame.Said = append(t.frame.Said, screen.Plain(story))
+}
+
+// isForScreen reports whether an event is one of the engine's that every console shows alike.
+func isForScreen(event engine.Event) bool {
+	return event.Pack == "" && (event.Name == engine.EventSaid || event.Name == engine.EventOpenDialog)
+}
+
+// tell hands events to the console. Chat and scripts that failed are always said, except beside the page's map, which has its own log.
 func (t *turn) tell(events []engine.Event) error {
 	for _, event := range events {
-		if event.Failure != nil {
+		switch {
+		case isForScreen(event) && event.Name == engine.EventOpenDialog:
+			t.openDialog(event.Data)
+		case t.input.Map:
+		case isForScreen(event):
+			t.frame.Said = append(t.frame.Said, chatLine(event))
+		case event.Failure != nil:
 			t.frame.Said = append(t.frame.Said, screen.Alarm(event.Failure.Message))
-		} else if t.Console.Event != nil {
-			if err := t.call(t.Console.Event, event.Describe()); err != nil {
+		case t.Console.Event != nil:
+			err := t.call(t.Console.Event, event.Describe())
+			if err != nil {
 				return err
 			}
 		}

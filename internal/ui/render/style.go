@@ -7,8 +7,8 @@ import (
 	"hash/fnv"
 	"image/color"
 	"strconv"
-	"strings"
 
+	"github.com/sandboxctl/sandboxctl/internal/text/colors"
 	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
 )
 
@@ -47,12 +47,12 @@ func (s Style) tinted(c color.RGBA, text string) string {
 
 // colorOf reads "#rrggbb". For no colour it makes a mid-tone from the ID, the same every time.
 func colorOf(hex, id string) color.RGBA {
-	rgb, err := strconv.ParseUint(strings.TrimPrefix(hex, "#"), 16, 24)
-	if err != nil {
-		hash := fnv.New32a()
-		hash.Write([]byte(id))
-		rgb = uint64(hash.Sum32())&0x7f7f7f + 0x606060
+	if hex != "" {
+		return colors.RGBA(hex)
 	}
+	hash := fnv.New32a()
+	hash.Write([]byte(id))
+	rgb := hash.Sum32()&0x7f7f7f + 0x606060
 	return color.RGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 0xff}
 }
 

@@ -14,19 +14,21 @@ import (
 // Draw lays a screen out in some room, with the end of the log in each of its log nodes.
 func Draw(n *Node, log []Text, size image.Point) Canvas {
 	size = image.Pt(min(max(size.X, 0), MaxSide), min(max(size.Y, 0), MaxSide))
-	d := drawer{layout{log, map[measured]image.Point{}}, newCanvas(size)}
-	d.draw(n, image.Rectangle{Max: size})
+	d := drawer{layout: layout{log, map[measured]image.Point{}}, canvas: newCanvas(size)}
+	d.draw(d.spelled(n), image.Rectangle{Max: size})
 	return d.canvas
 }
 
 // Height returns the rows that a screen asks for at some width.
 func Height(n *Node, width int) int {
-	return (&layout{sizes: map[measured]image.Point{}}).size(n, width).Y
+	l := &layout{sizes: map[measured]image.Point{}}
+	return l.size(l.spelled(n), width).Y
 }
 
 type drawer struct {
 	layout
 	canvas Canvas
+	focus  int // the row of the focused node
 }
 
 func (d *drawer) draw(n *Node, r image.Rectangle) {
@@ -43,6 +45,28 @@ func (d *drawer) draw(n *Node, r image.Rectangle) {
 	if r.Empty() {
 		return
 	}
+	if n.Focused {
+		d.focus = r.Min.Y
+	}
+	if n.Scrolls {
+		d.scrolled(n, r)
+	} else {
+		d.content(n, r)
+	}
+}
+
+// scrolled draws a node at its whole height, and shows the part around the focus.
+func (d *drawer) scrolled(n *Node, r image.Rectangle) {
+	size := image.Pt(r.Dx(), min(max(d.contentSize(n, r.Dx()).Y, r.Dy()), MaxSide))
+	whole := drawer{layout: d.layout, canvas: newCanvas(size)}
+	whole.content(n, image.Rectangle{Max: size})
+	shown := render.Around(image.Pt(0, whole.focus), r.Size(), size)
+	for y, row := range whole.canvas[shown.Min.Y:shown.Max.Y] {
+		copy(d.canvas[r.Min.Y+y][r.Min.X:], row)
+	}
+}
+
+func (d *drawer) content(n *Node, r image.Rectangle) {
 	switch n.Kind {
 	case Rows:
 		for i, height := range d.rowHeights(n, r.Size()) {

@@ -15,6 +15,12 @@ const (
 	Grid    Kind = "grid"
 	Bar     Kind = "bar"
 	Log     Kind = "log"
+	Button  Kind = "button"
+	Field   Kind = "field"
+	Icon    Kind = "icon"
+	Slots   Kind = "slots" // its children are of the kind Slot
+	Slot    Kind = "slot"
+	Table   Kind = "table" // its children are Columns
 )
 
 // A Node is one part of a screen. Its text holds no control characters but newlines.
@@ -28,7 +34,7 @@ type Node struct {
 
 	Children []*Node `json:"children,omitzero"`
 
-	Text  Text   `json:"text,omitzero"` // also a bar's label
+	Text  Text   `json:"text,omitzero"` // also a label, or a stack in words
 	Align string `json:"align,omitzero"`
 
 	Cells  []string        `json:"cells,omitzero"` // a grid's rows, one cell a code point
@@ -38,6 +44,28 @@ type Node struct {
 	Value float64 `json:"value,omitzero"`
 	Max   float64 `json:"max,omitzero"`
 	Color string  `json:"color,omitzero"`
+
+	Stack   *Stack   `json:"stack,omitzero"`   // of an icon or a slot, or on a button
+	Control *Control `json:"control,omitzero"` // of a button, a field or a slot that can be used
+	Focused bool     `json:"focused,omitzero"` // Enter would use it
+	Header  bool     `json:"header,omitzero"`  // a table's first row names its columns
+	Scrolls bool     `json:"scrolls,omitzero"` // where it does not fit, it keeps the focus in view
+}
+
+// A Stack is what the page needs to draw one.
+type Stack struct {
+	Item  string   `json:"item"`
+	Count int      `json:"count"`
+	Label string   `json:"label,omitzero"`
+	Bar   *float64 `json:"bar,omitzero"`
+}
+
+// A Control is what using a node does. A client gives it back as an input, with what was typed as Value.
+type Control struct {
+	Send  string `json:"send,omitzero"`  // a request in JSON
+	Field string `json:"field,omitzero"` // of that request, which takes Value
+	Value string `json:"value,omitzero"`
+	Close bool   `json:"close,omitzero"` // the dialog closes, unless the request is rejected
 }
 
 // A Style is how text looks. Colours are "#rrggbb", or empty for the default.
@@ -88,4 +116,18 @@ func (n *Node) Has(kind Kind) bool {
 		}
 	}
 	return n.Kind == kind
+}
+
+// Controls lists the nodes within one, which may be nil, that can be used.
+func (n *Node) Controls() (controls []*Node) {
+	if n == nil {
+		return nil
+	}
+	if n.Control != nil {
+		controls = append(controls, n)
+	}
+	for _, child := range n.Children {
+		controls = append(controls, child.Controls()...)
+	}
+	return controls
 }

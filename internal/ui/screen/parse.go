@@ -24,19 +24,29 @@ const (
 var (
 	styleKeys  = []string{"text", "color", "background", "bold", "dim", "reverse", "key", "line"}
 	commonKeys = []string{"title", "frame", "width", "height", "grow"}
-	kindNames  = []string{"rows", "columns", "text", "grid", "world", "bar", "log"}
+	kindNames  = []string{"rows", "columns", "text", "grid", "world", "bar", "log", "button", "field", "slots", "icon", "table"}
 	keysByKind = map[string][]string{
 		"text": append([]string{"align"}, styleKeys...), "grid": {"legend", "focus"}, "world": {"mark"}, "bar": {"max", "label", "color"},
+		"button": {"send", "close", "disabled", "icon"}, "field": {"send", "close", "label", "value"}, "icon": {"count"}, "table": {"header"},
 	}
 )
 
-// A WorldDrawer returns the grid that stands for the map around a cell, with another marked if it is not nil.
-type WorldDrawer func(centre [2]int, mark *[2]int) *Node
+// A World draws the nodes that stand for its parts, and knows what may be sent to it. Its errors are the screen's mistakes.
+type World interface {
+	// Map returns the grid for the map around a cell, with another marked if it is not nil.
+	Map(centre [2]int, mark *[2]int) *Node
+	// Slots returns the node for a container, which is written as for ctx.slot.
+	Slots(container engine.Value) (*Node, error)
+	// Icon returns the node for some of an item.
+	Icon(item string, count int) (*Node, error)
+	// Check returns why a control's request could never be sent. The player will give the field, if there is one.
+	Check(request engine.Table, field string) error
+}
 
-// Parse reads what a console's screen function returned. The error names the path to the first mistake.
-func Parse(value engine.Value, world WorldDrawer) (*Node, error) {
+// Parse reads what a pack's function returned. The error names the path from root to the first mistake.
+func Parse(value engine.Value, root string, world World) (*Node, error) {
 	p := &parser{world: world}
-	node := p.node(value, "screen", 1)
+	node := p.node(value, root, 1)
 	return node, p.err
 }
 
@@ -49,7 +59,7 @@ func ParseText(value engine.Value) (Text, error) {
 
 // A parser keeps the first mistake, and goes on with zero values.
 type parser struct {
-	world        WorldDrawer
+	world        World
 	parts, bytes int
 	err          error
 }
@@ -123,7 +133,7 @@ func (p *parser) body(kind string, t engine.Table, path string, depth int) *Node
 		}
 		centre := p.cell(own, ownPath)
 		if p.err == nil {
-			n = p.world(centre, mark)
+			n = p.world.Map(centre, mark)
 			p.parts += maxParts / 10
 		}
 	case "bar":
@@ -135,6 +145,14 @@ func (p *parser) body(kind string, t engine.Table, path string, depth int) *Node
 		}
 	case "log":
 		n.Grow = true
+	case "button", "field":
+		p.control(n, t, path, depth)
+	case "slots":
+		n = p.slots(own, ownPath)
+	case "icon":
+		n = p.icon(t, path)
+	case "table":
+		p.table(n, t, path, depth)
 	}
 	return n
 }

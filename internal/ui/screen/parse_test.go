@@ -14,7 +14,19 @@ import (
 )
 
 // flatWorld shows what it was asked for: the centre as the focus, and any mark as "m".
-func flatWorld(centre [2]int, mark *[2]int) *screen.Node {
+type flatWorld struct{}
+
+func (flatWorld) Slots(engine.Value) (*screen.Node, error) {
+	return &screen.Node{Kind: screen.Slots, Children: []*screen.Node{{Kind: screen.Slot, Text: screen.Plain("slot")}}}, nil
+}
+
+func (flatWorld) Icon(item string, _ int) (*screen.Node, error) {
+	return &screen.Node{Kind: screen.Icon, Text: screen.Plain(item)}, nil
+}
+
+func (flatWorld) Check(engine.Table, string) error { return nil }
+
+func (flatWorld) Map(centre [2]int, mark *[2]int) *screen.Node {
 	n := &screen.Node{Kind: screen.Grid, Grow: true, Cells: []string{"~~"}, Focus: centre}
 	if mark != nil {
 		n.Cells[0] = "~m"
@@ -27,7 +39,7 @@ func parse(t *testing.T, text string) (*screen.Node, error) {
 	t.Helper()
 	value, err := engine.ParseJSON([]byte(text))
 	require.NoError(t, err, text)
-	return screen.Parse(value, flatWorld)
+	return screen.Parse(value, "screen", flatWorld{})
 }
 
 func node(t *testing.T, text string) *screen.Node {
@@ -39,6 +51,12 @@ func node(t *testing.T, text string) *screen.Node {
 
 // nodesAsJSON maps descriptions to what the web page gets.
 var nodesAsJSON = map[string]string{
+	`{"button":"Go","send":{"type":"go"},"close":true}`: `{"kind":"button","text":[{"text":"Go"}],"control":{"send":"{\"type\":\"go\"}","close":true}}`,
+	`{"field":"n","send":{},"value":3}`:                 `{"kind":"field","text":[{"text":"n"}],"control":{"send":"{}","field":"n","value":"3"}}`,
+	`{"table":[[false,{"icon":"x"}],[{"slots":"a"}]],"header":["h"]}`: `{"kind":"table","header":true,"children":[
+		{"kind":"columns","children":[{"kind":"text","text":[{"text":"h"}]}]},
+		{"kind":"columns","children":[{"kind":"text","text":[{"text":""}]},{"kind":"icon","text":[{"text":"x"}]}]},
+		{"kind":"columns","children":[{"kind":"slots","children":[{"kind":"slot","text":[{"text":"slot"}]}]}]}]}`,
 	`"a\u001b[2J\tb\nc"`: `{"kind":"text","text":[{"text":"a\\x1b[2J\\tb\nc"}]}`,
 	`["a", false, 1.5]`:  `{"kind":"text","text":[{"text":"a"},{"text":"1.5"}]}`,
 	`{"text":["a",{"text":"b","bold":false,"line":"go"}],"bold":true,"color":"red","key":"k","align":"right"}`: `{"kind":"text","align":"right",
@@ -107,7 +125,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		n, err := screen.Parse(value, flatWorld)
+		n, err := screen.Parse(value, "screen", flatWorld{})
 		if err != nil {
 			require.True(t, strings.HasPrefix(err.Error(), "screen"), err)
 			return

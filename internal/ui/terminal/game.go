@@ -76,7 +76,7 @@ func (g *Local) Handle(input console.Input) (*console.Frame, error) {
 		return nil, err
 	}
 	g.now.state = frame.State
-	if g.changed && (input.Key != "" || input.Line != nil) {
+	if g.changed && input.Deeds() > 0 && !input.Start {
 		g.past = append(g.past[max(len(g.past)+1-maxUndos, 0):], before)
 	}
 	return frame, nil

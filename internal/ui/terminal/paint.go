@@ -25,10 +25,13 @@ func (t *terminal) paint() {
 	rows[0] = drawLine(slices.Concat(screen.Styled(" "+t.frame.Title+" ", screen.Style{Bold: true, Reverse: true}), screen.Plain(" "), t.notice))
 	rows[height-1] = drawLine(t.keyLine(width))
 	t.display.HideCursor()
-	if !t.helping && (t.typing || t.frame.Prompt != nil) {
+	if !t.helping && (t.typing != nil || t.frame.Prompt != nil) {
 		y := height - 2
-		if t.typing {
+		if t.typing != nil {
 			y++
+		}
+		for i, hint := range t.frame.Hints {
+			rows[y-len(t.frame.Hints)+i] = drawLine(slices.Concat(screen.Plain(hint.Text), screen.Styled("  "+hint.Help, screen.Style{Dim: true})))
 		}
 		prompt := t.prompt()
 		text, cursor := t.editor.window(width - uniseg.StringWidth(prompt) - 1)

@@ -129,9 +129,12 @@ func (p *piped) takeLine(text string) error {
 	if rest, ok := strings.CutPrefix(text, ":"); ok && !p.frame.Binds(":") {
 		return p.typed(rest)
 	}
+	if strings.HasPrefix(text, engine.CommandPrefix) && p.chatsWhenPiped() {
+		return p.act(noCommand, console.Input{Chat: text})
+	}
 	for word := range strings.FieldsSeq(arrows.Replace(text)) {
 		keys := strings.Split(word, "")
-		if name := strings.ToLower(word); slices.Contains(loader.KeyNames, name) {
+		if name := strings.ToLower(word); slices.Contains(loader.KeyNames, name) || (name == console.FocusKey && p.frame.Binds(name)) {
 			keys = []string{name}
 		}
 		if i := slices.IndexFunc(keys, func(key string) bool { return !p.frame.Binds(key) && p.commandFor(key) == noCommand }); i >= 0 {

@@ -5,6 +5,7 @@ import (
 	"image"
 	"strings"
 
+	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/ui/console"
 	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
 )
@@ -17,11 +18,12 @@ const (
 	helpCommand
 	undoCommand
 	quitCommand
+	chatCommand
 )
 
 var (
 	typedCommands = map[string]command{"/help": helpCommand, "/undo": undoCommand, "/quit": quitCommand}
-	commandKeys   = map[string]command{"?": helpCommand, "u": undoCommand, "q": quitCommand}
+	commandKeys   = map[string]command{"?": helpCommand, "u": undoCommand, "q": quitCommand, "t": chatCommand}
 )
 
 // A player is what the two ways to play share.
@@ -33,12 +35,15 @@ type player struct {
 	say    func(screen.Text)
 	notify func(screen.Text) // say, for play's own remarks
 	faults int               // the console's, so far
+
+	chatLine string // as far as it has been typed
 }
 
 func (p *player) handle(input console.Input) error {
 	input.Width = p.size.X
 	input.Height = p.size.Y
 	input.Piped = p.piped
+	input.Typing = p.chatLine
 	frame, err := p.game.Handle(input)
 	if err != nil {
 		return err
@@ -61,7 +66,7 @@ func (p *player) undo() error {
 
 // commandFor returns what play does with a key that the console leaves to it.
 func (p *player) commandFor(key string) command {
-	if p.frame.Prompt != nil || p.frame.Binds(key) {
+	if p.frame.Prompt != nil || p.frame.Binds(key) || (commandKeys[key] == chatCommand && (p.piped || !p.frame.Chat)) {
 		return noCommand
 	}
 	return commandKeys[key]
@@ -84,6 +89,22 @@ func (p *player) ownKeys() (keys []console.Key) {
 	return keys
 }
 
+// chatsWhenPiped reports whether the console leaves to the chat a piped line that starts as a command does.
+func (p *player) chatsWhenPiped() bool {
+	return p.frame.Prompt == nil && !p.frame.Binds(engine.CommandPrefix)
+}
+
+// chatKey names the handiest way to chat.
+func (p *player) chatKey() console.Key {
+	switch {
+	case p.piped:
+		return console.Key{Label: "/say TEXT", Help: "chat; /help lists the commands"}
+	case p.commandFor("t") == chatCommand:
+		return console.Key{Label: "t", Help: "chat"}
+	}
+	return console.Key{Label: "Ctrl+T", Help: "chat"}
+}
+
 // gameKeys lists the console's keys that have help.
 func (p *player) gameKeys() (keys []console.Key) {
 	for _, key := range p.frame.Keys {
@@ -93,6 +114,9 @@ func (p *player) gameKeys() (keys []console.Key) {
 	}
 	if p.frame.Lines && p.frame.Prompt == nil && !p.frame.Binds(":") {
 		keys = append(keys, console.Key{Label: ":", Help: "type a command"})
+	}
+	if p.frame.Chat && (!p.piped || p.chatsWhenPiped()) {
+		keys = append(keys, p.chatKey())
 	}
 	return keys
 }

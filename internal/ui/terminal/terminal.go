@@ -20,10 +20,12 @@ var keyNames = map[tcell.Key]string{
 	tcell.KeyUp: "up", tcell.KeyDown: "down", tcell.KeyLeft: "left", tcell.KeyRight: "right", tcell.KeyEnter: "enter",
 	tcell.KeyTab: "tab", tcell.KeyEscape: "escape", tcell.KeyBackspace: "backspace", tcell.KeyBackspace2: "backspace",
 	tcell.KeyDelete: "delete", tcell.KeyHome: "home", tcell.KeyEnd: "end", tcell.KeyPgUp: "page_up", tcell.KeyPgDn: "page_down",
+	tcell.KeyF2: console.FocusKey,
 }
 
 var controlKeys = map[tcell.Key]command{
 	tcell.KeyF1: helpCommand, tcell.KeyCtrlZ: undoCommand, tcell.KeyCtrlC: quitCommand, tcell.KeyCtrlD: quitCommand,
+	tcell.KeyCtrlT: chatCommand,
 }
 
 // A terminal is a game on the full screen.
@@ -33,7 +35,7 @@ type terminal struct {
 	log     []screen.Text
 	notice  screen.Text // on the top line, until the next key
 	editor  editor
-	typing  bool // after ":", in a console with no prompt
+	typing  *entry // nil unless a line is typed elsewhere than at the console's own prompt
 	helping bool
 	helpTop int // the first line of the help that is shown
 	quit    bool
@@ -143,12 +145,16 @@ func (t *terminal) press(event *tcell.EventKey) error {
 		t.scrollHelp(name)
 	case c != noCommand:
 		return t.obey(c)
-	case t.typing || t.frame.Prompt != nil:
+	case t.typing == nil && t.frame.Field != nil && (name == "enter" || event.Key() == tcell.KeyRune):
+		t.beginField(event)
+	case t.typing != nil || t.frame.Prompt != nil:
 		return t.edit(event, name)
 	case t.frame.Binds(name):
 		return t.handle(console.Input{Key: name})
 	case name == ":" && t.frame.Lines:
-		t.typing = true
+		t.typing = &entry{prompt: ":"}
+	case name == engine.CommandPrefix && t.frame.Chat:
+		return t.beginChat(name)
 	default:
 		return t.obey(t.commandFor(name))
 	}
@@ -161,6 +167,8 @@ func (t *terminal) obey(c command) error {
 		t.helping, t.helpTop = true, 0
 	case undoCommand:
 		return t.undo()
+	case chatCommand:
+		return t.beginChat("")
 	case quitCommand:
 		t.quit = true
 	}
@@ -171,35 +179,4 @@ func (t *terminal) scrollHelp(key string) {
 	step, scrolls := map[string]int{"up": -1, "down": 1, "page_up": -t.size.Y, "page_down": t.size.Y}[key]
 	t.helping = scrolls
 	t.helpTop = max(t.helpTop+step, 0)
-}
-
-// edit takes a key at a prompt. While the line is empty, the console gets the keys that it binds and that are no text.
-func (t *terminal) edit(event *tcell.EventKey, name string) error {
-	switch {
-	case !t.typing && t.editor.isEmpty() && event.Key() != tcell.KeyRune && t.frame.Binds(name):
-		return t.handle(console.Input{Key: name})
-	case name == "escape":
-		t.editor.set("")
-		t.typing = false
-	case name == "enter":
-		text := t.editor.submit()
-		t.typing = false
-		if typedCommands[strings.TrimSpace(text)] != noCommand {
-			return t.obey(typedCommands[strings.TrimSpace(text)])
-		}
-		if text != "" {
-			t.say(screen.Styled(t.prompt()+text, screen.Style{Dim: true}))
-		}
-		return t.handle(console.Input{Line: &text})
-	default:
-		t.editor.press(event)
-	}
-	return nil
-}
-
-func (t *terminal) prompt() string {
-	if t.frame.Prompt == nil {
-		return ":"
-	}
-	return *t.frame.Prompt
 }

@@ -10,6 +10,7 @@ import "./inspect.js";
 import "./mods.js";
 import "./play.js";
 import "./presence.js";
+import "./screens.js";
 import { closeBrowser } from "./harness.js";
 
 after(closeBrowser);

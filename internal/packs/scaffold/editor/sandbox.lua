@@ -30,6 +30,7 @@
 ---@alias sandbox.ResultHook fun(ctx: sandbox.Reader, ui: sandbox.UI, result: sandbox.Result, req: sandbox.Request)
 ---@alias sandbox.EventHook fun(ctx: sandbox.Reader, ui: sandbox.UI, event: sandbox.Event)
 ---@alias sandbox.ScreenHook fun(ctx: sandbox.Reader, ui: sandbox.UI): (sandbox.Node|sandbox.Text)?
+---@alias sandbox.DialogHook fun(ctx: sandbox.Reader, ui: sandbox.UI, args: table): (sandbox.Node|sandbox.Text)?
 
 ---@alias sandbox.Text string|number|sandbox.Span|(string|number|false|sandbox.Span|table)[]
 ---@alias sandbox.Child sandbox.Node|sandbox.Text|false
@@ -68,6 +69,10 @@
 ---@field console fun(def: sandbox.ConsoleDef)
 ---Binds keys of the console.
 ---@field key fun(def: sandbox.KeyDef)
+---Adds a node that is always shown beside the map, unless it is nil.
+---@field hud fun(id: string, draw: sandbox.ScreenHook)
+---Defines a dialog, which ctx.open shows. It closes if it returns nil.
+---@field dialog fun(id: string, draw: sandbox.DialogHook)
 ---Runs a function once all packs have been read. It sees the final rules, and may still define things.
 ---@field finally fun(run: fun())
 ---Returns whether a pack is loaded, whatever the order.
@@ -212,6 +217,8 @@ sandbox = {} -- luacheck: globals sandbox
 ---@field call fun(name: string, ...: any): any
 ---Says something to one player, or to everybody for nil.
 ---@field say fun(player: sandbox.Who?, text: string)
+---Shows a player one of the pack's dialogs, or another's as "pack:id". A nil id closes the open one.
+---@field open fun(player: sandbox.Who, id: string?, args?: table)
 
 ---Who makes a change, for guards and listeners.
 ---@class sandbox.Agent
@@ -312,7 +319,7 @@ sandbox = {} -- luacheck: globals sandbox
 ---@field key? string|false What a click on it presses, on the web page.
 ---@field line? string|false What a click on it types, on the web page.
 
----A part of a screen. It has one of rows, columns, text, grid, world, bar and log.
+---A part of a screen. It has one of rows, columns, text, grid, world, bar, log, button, field, slots, icon and table.
 ---@class sandbox.Node: sandbox.Span
 ---@field rows? sandbox.Child[] Nodes one below the other.
 ---@field columns? sandbox.Child[] Nodes side by side, with one blank column between.
@@ -324,8 +331,20 @@ sandbox = {} -- luacheck: globals sandbox
 ---@field mark? sandbox.Position For world: a cell to highlight.
 ---@field bar? number A gauge at this value.
 ---@field max? number Required of a bar: the value that fills it.
----@field label? sandbox.Text For a bar.
+---@field label? sandbox.Text For a bar or a field.
 ---@field log? boolean The end of what was said.
+---@field button? sandbox.Text A button with this text.
+---@field field? string A text field, for the field of `send` that has this name.
+---@field send? sandbox.Request|false What a button or a field sends, as the player.
+---@field close? boolean A button or a field closes the dialog, unless its request is rejected.
+---@field disabled? boolean A button cannot be used.
+---@field value? string|number|false What a field holds at first.
+---@field slots? sandbox.Container The slots of a chest in reach, or of the player.
+---@field icon? string An item's picture, by itself or on a button.
+---@field count? integer For an icon.
+---@field table? sandbox.Child[][] Rows of cells, with straight columns.
+---@field header? sandbox.Child[] For a table: the names of its columns.
+---@field tint? string|false On the outermost node of a HUD: a colour that the map's are multiplied by.
 ---@field title? string Frames the node; "" gives a bare frame.
 ---@field frame? string|false The frame's colour.
 ---@field width? integer|false A fixed number of columns, the frame's included.

@@ -51,10 +51,13 @@
  *   key?: string, line?: string}} Span
  * @typedef {{kind: string, title?: string, frame?: string, width?: number, height?: number, grow?: boolean, children?: ScreenNode[],
  *   text?: Span[], align?: string, cells?: string[], legend?: Record<string, Span>, focus?: Point, value?: number, max?: number,
- *   color?: string}} ScreenNode
+ *   color?: string, stack?: Stack, control?: Control, focused?: boolean, header?: boolean}} ScreenNode
+ * @typedef {{send?: string, field?: string, value?: string, close?: boolean}} Control
+ * @typedef {{text: string, help?: string, line?: string}} Hint
  * @typedef {{keys: string[], label: string, help: string}} Binding
  * @typedef {{seq: number, state: string, title: string, help: string, prompt?: string, lines: boolean, keys: Binding[],
- *   screen?: ScreenNode, said: Span[][], quit?: boolean, faults?: number}} Frame
+ *   screen?: ScreenNode, said: Span[][], quit?: boolean, faults?: number, chat?: boolean, hints?: Hint[],
+ *   hud?: ScreenNode[], dialog?: ScreenNode, tint?: string, follows?: boolean}} Frame
  */
 
 /**

@@ -7,6 +7,7 @@ import { binds, keyButtons, keyName, showHelp } from "./keys.js";
 import { Log } from "./log.js";
 import { drawScreen, roomIn } from "./nodes.js";
 import { Outbox, listInputs } from "./outbox.js";
+import { clickedInput } from "./text.js";
 /** @import { Link } from "../net/link.js" */
 /** @import { Frame } from "../types.js" */
 /** @import { Input } from "./outbox.js" */
@@ -55,10 +56,10 @@ class Console {
       if (lost.length > 0) toast(`The console closed with no answer to ${listInputs(lost)}.`, "bad");
     });
     addEventListener("keydown", (event) => this.#takeKey(event), { signal });
-    this.#screen.onclick = ({ target }) => {
-      const { key, line } = /** @type {HTMLElement | null} */ (/** @type {Element} */ (target).closest("[role=button]"))?.dataset ?? {};
-      if (key === undefined && line === undefined) return;
-      this.give(key !== undefined ? { key } : { line });
+    this.#screen.onclick = (event) => {
+      const input = clickedInput(event);
+      if (!input) return;
+      this.give(input);
       if (this.#frame?.prompt !== undefined && matchMedia("(hover)").matches) this.#field.focus();
     };
     this.#buttons.onmousedown = (event) => event.preventDefault(); // the keyboard stays with the game
@@ -105,7 +106,7 @@ class Console {
     render(this.#buttons, keyButtons(frame, (key) => this.give({ key })));
     this.#form.hidden = !frame.lines;
     this.#prompt.textContent = frame.prompt ?? ":";
-    drawScreen(this.#screen, frame.screen, this.#log.lines);
+    drawScreen(this.#screen, frame.screen, { log: this.#log.lines, catalog: this.link.catalog, use: async (use) => this.give({ use }) });
     const types = frame.prompt !== undefined && matchMedia("(hover)").matches; // a phone's keyboard would hide the screen
     if (first && !document.querySelector("dialog")) (types ? this.#field : this.#screen).focus();
   }

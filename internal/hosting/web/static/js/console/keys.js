@@ -6,6 +6,7 @@ import { openDialog } from "../shell/notices.js";
 const NAMES = new Map(Object.entries({
   ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right", Enter: "enter", " ": "space", Tab: "tab",
   Escape: "escape", Backspace: "backspace", Delete: "delete", Home: "home", End: "end", PageUp: "page_up", PageDown: "page_down",
+  F2: "f2",
 }));
 const ARROWS = new Map(Object.entries({ left: "←", up: "↑", down: "↓", right: "→" }));
 

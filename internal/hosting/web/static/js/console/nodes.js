@@ -1,25 +1,12 @@
 // Draws a console's screen, as docs/console.md describes it. Sizes are in characters and lines.
-import { h, render } from "../dom.js";
-/** @import { ScreenNode, Span } from "../types.js" */
+import { h, render, roam } from "../dom.js";
+import { drawButton, drawField, drawIcon, drawSlot } from "./controls.js";
+import { drawSpan, drawText, plainText } from "./text.js";
+/** @import { ScreenNode } from "../types.js" */
+/** @import { Stage } from "./controls.js" */
 
 const NARROW = /^[ -~]*$/; // other characters may be wider than a cell in the reader's font
 const graphemes = new Intl.Segmenter();
-
-/** @param {Span} span @param {string | Node[]} [content] */
-function drawSpan(span, content = span.text) {
-  const { color, background, key, line } = span, clickable = key !== undefined || line !== undefined;
-  const classes = [color && "inked", background && "filled", span.bold && "bold", span.dim && "dim", span.reverse && "reverse"];
-  return h("span", {
-    class: classes.filter(Boolean).join(" ") || undefined,
-    style: { "--ink": color, "--paper": background },
-    role: clickable && "button",
-    "data-key": key,
-    "data-line": line,
-  }, content);
-}
-
-/** @param {Span[]} [spans] */
-const drawText = (spans = []) => spans.map((span) => drawSpan(span));
 
 /** Counts the columns of a text as a terminal would. @param {string} text */
 function columnsOf(text) {
@@ -49,34 +36,53 @@ const has = (node, test) => Boolean(test(node)) || (node.children ?? []).some((c
 /** @param {ScreenNode} node @param {"width" | "height"} size @returns {boolean} */
 const grows = (node, size) => !node[size] && Boolean(node.grow || node.children?.some((child) => grows(child, size)));
 
-/** @param {ScreenNode} node @param {Span[][]} log @returns {HTMLElement} */
-function drawContent(node, log) {
+/** @param {ScreenNode} table @param {Stage} stage */
+function drawTable({ children: rows = [], header }, stage) {
+  return h("table", { class: "cells" }, rows.map((row, y) =>
+    h("tr", {}, (row.children ?? []).map((cell) => h(header && y === 0 ? "th" : "td", {}, drawNode(cell, stage))))));
+}
+
+/** @param {ScreenNode} node @param {Stage} stage @returns {HTMLElement} */
+function drawContent(node, stage) {
   const { kind, value = 0, max = 0 } = node;
   switch (kind) {
     case "rows":
     case "columns":
-      return h("div", { class: kind }, (node.children ?? []).map((child) => drawNode(child, log, kind === "rows" ? "height" : "width")));
+      return h("div", { class: kind }, (node.children ?? []).map((child) => drawNode(child, stage, kind === "rows" ? "height" : "width")));
     case "grid":
       return drawGrid(node);
     case "bar":
-      return h("div", { class: "meter" }, node.text && h("span", {}, drawText(node.text)),
+      return h("div", { class: "meter", role: "meter", "aria-label": plainText(node.text), "aria-valuenow": value, "aria-valuemax": max },
+        node.text && h("span", {}, drawText(node.text)),
         h("span", { class: "gauge", style: { "--part": `${max > 0 ? (100 * value) / max : 0}%`, "--fill": node.color ?? "#4caf50" } }),
         h("span", {}, `${value}/${max}`));
     case "log":
-      return h("div", { class: "log" }, h("div", { role: "log" }, log.map((line) => h("p", {}, drawText(line)))));
+      return h("div", { class: "log" }, h("div", { role: "log" }, stage.log?.map((line) => h("p", {}, drawText(line)))));
+    case "button":
+      return drawButton(node, stage);
+    case "field":
+      return drawField(node, stage);
+    case "icon":
+      return drawIcon(node, stage);
+    case "slots":
+      return h("div", { class: "slot-run", role: "group", onkeydown: roam }, node.children?.map((slot) => drawSlot(slot, stage)));
+    case "slot":
+      return h("div", { class: "slot-run" }, drawSlot(node, stage));
+    case "table":
+      return drawTable(node, stage);
     default:
       return h("p", { style: { "text-align": node.align } }, drawText(node.text));
   }
 }
 
-/** @param {ScreenNode} node @param {Span[][]} log @param {"width" | "height"} along the way that its parent runs */
-function drawNode(node, log, along) {
+/** @param {ScreenNode} node @param {Stage} stage @param {"width" | "height"} [along] the way that its parent runs */
+export function drawNode(node, stage, along = "height") {
   const classes = [
     "node", node.title !== undefined && "framed", grows(node, along) && "grows", node[along] && "fixed",
     has(node, ({ kind, grow }) => kind === "grid" && grow) && "yields",
   ];
   const style = { width: node.width && `${node.width}ch`, height: node.height && `${node.height}lh`, "--frame": node.frame };
-  return h("div", { class: classes.filter(Boolean).join(" "), style }, node.title && h("h2", {}, node.title), drawContent(node, log));
+  return h("div", { class: classes.filter(Boolean).join(" "), style }, node.title && h("h2", {}, node.title), drawContent(node, stage));
 }
 
 /** A grid scrolls to its focus only when that moves, so that the player may look around. @type {WeakMap<Element, string>} */
@@ -84,13 +90,13 @@ const scrolledFor = new WeakMap();
 
 /**
  * Draws a screen, with any log below it unless it has a place for that.
- * @param {HTMLElement} box @param {ScreenNode | undefined} screen @param {Span[][]} [log]
+ * @param {HTMLElement} box @param {ScreenNode | undefined} screen @param {Stage} [stage]
  */
-export function drawScreen(box, screen, log) {
+export function drawScreen(box, screen, stage = {}) {
   const children = screen ? [screen] : [];
   const hasLog = screen && has(screen, ({ kind }) => kind === "log");
-  if (log && !hasLog) children.push({ kind: "log", grow: !screen || !grows(screen, "height") });
-  render(box, drawNode({ kind: "rows", children }, log ?? [], "height"));
+  if (stage.log && !hasLog) children.push({ kind: "log", grow: !screen || !grows(screen, "height") });
+  render(box, drawNode({ kind: "rows", children }, stage));
   for (const grid of box.querySelectorAll(".grid")) {
     const focus = /** @type {HTMLElement} */ (grid.firstElementChild);
     const place = `${focus.style.cssText} ${grid.clientWidth} ${grid.clientHeight}`;

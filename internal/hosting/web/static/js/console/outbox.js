@@ -1,7 +1,7 @@
 import { button, h, render } from "../dom.js";
 import { keyLabel } from "./keys.js";
 
-/** @typedef {{start?: boolean, key?: string, line?: string}} Input */
+/** @typedef {{start?: boolean, key?: string, line?: string, use?: import("../types.js").Control}} Input */
 
 const MAX_WAITING = 32;
 const PATIENCE_MS = 400; // inputs that are answered sooner never show

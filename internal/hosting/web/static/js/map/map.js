@@ -1,6 +1,6 @@
 import { button, h } from "../dom.js";
 import { Topic } from "../tasks.js";
-import { drawEntity, drawLabel, drawMark, drawPile } from "./figures.js";
+import { drawEntity, drawLabel, drawMark, drawPile, drawTint, spreadOut } from "./figures.js";
 import { cellOf, distance, grown, holds } from "./scene.js";
 import { Terrain } from "./terrain.js";
 /** @import { Catalog } from "../catalog.js" */
@@ -35,6 +35,8 @@ export class MapView {
   #places = new Map();
   /** @type {{text: string, at: Point, color: string, born: number}[]} */
   #floats = [];
+  /** @type {string | undefined} */
+  #tint;
   #terrain = new Terrain();
   #zoom = ZOOMS.indexOf(innerWidth < 700 ? 24 : 36);
   #frame = 0;
@@ -59,6 +61,13 @@ export class MapView {
   /** @param {Scene} scene @param {Catalog} catalog */
   show(scene, catalog) {
     this.#shown = { scene, catalog };
+    this.redraw();
+  }
+
+  /** @param {string | undefined} color multiplies the colours of all but the labels and marks */
+  setTint(color) {
+    if (color === this.#tint) return;
+    this.#tint = color;
     this.redraw();
   }
 
@@ -130,15 +139,17 @@ export class MapView {
     const terrain = this.#terrain.picture(scene, catalog, sight, side, night.matches);
     pen.drawImage(terrain.canvas, terrain.area[0] * side, terrain.area[1] * side);
     for (const pile of scene.ground.values()) if (holds(near, pile.at)) drawPile(pen, side, catalog, pile);
-    for (const { cell, color } of this.marks) drawMark(pen, side, cell, color);
 
-    const figures = [...scene.entities.values()].filter(({ at }) => holds(near, at))
-      .sort((a, b) => Number(a.id === scene.you?.id) - Number(b.id === scene.you?.id)) // nobody hides the player
-      .map((entity) => ({ entity, at: this.#glide(this.#places.get(entity.id), cellOf(entity.at), ms) }));
+    const entities = [...scene.entities.values()].filter(({ at }) => holds(near, at))
+      .sort((a, b) => Number(a.id === scene.you?.id) - Number(b.id === scene.you?.id)); // nobody hides the player
+    const figures = spreadOut(entities)
+      .map((figure) => ({ ...figure, at: this.#glide(this.#places.get(figure.entity.id), figure.at, ms) }));
     this.#places = new Map(figures.map(({ entity, at }) => [entity.id, at]));
     for (const { entity, at } of figures) drawEntity(pen, side, catalog, entity, at);
-    for (const { entity, at } of figures) {
-      if (entity.kind === "player") drawLabel(pen, side, entity.name, at, entity.id === scene.you?.id ? "#ffe08a" : "#ffffff");
+    if (this.#tint) drawTint(pen, side, scene.clip(near), this.#tint);
+    for (const { cell, color } of this.marks) drawMark(pen, side, cell, color);
+    for (const { entity, at, line } of figures) {
+      if (entity.kind === "player") drawLabel(pen, side, entity.name, at, entity.id === scene.you?.id ? "#ffe08a" : "#ffffff", line);
     }
     this.#floats = this.#floats.filter(({ born }) => now - born < FLOAT_MS);
     for (const { text, at, color, born } of this.#floats) {

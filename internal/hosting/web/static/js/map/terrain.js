@@ -7,8 +7,10 @@ import { covers, grown } from "./scene.js";
 
 const MARGIN = 4; // cells drawn beyond those in sight
 const VARIANTS = 4; // textures of each block
-const COVER = 10; // how many cells overhead can shade one
-const SPREAD = 3; // and how many to each side
+const LIGHT_MARGIN = 12; // cells around those drawn, from which light can reach them
+const BRIGHT = 5; // how far daylight goes sideways before it fades, in cells
+const FADE = 4; // and how far while it does
+const WALL_COST = 2.2; // a solid block dims it as much as so many empty cells
 const DEEP = [27, 29, 42];
 
 /** The blocks and their backdrop, drawn once for many frames. */
@@ -29,7 +31,7 @@ export class Terrain {
       [this.#made, this.#area] = [made, scene.clip(grown(sight, MARGIN))];
       const { canvas } = this.#pen, width = this.#area[2] * side, height = this.#area[3] * side;
       if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-      drawBackdrop(this.#pen, scene, this.#area, night);
+      drawBackdrop(this.#pen, scene, catalog, this.#area, night);
       drawBlocks(this.#pen, scene, catalog, this.#area, side);
     }
     return { canvas: this.#pen.canvas, area: this.#area };
@@ -37,30 +39,42 @@ export class Terrain {
 }
 
 /**
- * Empty cells are sky, and darken with the blocks above them. Light also comes in sideways from less
- * covered columns, so a narrow thing such as a tree casts no shade.
- * @param {Pen} pen @param {Scene} scene @param {Area} area @param {boolean} night
+ * Returns for each cell of an area how far it is from the open sky.
+ * @param {Scene} scene @param {Catalog} catalog @param {Area} area
  */
-function drawBackdrop(pen, scene, [left, top, width, height], night) {
-  const [high, low] = night ? [[44, 70, 124], [104, 132, 180]] : [[132, 194, 244], [214, 236, 250]];
-  const small = newPen(width, height), light = small.createImageData(width, height);
-  const overhead = new Array(width + 2 * SPREAD).fill(0);
-  for (let y = -COVER; y < height; y++) {
-    for (let i = 0; i < overhead.length; i++) {
-      const x = Math.min(Math.max(left + i - SPREAD, 0), scene.width - 1);
-      if (y > -COVER && scene.block([x, top + y - 1])) overhead[i]++;
-      if (y > 0 && scene.block([x, top + y - 1 - COVER])) overhead[i]--;
+function depths(scene, catalog, [left, top, width, height]) {
+  const depth = new Float32Array(width * height).fill(Infinity), cost = new Float32Array(width * height);
+  for (let x = 0; x < width; x++) {
+    let covered = false;
+    for (let y = scene.area[1] - top; y < height; y++) {
+      const wall = catalog.isWall(scene.block([left + x, top + y]));
+      covered ||= wall;
+      if (y >= 0) cost[y * width + x] = wall ? WALL_COST : 1;
+      if (y >= 0 && !covered) depth[y * width + x] = 0;
     }
+  }
+  for (const way of [1, -1, 1]) {
+    for (let i = way > 0 ? 0 : depth.length - 1; i >= 0 && i < depth.length; i += way) {
+      const beside = (i % width) - way >= 0 && (i % width) - way < width ? depth[i - way] : Infinity;
+      depth[i] = Math.min(depth[i], Math.min(beside, depth[i - way * width] ?? Infinity) + cost[i]);
+    }
+  }
+  return depth;
+}
+
+/**
+ * Empty cells are sky, and darken far from the open. So a tree or an island casts no shade, and a cave is dark.
+ * @param {Pen} pen @param {Scene} scene @param {Catalog} catalog @param {Area} area @param {boolean} night
+ */
+function drawBackdrop(pen, scene, catalog, area, night) {
+  const [high, low] = night ? [[44, 70, 124], [104, 132, 180]] : [[132, 194, 244], [214, 236, 250]];
+  const [left, top, width, height] = area, lit = scene.clip(grown(area, LIGHT_MARGIN)), depth = depths(scene, catalog, lit);
+  const small = newPen(width, height), light = small.createImageData(width, height);
+  for (let y = 0; y < height; y++) {
     const haze = Math.min((top + y) / 12, 1);
-    for (let x = 0; y >= 0 && x < width; x++) {
-      let cover = overhead[x + SPREAD];
-      const filled = scene.block([left + x, top + y]); // it is hidden, but its shade blurs into its neighbours'
-      for (const way of [-1, 1]) {
-        for (let dx = way; Math.abs(dx) <= SPREAD && (filled || !scene.block([left + x + dx, top + y])); dx += way) {
-          cover = Math.min(cover, overhead[x + SPREAD + dx] + Math.abs(dx) * 0.4);
-        }
-      }
-      const dark = Math.min(Math.max((cover - 1.2) / 2.5, 0), 1), pixel = 4 * (y * width + x);
+    for (let x = 0; x < width; x++) {
+      const far = depth[(top + y - lit[1]) * lit[2] + left + x - lit[0]];
+      const dark = Math.min(Math.max((far - BRIGHT) / FADE, 0), 1), pixel = 4 * (y * width + x);
       for (let c = 0; c < 3; c++) light.data[pixel + c] = (high[c] + (low[c] - high[c]) * haze) * (1 - dark) + DEEP[c] * dark;
       light.data[pixel + 3] = 255;
     }

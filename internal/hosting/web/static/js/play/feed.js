@@ -1,25 +1,44 @@
+import { drawText, plainText } from "../console/text.js";
 import { h, render } from "../dom.js";
+/** @import { Span } from "../types.js" */
 
-const LINES = 5;
-const LINE_MS = 8000;
+const LINES = 6;
+const KEPT_LINES = 200;
+const LINE_MS = 10_000;
 
-/** The latest few things that happened, over the map. */
+/** The latest few things that happened, over the map. While the chat is open it shows all that it has kept. */
 export class Feed {
-  element = h("div", { class: "feed", role: "log", "aria-label": "What happened" });
-  /** @type {{text: string, bad: boolean, times: number, until: number}[]} */
+  element = h("div", { class: "feed nodes", role: "log", "aria-label": "What happened" });
+  /** @type {{spans: Span[], bad: boolean, times: number, until: number}[]} */
   #lines = [];
+  #expanded = false;
 
   /** @param {string} text @param {boolean} [bad] */
   say(text, bad = false) {
-    const times = this.#lines.at(-1)?.text === text ? (this.#lines.pop()?.times ?? 0) + 1 : 1;
-    this.#lines = [...this.#lines, { text, bad, times, until: performance.now() + LINE_MS }].slice(-LINES);
+    this.show([{ text }], bad);
+  }
+
+  /** @param {Span[]} spans @param {boolean} [bad] */
+  show(spans, bad = false) {
+    const last = this.#lines.at(-1), repeats = last && last.until > performance.now() && plainText(last.spans) === plainText(spans);
+    const times = repeats ? last.times + 1 : 1;
+    if (repeats) this.#lines.pop();
+    this.#lines = [...this.#lines, { spans, bad, times, until: performance.now() + LINE_MS }].slice(-KEPT_LINES);
     this.#draw();
-    setTimeout(() => this.#draw(), LINE_MS + 50);
+    setTimeout(() => this.#expanded || this.#draw(), LINE_MS + 50);
+  }
+
+  /** @param {boolean} expanded */
+  expand(expanded) {
+    this.#expanded = expanded;
+    this.element.classList.toggle("expanded", expanded);
+    this.#draw();
   }
 
   #draw() {
-    this.#lines = this.#lines.filter(({ until }) => until > performance.now());
-    render(this.element, this.#lines.map(({ text, bad, times }) =>
-      h("p", { class: bad && "rejected" }, text, times > 1 && !bad && ` ×${times}`)));
+    const shown = this.#expanded ? this.#lines : this.#lines.slice(-LINES).filter(({ until }) => until > performance.now());
+    render(this.element, shown.map(({ spans, bad, times }) =>
+      h("p", { class: bad && "rejected" }, drawText(spans), times > 1 && !bad && ` ×${times}`)));
+    this.element.scrollTop = this.element.scrollHeight;
   }
 }

@@ -4,14 +4,17 @@ import { Mirror } from "../map/mirror.js";
 import { cellOf, holds } from "../map/scene.js";
 import { Actions, reaches } from "./actions.js";
 import { Actor } from "./actor.js";
+import { Additions } from "./additions.js";
+import { Chat } from "./chat.js";
 import { bindKeys, bindPointer, showKeys } from "./controls.js";
 import { Feed } from "./feed.js";
+import { announce, watchForDeath } from "./news.js";
 import { Panels } from "./panels.js";
-import { nameOf, narrate } from "./report.js";
+import { nameOf } from "./report.js";
 /** @import { Catalog } from "../catalog.js" */
 /** @import { Scene } from "../map/scene.js" */
 /** @import { Link } from "../net/link.js" */
-/** @import { Point, Update } from "../types.js" */
+/** @import { Point } from "../types.js" */
 
 /** Says what is in a cell. @param {Catalog} catalog @param {Scene} scene @param {Point} cell */
 function describe(catalog, scene, cell) {
@@ -21,24 +24,6 @@ function describe(catalog, scene, cell) {
   return [...(block ? [catalog.item(block).name] : []), ...lying].join(", ");
 }
 
-/**
- * Tells of what happens to those nearby, and of what anybody says.
- * @param {Link} link @param {Scene} scene as it was before @param {Update} update @param {Feed} feed @param {MapView} map
- */
-function announce({ catalog, player }, scene, update, feed, map) {
-  /** @param {string} id */
-  const who = (id) => {
-    const entity = scene.entities.get(id);
-    return id === player ? "You" : entity ? nameOf(catalog, entity) : id;
-  };
-  for (const event of update.events) {
-    const subject = event.actor ?? event.target, entity = scene.entities.get(subject ?? ""), text = narrate(catalog, event, who);
-    if (text && (entity || !subject || event.event === "said")) feed.say(text, event.event === "script_error");
-    if (entity && event.event === "damage") map.float(`−${event.amount}`, entity.at, "#ff9a9d");
-    if (entity && event.event === "heal") map.float(`+${event.amount}`, entity.at, "#8ee6a0");
-  }
-}
-
 /** Plays a world on its map. @param {HTMLElement} root @param {Link} link @param {AbortSignal} signal */
 export async function showPlay(root, link, signal) {
   const feed = new Feed(), map = new MapView(signal), caption = h("p", { class: "caption" });
@@ -46,13 +31,14 @@ export async function showPlay(root, link, signal) {
   link.stream.updated.listen(signal, (update) => mirror.scene && announce(link, mirror.scene, update, feed, map));
   const mirror = new Mirror(link, signal), actor = new Actor(link, mirror, (text) => feed.say(text, true), signal);
   const actions = new Actions(actor), panels = new Panels(actions, join);
+  const additions = new Additions(link, feed, signal), chat = new Chat(additions, signal);
   /** @type {Point | undefined} */
   let hovered;
   let placed = false;
 
   /** A console's start does whatever its game needs when someone sits down. */
   async function join() {
-    const seq = link.catalog.content.console ? (await link.console({ start: true, width: 1, height: 1 }, signal)).seq : 0;
+    const seq = (await additions.give({ start: true }))?.seq ?? 0;
     if (!(await mirror.reach(seq)).you) await actor.perform([{ type: "join" }]);
   }
 
@@ -69,6 +55,13 @@ export async function showPlay(root, link, signal) {
 
   mirror.changed.listen(signal, draw);
   link.loaded.listen(signal, draw);
+  watchForDeath(link, () => mirror.scene, signal);
+  additions.drawn.listen(signal, ({ tint }) => map.setTint(tint));
+  additions.closed.listen(signal, () => map.canvas.focus({ preventScroll: true }));
+  chat.toggled.listen(signal, (open) => {
+    feed.expand(open);
+    if (!open) map.canvas.focus({ preventScroll: true });
+  });
   map.looked.listen(signal, (sight) => mirror.look(sight));
   actions.opened.listen(signal, (panel) => {
     panels.draw();
@@ -92,18 +85,23 @@ export async function showPlay(root, link, signal) {
     "=": () => map.zoom(1),
     "-": () => map.zoom(-1),
     "?": showKeys,
+    t: () => chat.open(),
+    enter: () => chat.open(),
+    "/": () => chat.open("/"),
   }, () => {
     hovered = undefined;
     draw();
   }, signal);
 
-  map.element.append(feed.element, caption);
+  map.element.append(additions.hud, caption, h("div", { class: "talk" }, feed.element, chat.element), additions.dialog);
   root.append(h("div", { class: "play" },
     h("div", { class: "stage" }, map.element, h("p", { class: "hints" },
       h("span", { class: "for-keys" }, h("kbd", {}, "←↑↓→"), " walk, dig and fight"),
       h("span", { class: "for-keys" }, h("kbd", {}, "Click"), " go, mine, open or place"),
       h("span", { class: "for-keys" }, h("kbd", {}, "C"), " craft"),
       h("span", { class: "for-touch" }, "Tap to walk, mine, fight, open or place."),
+      additions.keys,
+      button("Chat", () => chat.open(), { class: "quiet small" }),
       button("All keys", showKeys, { class: "quiet small for-keys" }))),
     panels.element));
   map.canvas.focus({ preventScroll: true });

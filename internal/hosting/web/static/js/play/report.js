@@ -50,17 +50,30 @@ export function nameOf(catalog, entity) {
 const VERBS = new Map(Object.entries({
   mined: "mined", placed: "placed", crafted: "crafted", found: "found", consumed: "consumed", picked_up: "picked up", dropped: "dropped",
 }));
-const UNSAID = ["stored", "looted", "used", "damage", "heal"]; // the page shows these in other ways
+const UNSAID = ["stored", "looted", "used", "heal", "open_dialog"]; // the page shows these in other ways
 
-/** @param {Catalog} catalog @param {GameEvent} event @param {(id: string) => string} who @returns {string | undefined} */
-export function narrate(catalog, event, who) {
+/** Says who or what did some damage. @param {GameEvent} event @param {(id: string) => string} who */
+function blame({ by, cause, target }, who) {
+  const how = typeof cause === "string" && cause !== "hit" ? cause.replaceAll("_", " ") : "";
+  if (typeof by !== "string" || by === target) return how && ` from ${how}`;
+  return ` from ${who(by)}${how && ` (${how})`}`;
+}
+
+/**
+ * @param {Catalog} catalog @param {GameEvent} event @param {(id: string) => string} who @param {string} player who reads it
+ * @returns {string | undefined}
+ */
+export function narrate(catalog, event, who, player) {
   const { actor = "", target = "", item = "", amount = 1 } = event, verb = VERBS.get(event.event);
   if (verb) return `${who(actor)} ${verb} ${amount > 1 ? `${amount} ` : ""}${item ? catalog.item(item).name : "something"}`;
   if (event.event === "said" && typeof event.text === "string") {
     const listener = typeof event.to === "string" ? ` to ${who(event.to)}` : "";
     return actor ? `${who(actor)}${listener}: ${event.text}` : event.text;
   }
-  if (event.event === "death") return `${who(target)} died`;
+  if (event.event === "damage") return target === player ? `You took ${amount} damage${blame(event, who)}` : undefined;
+  if (event.event === "death" && event.by === player) return `${who(target)} died`;
+  if (event.event === "death" && typeof event.by === "string") return `${who(event.by)} killed ${target === player ? "you" : who(target)}`;
+  if (event.event === "death") return `${who(target)} died${blame(event, who)}`;
   if (event.event === "effect_expired") return `${who(target)} lost ${catalog.effectName(String(event.effect))}`;
   if (UNSAID.includes(event.event)) return undefined;
   const fields = Object.entries(event).filter(([name, value]) => !["event", "seq", "to"].includes(name) && typeof value !== "object");
