@@ -21,7 +21,7 @@ local function game_screen(ui, now)
     rows = {
       { columns = { cards, beside and { log = true, title = "Round " .. now.game.round } }, height = height },
       gap,
-      panel.hand(ui, now, hand_height, gap ~= false) or false,
+      panel.hand(ui, now, hand_height, gap ~= false and not hinted) or false,
       gap,
       panel.advice(now, hinted),
       not beside and { log = true },

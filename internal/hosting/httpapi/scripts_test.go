@@ -15,8 +15,8 @@ import (
 )
 
 const frailScript = `local function helper() error("the helper is broken") end
-sandbox.request("one", function() helper() end)
-sandbox.request("two", function() helper() end)
+sandbox.request("one", function() return helper() end)
+sandbox.request("two", function() return helper() end)
 sandbox.request("ring", function(ctx) ctx.data.rung = true end)
 sandbox.view(function(ctx) if ctx.data.rung then error("the view is broken") end end)
 `
