@@ -11,8 +11,7 @@ func (h *hands) step() (Value, error) {
 	player := h.player()
 	from, speed := player.at, player.stats.Speed
 	to, onMap := h.at()
-	here, there := from.Cell(), to.Cell()
-	isNext := onMap && to == there.Position() && max(here.X-there.X, there.X-here.X)+max(here.Y-there.Y, there.Y-here.Y) <= 1
+	isNext := onMap && to == to.Cell().Position() && from.Cell().touches(to.Cell())
 	distance := from.Distance(to)
 	if !isNext || within(distance, speed) || !within(distance, speed*maxStepMoves) {
 		return h.run(h.action.plain)

@@ -28,6 +28,12 @@ func (r Mine) handle(tx *Tx) (Value, error) {
 	if power := player.miningPower(); power < block.Hardness() {
 		return nil, reject(TooHard, "%s has a hardness of %d; %s's mining power is %d", block, block.Hardness(), r.Actor, power)
 	}
+	if tx.world.isPaced(player) {
+		err = tx.keepPace(player, mining, float64(tx.world.config.conduct.MineTicks))
+		if err != nil {
+			return nil, err
+		}
+	}
 	mined, _, err := tx.changeBlock(blockChange{cell: cell, from: block, spill: block.spillsWhenMined(), agent: Agent{r.Actor, r.Type()}})
 	if err != nil {
 		return nil, err
@@ -147,5 +153,5 @@ func (w *WorldState) playerReaching(id string, at Position) (*Entity, Cell, erro
 	if err != nil {
 		return nil, Cell{}, err
 	}
-	return player, at.Cell(), player.reaches(at)
+	return player, at.Cell(), w.checkReach(player, at)
 }

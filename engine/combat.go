@@ -21,8 +21,22 @@ func (r Hit) handle(tx *Tx) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := actor.reaches(target.at); err != nil {
+	conduct := &tx.world.config.conduct
+	if !conduct.HitPlayers && actor.isPlayer() && target.isPlayer() {
+		return nil, reject(Refused, "players cannot hit each other in this world")
+	}
+	if err := tx.world.checkReach(actor, target.at); err != nil {
 		return nil, err
+	}
+	if tx.world.isPaced(actor) {
+		err = tx.keepPace(actor, hitting, float64(conduct.HitTicks))
+		if err != nil {
+			return nil, err
+		}
+		tx.store(actor)
+		if r.Actor == r.Target {
+			target = new(*actor)
+		}
 	}
 	return nil, tx.damage(target, max(actor.stats.Attack-target.stats.Defense, 1), Agent{r.Actor, r.Type()})
 }

@@ -2,13 +2,14 @@ package engine
 
 import "slices"
 
-// extras are the parts of an entity that only packs give it. Most entities have none, and a nil pointer.
+// extras are the parts of an entity that only packs and fair play give it. Most entities have none, and a nil pointer.
 // Once an entity is stored, they are never written.
 type extras struct {
 	attachment
 	roles    []string // in order
 	gauges   []gauge  // in order of ID
 	withheld int64    // millionths of HP that a load cut off while a pack that raises the max was away
+	pace     *pace
 
 	packStats []float64 // by the rules' list of stats; like Entity.stats, a function of the rest
 	statTable *statTable
@@ -33,7 +34,7 @@ func (e *Entity) editExtras() *extras {
 
 // holdsState reports whether a save has anything to say of the extras.
 func (x *extras) holdsState() bool {
-	return x != nil && (!x.isEmpty() || len(x.roles)+len(x.gauges) > 0 || x.withheld > 0)
+	return x != nil && (!x.isEmpty() || len(x.roles)+len(x.gauges) > 0 || x.withheld > 0 || x.pace != nil)
 }
 
 func (x *extras) bytes() int64 {
@@ -41,6 +42,9 @@ func (x *extras) bytes() int64 {
 		return 0
 	}
 	bytes := extrasBytes + x.attachment.bytes() + statBytes*int64(len(x.packStats))
+	if x.pace != nil {
+		bytes += paceBytes
+	}
 	for _, role := range x.roles {
 		bytes += roleBytes + int64(len(role))
 	}
@@ -63,6 +67,9 @@ func (e *Entity) appendExtrasDigest(b []byte) []byte {
 		g = g.at(e.now)
 		b = appendInts(appendString(b, g.id), int64(g.value), g.carry, g.withheld)
 	}
+	if x.pace != nil {
+		b = appendFloats(append(b, 'p'), x.pace[:]...)
+	}
 	return b
 }
 
@@ -71,6 +78,7 @@ type savedExtras struct {
 	Roles    []string     `json:"roles,omitzero"`
 	Gauges   []savedGauge `json:"gauges,omitzero"`
 	Withheld int64        `json:"withheld,omitzero"`
+	Pace     *pace        `json:"pace,omitzero"`
 }
 
 type savedGauge struct {
@@ -82,7 +90,7 @@ type savedGauge struct {
 
 func (e *Entity) savedExtras() savedExtras {
 	x := e.extras.get()
-	s := savedExtras{savedAttachment: x.saved(), Withheld: x.withheld}
+	s := savedExtras{savedAttachment: x.saved(), Withheld: x.withheld, Pace: x.pace}
 	if len(x.roles) > 0 {
 		s.Roles = x.roles
 	}
@@ -94,7 +102,11 @@ func (e *Entity) savedExtras() savedExtras {
 }
 
 func (l *loader) extras(s *savedExtras, isPlayer bool) *extras {
-	x := extras{attachment: l.attachment(s.savedAttachment), roles: s.Roles, withheld: s.Withheld}
+	x := extras{attachment: l.attachment(s.savedAttachment), roles: s.Roles, withheld: s.Withheld, pace: s.Pace}
+	l.require(isPlayer || s.Pace == nil, "a mob has a pace")
+	for _, paidBy := range orZero(s.Pace) {
+		l.require(paidBy >= 0 && paidBy <= maxPaidBy, "its pace is out of range")
+	}
 	l.require(s.Withheld >= 0 && s.Withheld <= maxWithheld, "withheld is %d", s.Withheld)
 	l.require(isPlayer || len(s.Roles)+len(s.Gauges) == 0, "a mob has roles or gauges")
 	l.require(!isPlayer || s.Timer == 0, "a player has a timer")

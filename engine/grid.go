@@ -91,8 +91,8 @@ func (g grid) runs() iter.Seq[run] {
 	}
 }
 
-// hasNear reports whether some cell within radius of a position holds the block.
-func (g grid) hasNear(block selector, at Position, radius float64) bool {
+// hasNear reports whether some cell within radius of a position holds the block, and will do.
+func (g grid) hasNear(block selector, at Position, radius float64, willDo func(Cell) bool) bool {
 	low, high := cellsAround(at, radius)
 	for first, s := range g.strips.From(Cell{0, low.Y}.key()) {
 		start := first.cell()
@@ -103,7 +103,7 @@ func (g grid) hasNear(block selector, at Position, radius float64) bool {
 			continue
 		}
 		for x := max(low.X, start.X); x <= min(high.X, start.X+stripLength-1); x++ {
-			if block.matches(s.at(x-start.X)) && within(at.Distance(Cell{x, start.Y}.Position()), radius) {
+			if block.matches(s.at(x-start.X)) && within(at.Distance(Cell{x, start.Y}.Position()), radius) && willDo(Cell{x, start.Y}) {
 				return true
 			}
 		}

@@ -70,7 +70,7 @@ func (w *WorldState) nearestPile(e *Entity) (nearest Cell, found bool) {
 			break
 		}
 		distance := e.at.Distance(key.cell().Position())
-		if within(distance, e.stats.Reach) && (!found || distance < e.at.Distance(nearest.Position())) {
+		if within(distance, e.stats.Reach) && (!found || distance < e.at.Distance(nearest.Position())) && w.inSight(e, key.cell()) {
 			nearest = key.cell()
 			found = true
 		}
@@ -86,7 +86,7 @@ func (w *WorldState) pilesInReach(e *Entity) (cells []Cell) {
 			break
 		}
 		w.work++
-		if key.cell() == e.at.Cell() || e.Reaches(key.cell().Position()) {
+		if key.cell() == e.at.Cell() || (e.Reaches(key.cell().Position()) && w.inSight(e, key.cell())) {
 			cells = append(cells, key.cell())
 		}
 	}
@@ -121,7 +121,7 @@ func (r Drop) handle(tx *Tx) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := player.reaches(at); err != nil {
+	if err := w.checkReach(player, at); err != nil {
 		return nil, err
 	}
 	player.cursor = ItemStack{}

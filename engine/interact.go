@@ -60,7 +60,7 @@ func (r Interact) mobHook(tx *Tx) (Hook, error) {
 	if err != nil {
 		return Hook{}, err
 	}
-	if err := player.reaches(target.at); err != nil {
+	if err := tx.world.checkReach(player, target.at); err != nil {
 		return Hook{}, err
 	}
 	if target.isPlayer() || !target.profile.template.Interactive() {

@@ -117,7 +117,7 @@ func (tx *Tx) open(actor, id, cause string) (player *Entity, b box, err error) {
 	if h := w.holderOf(id); h.kind == aChest {
 		b, err = w.chestBox(h.cell, "")
 		if err == nil {
-			err = player.reaches(b.placed.Cell.Position())
+			err = w.checkReach(player, b.placed.Cell.Position())
 		}
 		if err == nil {
 			err = tx.permitOpen(b.placed, Agent{actor, cause})

@@ -130,8 +130,12 @@ func (r Join) setProfile(w *WorldState, p *profile) (err error) {
 func (r Join) setPosition(w *WorldState, player *Entity) (err error) {
 	if at, given := r.At.Get(); given {
 		player.at, err = w.standable(at)
-	} else {
-		player.at, err = w.landing(player.at)
+		return err
+	}
+	left := player.at
+	player.at, err = w.landing(left)
+	if err == nil && w.config.conduct.FairPlay && w.absent.Has(r.Actor) {
+		return w.returnFairly(player, left)
 	}
 	return err
 }

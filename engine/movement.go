@@ -6,6 +6,7 @@ import (
 
 // Move takes an entity to a cell without a solid block, no farther away than its speed. With the setting
 // strict_movement, its moves between two ticks count together, and none may cross such a block.
+// Under fair play a player's own moves cross none either, and keep a pace; see [Conduct].
 type Move struct {
 	Actor string
 	At    Position
@@ -40,8 +41,17 @@ func (r Move) handle(tx *Tx) (Value, error) {
 		if !within(actor.moved, speed) {
 			return nil, reject(TooFar, "that makes %s since the last tick; %s moves %s", distanceText(actor.moved, speed), r.Actor, numberText(speed))
 		}
+	}
+	paced := w.isPaced(actor) && !tx.fromScript
+	if w.config.strictMovement || paced {
 		if cell, blocked := w.firstInTheWay(actor.at, to); blocked {
 			return nil, reject(Blocked, "the way to %v crosses %s at %v", to, w.blocks.at(cell), cell)
+		}
+	}
+	if paced && distance > 0 {
+		err = tx.keepPace(actor, moving, float64(min(distance/speed, 1)*float64(w.config.conduct.MoveTicks)))
+		if err != nil {
+			return nil, err
 		}
 	}
 	actor.at = to

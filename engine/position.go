@@ -17,6 +17,11 @@ func (p Position) Cell() Cell { return Cell{int(math.Floor(p.X)), int(math.Floor
 // Position returns the cell's whole-number coordinates as a position.
 func (c Cell) Position() Position { return Position{float64(c.X), float64(c.Y)} }
 
+// touches reports whether two cells are the same, or share a side.
+func (c Cell) touches(other Cell) bool {
+	return max(c.X-other.X, other.X-c.X)+max(c.Y-other.Y, other.Y-c.Y) <= 1
+}
+
 // Distance returns the Euclidean distance to q, with the same bits on every processor.
 func (p Position) Distance(q Position) float64 {
 	dx, dy := p.X-q.X, p.Y-q.Y

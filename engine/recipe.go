@@ -121,6 +121,11 @@ func (r Craft) fields(c *codec) Request {
 	return decoded(c, r)
 }
 
+// reachesBlock reports whether a player reaches some block of a kind.
+func (w *WorldState) reachesBlock(player *Entity, kind selector) bool {
+	return w.blocks.hasNear(kind, player.at, player.stats.Reach, func(cell Cell) bool { return w.inSight(player, cell) })
+}
+
 func (r Craft) handle(tx *Tx) (Value, error) {
 	player, err := tx.world.player(r.Actor)
 	if err != nil {
@@ -133,7 +138,7 @@ func (r Craft) handle(tx *Tx) (Value, error) {
 	if err := player.checkCursorEmpty(); err != nil {
 		return nil, err
 	}
-	if station := recipe.def.station; station != (selector{}) && !tx.world.blocks.hasNear(station, player.at, player.stats.Reach) {
+	if station := recipe.def.station; station != (selector{}) && !tx.world.reachesBlock(player, station) {
 		return nil, reject(NoStation, "for %s, a placed %s must be within %s's reach of %s", r.Recipe, station, r.Actor, numberText(player.stats.Reach))
 	}
 	var lacking []need

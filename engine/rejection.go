@@ -35,6 +35,7 @@ const (
 	ScriptError        Code = "script_error"
 	ScriptLimit        Code = "script_limit"
 	TooFar             Code = "too_far"
+	TooFast            Code = "too_fast"
 	TooHard            Code = "too_hard"
 	UnknownContainer   Code = "unknown_container"
 	UnknownEffect      Code = "unknown_effect"

@@ -35,6 +35,9 @@ func (r revision) keepsTables() bool { return r >= 2 }
 // hasActions reports whether a request may be an [Action].
 func (r revision) hasActions() bool { return r >= 2 }
 
+// hasConduct reports whether the settings of a [Conduct] exist.
+func (r revision) hasConduct() bool { return r >= 2 }
+
 // asFirstReleased returns rules that find no item by an alias, and have no actions and none of the later built-in requests.
 func (r *GameRules) asFirstReleased() *GameRules {
 	first := *r

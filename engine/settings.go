@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
@@ -19,6 +21,12 @@ var defaultSettings = NewObject(map[string]Value{
 	"script_data":        Number(256 << 20),
 
 	memorySetting: Number(1 << 30),
+
+	fairPlaySetting:   Bool(false),
+	hitPlayersSetting: Bool(true),
+	moveTicksSetting:  Number(2),
+	hitTicksSetting:   Number(10),
+	mineTicksSetting:  Number(4),
 })
 
 const memorySetting = "world_memory"
@@ -44,32 +52,46 @@ func CheckSettings(settings Table) Problems {
 }
 
 func (r revision) defaults() Table {
-	if r.limitsMemory() {
-		return defaultSettings
+	defaults := defaultSettings
+	if !r.limitsMemory() {
+		defaults = defaults.With(memorySetting, nil)
 	}
-	return defaultSettings.With(memorySetting, nil)
+	if !r.hasConduct() {
+		for _, name := range conductSettings {
+			defaults = defaults.With(name, nil)
+		}
+	}
+	return defaults
 }
 
 // checkSettingValues is all that a save must pass: a name in it may be close to one added since.
 func checkSettingValues(settings Table) (problems Problems) {
 	report := reporter{&problems, []string{"settings"}}
 	for name, value := range settings.strings.All() {
-		switch standard := defaultSettings.Field(name).(type) {
-		case Bool:
-			if _, ok := value.(Bool); !ok {
-				report.at(name).errorf("%s must be true or false", name)
-			}
-		case Number:
-			if n, ok := value.(Number); !ok || n != Number(math.Trunc(float64(n))) {
-				report.at(name).errorf("%s must be a whole number", name)
-			} else {
-				report.ok(checkRange(name, float64(n), 1, float64(standard)*maxBudgetFactor), name)
-			}
-		default:
+		if defaultSettings.strings.Has(name) && !slices.Contains(conductSettings, name) {
+			report.ok(CheckSetting(name, value), name)
+		} else {
 			report.ok(NewList(value).checkSavable(), name)
 		}
 	}
 	return problems
+}
+
+// CheckSetting says why the engine cannot use a value for one of its settings. Any value will do for another name.
+func CheckSetting(name string, value Value) error {
+	switch standard := defaultSettings.Field(name).(type) {
+	case Bool:
+		if _, ok := value.(Bool); !ok {
+			return fmt.Errorf("%s must be true or false", name)
+		}
+	case Number:
+		n, ok := value.(Number)
+		if !ok || n != Number(math.Trunc(float64(n))) {
+			return fmt.Errorf("%s must be a whole number", name)
+		}
+		return checkRange(name, float64(n), 1, float64(standard)*maxBudgetFactor)
+	}
+	return nil
 }
 
 // config is the part of a world that no request changes.
@@ -84,6 +106,7 @@ type config struct {
 
 	pauseWhenEmpty bool
 	strictMovement bool
+	conduct        Conduct
 	perRequest     allowance
 	perLoad        allowance
 	maxDataBytes   int64
@@ -111,6 +134,7 @@ func newConfig(rules *GameRules, r revision, width, height int, own Table) *conf
 	}
 	c.pauseWhenEmpty = c.settings.Field("pause_when_empty") == Bool(true)
 	c.strictMovement = c.settings.Field("strict_movement") == Bool(true)
+	c.conduct = c.readConduct()
 	return c
 }
 

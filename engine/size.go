@@ -30,6 +30,7 @@ const (
 	roleBytes       = 16
 	statBytes       = 8 // each stat of a pack's, for each player
 	gaugeBytes      = 80
+	paceBytes       = 24
 
 	// shortID is the longest ID of a definition that costs nothing. Memory holds an ID once, but a save
 	// repeats it for each thing.

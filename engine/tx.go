@@ -11,6 +11,7 @@ type Tx struct {
 	savepoint
 	origin      Origin
 	unstoppable bool   // the request is a tick or a death, which no hook may stop
+	fromScript  bool   // the request is a script's follow-up or timer
 	lent        bool   // a hook has had the Tx
 	doomed      string // who is dying, if the request is a death
 	killer      Agent  // and by whose doing
@@ -70,6 +71,7 @@ func (w *WorldState) begin(entry queued) *Tx {
 	tx.world = *w
 	tx.origin = entry.origin
 	tx.limit = w.config.perRequest
+	tx.fromScript = entry.cause == byScript
 	tx.ledger = entry.ledger
 	tx.account = entry.account
 	tx.world.work = 0

@@ -67,8 +67,8 @@ func (f *remoteFlags) connect(ctx context.Context, world, data string) (c *clien
 // connectInstead is connect for a command that would otherwise open a world of its own.
 func (f *remoteFlags) connectInstead(ctx context.Context, local *worldFlags) (*client.Client, wire.Me, error) {
 	_, seeded := local.Seed.Get()
-	if seeded || local.SecretSeed || local.save != "" || local.Game != "" || len(local.Packs)+len(local.PackPaths) > 0 || local.PurgeUnknown {
-		return nil, wire.Me{}, errors.New("a served world has its own packs and state, so --server does not go with --pack, --game, --seed or --save")
+	if seeded || local.SecretSeed || local.save != "" || local.Game != "" || len(local.Packs)+len(local.PackPaths)+len(local.Settings) > 0 || local.PurgeUnknown {
+		return nil, wire.Me{}, errors.New("a served world has its own packs and state, so --server does not go with --pack, --game, --seed, --set or --save")
 	}
 	return f.connect(ctx, local.World, settings.DataFolder)
 }

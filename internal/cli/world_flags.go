@@ -28,6 +28,8 @@ func (f *worldFlags) register(command *cobra.Command, saveUsage string) {
 	flags.StringVar(&f.World, "world", "", "start from this `FILE`: a starting world (.toml) or a save (.json)")
 	flags.StringVar(&f.save, "save", "", saveUsage)
 	flags.Func("seed", "replace a starting world's seed with `N`, any 64-bit integer, or \"random\"", f.setSeed)
+	flags.Func("set", "give a starting world a setting, as `NAME=VALUE`; repeatable", f.addSetting)
+	completeFlag(command, "set", cobra.NoFileCompletions)
 	completeFlag(command, "world", completeFiles("toml", "json"))
 	completeFlag(command, "save", completeFiles("json"))
 	completeFlag(command, "seed", cobra.NoFileCompletions)
@@ -53,6 +55,12 @@ func (f *worldFlags) registerPacks(command *cobra.Command) {
 	completeFlag(command, "game", cobra.FixedCompletions(games.Names(), cobra.ShellCompDirectiveNoFileComp))
 	completeFlag(command, "pack", completeFolders)
 	completeFlag(command, "pack-path", completeFolders)
+}
+
+func (f *worldFlags) addSetting(text string) error {
+	setting, err := launch.ParseSetting(text)
+	f.Settings = append(f.Settings, setting)
+	return err
 }
 
 func (f *worldFlags) setSeed(text string) error {

@@ -56,7 +56,7 @@ func (s *Sight) looksInto(id string) bool {
 		return false
 	}
 	player, in := s.world.Player(s.caller.Player)
-	if !in || !player.Reaches(chest.Cell.Position()) {
+	if !in || !s.world.Reaches(player.Entity, chest.Cell.Position()) {
 		return false
 	}
 	return !s.world.Rules().HasGuards(engine.GuardOpen) || s.askGuards(id)

@@ -112,7 +112,11 @@ func (c *call) content() error {
 	if err != nil {
 		return err
 	}
-	return c.replyInTurn(func() any { return view.ContentOf(state.Packs, c.caller.Operator) })
+	return c.replyInTurn(func() any {
+		content := view.ContentOf(state.Packs, c.caller.Operator)
+		content.Conduct = view.ConductOf(state.World, c.server.host.TickRate)
+		return content
+	})
 }
 
 func (c *call) stats() error {

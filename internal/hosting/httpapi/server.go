@@ -99,6 +99,7 @@ func Start(ctx context.Context, options Options) (s *Server, err error) {
 
 // Serve takes connections until Shutdown, and then returns nil.
 func (s *Server) Serve(listener net.Listener) (err error) {
+	s.noteConduct(listener.Addr())
 	listener = &countingListener{Listener: listener, limit: int64(s.options.MaxConnections)}
 	if s.options.TLS != nil {
 		err = s.http.ServeTLS(listener, "", "")

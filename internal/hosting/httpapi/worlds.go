@@ -30,6 +30,7 @@ func (s *Server) ensureWorld(ctx context.Context) error {
 	}
 	if len(stored) > 0 {
 		s.noteUnusedContent(ctx)
+		s.noteUnmetSettings(ctx)
 		return nil
 	}
 	start, err := s.startingState(s.options.Content)
@@ -224,9 +225,9 @@ func (c *call) freshState(wanted newWorld) (history.State, error) {
 	options := c.server.options.Content
 	switch {
 	case wanted.Game == content.Name:
-		options = launch.Options{Packs: []string{content.Name}}
+		options = launch.Options{Packs: []string{content.Name}, Settings: options.SettingsOfEngine()}
 	case slices.Contains(games.Names(), wanted.Game):
-		options = launch.Options{Game: wanted.Game}
+		options = launch.Options{Game: wanted.Game, Settings: options.SettingsOfEngine()}
 	case wanted.Game != "":
 		return history.State{}, badRequest("unknown game %.80q%s", wanted.Game, suggest.Choices(wanted.Game, gameNames()))
 	}

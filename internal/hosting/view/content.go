@@ -5,6 +5,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/settings"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/packs/schema"
 	"github.com/sandboxctl/sandboxctl/internal/ui/render"
@@ -19,6 +20,30 @@ type Content struct {
 	Recipes []engine.Table `json:"recipes"`
 	Mobs    []engine.Table `json:"mobs"`
 	Effects []engine.Table `json:"effects"`
+	Conduct Conduct        `json:"conduct"`
+}
+
+// Conduct tells a client how a world lets its players act. The times are from one deed to the next.
+type Conduct struct {
+	FairPlay   bool    `json:"fair_play"`
+	HitPlayers bool    `json:"hit_players"`
+	Ticking    bool    `json:"ticking"` // time passes by itself
+	MoveMS     float64 `json:"move_ms"` // for the distance of the player's speed
+	HitMS      float64 `json:"hit_ms"`
+	MineMS     float64 `json:"mine_ms"`
+}
+
+// ConductOf takes the server's ticks a second. Only fair play ties the pace to them; otherwise it goes by the usual rate.
+func ConductOf(world engine.WorldState, tickRate float64) Conduct {
+	c := world.Conduct()
+	tickMS := 1000.0 / settings.TickRate
+	if c.FairPlay && tickRate > 0 {
+		tickMS = 1000 / tickRate
+	}
+	return Conduct{
+		FairPlay: c.FairPlay, HitPlayers: c.HitPlayers, Ticking: tickRate > 0,
+		MoveMS: tickMS * float64(c.MoveTicks), HitMS: tickMS * float64(c.HitTicks), MineMS: tickMS * float64(c.MineTicks),
+	}
 }
 
 // A Pack is one of those that are loaded.

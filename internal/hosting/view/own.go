@@ -37,7 +37,8 @@ func (l *Listener) appendOwn(b []byte, state history.State, d *digest) (_ []byte
 	changed = changed || d.Stale
 	scriptsDue := changed || d.Data
 	guardsDue := l.isGuarded(w) && (scriptsDue || len(d.Blocks) > 0 || w.Ticks() >= l.askedAt+guardTicks)
-	if !scriptsDue && !guardsDue && !d.Chests {
+	wallsMoved := len(d.Blocks) > 0 && w.Conduct().FairPlay
+	if !scriptsDue && !guardsDue && !d.Chests && !wallsMoved {
 		return b, 0, nil
 	}
 	player, in := w.Player(l.Caller.Player)
@@ -46,7 +47,7 @@ func (l *Listener) appendOwn(b []byte, state history.State, d *digest) (_ []byte
 	} else if changed {
 		b = append(b, `,"you":null`...)
 	}
-	if in && (changed || guardsDue || d.Chests) {
+	if in && (changed || guardsDue || d.Chests || wallsMoved) {
 		var chests []byte
 		chests, scripted = l.chestsInReach(w, player, guardsDue)
 		if chests != nil && (l.chests.renew(chests) || changed) {
@@ -86,7 +87,7 @@ func listInReach(w engine.WorldState, player engine.Player, describe func(engine
 	at := player.Position().Cell()
 	side := int(math.Ceil(min(player.Stats().Reach, engine.MaxMapSide))) + 1
 	for chest := range w.ChestsIn(engine.Area{X: at.X - side, Y: at.Y - side, Width: 2*side + 1, Height: 2*side + 1}) {
-		if player.Reaches(chest.Cell.Position()) {
+		if w.Reaches(player.Entity, chest.Cell.Position()) {
 			b = append(engine.AppendJSON(b, describe(chest)), ',')
 		}
 	}

@@ -41,9 +41,10 @@ type Options struct {
 	IsSave       bool   // World must be a save, whatever it is called
 	PackWorld    string // without World: a file of the first pack named that is the world, if the pack has it
 	Seed         engine.Optional[uint64]
-	SecretSeed   bool // each world that starts gets a random seed, in place of Seed
-	PurgeUnknown bool // drop from a save what the packs do not define
-	NoConsole    bool // the caller reads neither the console nor the profile, so the console may be left out
+	Settings     []Setting // for a starting world; a save must have them already
+	SecretSeed   bool      // each world that starts gets a random seed, in place of Seed
+	PurgeUnknown bool      // drop from a save what the packs do not define
+	NoConsole    bool      // the caller reads neither the console nor the profile, so the console may be left out
 	Log          func(scripting.LogEntry)
 	Gate         scripting.Gate
 
@@ -207,7 +208,7 @@ func (o *opener) startWorld(set *loader.Set) engine.WorldState {
 	if o.hideBuiltInSeed && startsInBuiltInWorld(set) {
 		o.SecretSeed = true
 	}
-	world, problems := set.ParseWorld(name, text, o.seed())
+	world, problems := set.ParseWorldWith(name, text, o.seed(), o.settingsIn(set.Rules))
 	o.add(problems)
 	return world
 }

@@ -27,6 +27,9 @@ func (o *opener) resume(set *loader.Set) (engine.WorldState, error) {
 	if _, given := o.seed().Get(); given {
 		o.problems.Warnf(at, "--seed is ignored: it is for a starting world, and this is a save")
 	}
+	for _, unmet := range Unmet(o.Settings, world) {
+		o.problems.Errorf(at, "--set is only for a new world, and in this save %s", unmet)
+	}
 	switch unknown := world.Unknown(); {
 	case unknown.IsEmpty():
 	case o.PurgeUnknown:

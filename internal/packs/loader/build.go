@@ -179,6 +179,9 @@ func (b *builder) settings() (all engine.Table) {
 func (b *builder) warnOfTypos(p *loadedPack, own engine.Table) {
 	for key := range own.All() {
 		name, _ := key.(engine.String)
+		if name == "fair_play" && own.Field("fair_play") == engine.Bool(true) {
+			b.problems.Warnf(p.root.Get("settings").Get("fair_play").Pos, "in a pack, fair_play is only for its scripts; the engine's is set by a world, or by --set")
+		}
 		if hint := suggest.Hint(string(name), maps.Keys(settingsHelp)); hint != "" && settingsHelp[string(name)] == "" {
 			b.problems.Warnf(p.root.Get("settings").Get(string(name)).Pos, "the engine does not read the setting %q%s", name, hint)
 		}

@@ -16,6 +16,11 @@ var settingsHelp = map[string]string{
 	"script_load_memory": "The bytes that scripts may allocate to load, create or migrate.",
 	"script_data":        "The bytes that a pack's ctx.data may hold.",
 	"world_memory":       "The bytes that the whole world may hold.",
+	"fair_play":          "In a world: the engine keeps players' pace, and nothing reaches through a wall.",
+	"hit_players":        "Players may hit each other.",
+	"pace_move_ticks":    "The ticks that a player takes to move as far as their speed.",
+	"pace_hit_ticks":     "The ticks from one of a player's blows to the next.",
+	"pace_mine_ticks":    "The ticks that a player takes to mine a block.",
 }
 
 // maxBudgetFactor is how many times its default the engine lets a budget be.

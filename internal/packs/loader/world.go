@@ -17,6 +17,11 @@ import (
 // ParseWorld reads a starting world, with another seed if one is given. It finds a world's mistakes
 // even if the packs have their own, but the state is usable only if neither has errors.
 func (s *Set) ParseWorld(file, text string, seed engine.Optional[uint64]) (engine.WorldState, diag.Problems) {
+	return s.ParseWorldWith(file, text, seed, engine.Table{})
+}
+
+// ParseWorldWith is [Set.ParseWorld] with settings, which have been checked, over the file's own.
+func (s *Set) ParseWorldWith(file, text string, seed engine.Optional[uint64], settings engine.Table) (engine.WorldState, diag.Problems) {
 	rules := cmp.Or(s.Rules, s.outline)
 	root, problems := tomltree.Parse(file, text)
 	if root.Broken {
@@ -25,6 +30,9 @@ func (s *Set) ParseWorld(file, text string, seed engine.Optional[uint64]) (engin
 	f := newFields(root, "", &problems)
 	layout, rowLines := readLayout(f)
 	layout.Seed = seed.Or(layout.Seed)
+	for name, value := range settings.All() {
+		layout.Settings = layout.Settings.Set(name, value)
+	}
 	f.finish()
 	if rules == nil {
 		return engine.WorldState{}, problems
@@ -48,6 +56,7 @@ func (s *Set) ParseWorld(file, text string, seed engine.Optional[uint64]) (engin
 	}
 	if s.Rules != nil && !problems.HasErrors() {
 		warnOfUnknownSettings(root.Get("settings"), rules, &problems)
+		warnOfUnusableSettings(root.Get("settings"), layout.Settings, rules, &problems)
 		if err != nil {
 			problems.Errorf(root.Pos, "%v", err)
 		}
@@ -73,6 +82,19 @@ func warnOfUnknownSettings(settings *diag.Node, rules *engine.GameRules, problem
 	for _, field := range settings.Fields {
 		if engine.DefaultSettings().Field(field.Key) == nil && rules.Settings().Field(field.Key) == nil {
 			problems.Warnf(field.Pos, "no pack has the setting %q%s", field.Key, suggest.Hint(field.Key, declared))
+		}
+	}
+}
+
+// warnOfUnusableSettings names those of a world's settings that the engine leaves to scripts for their values, though no pack has them.
+func warnOfUnusableSettings(node *diag.Node, settings engine.Table, rules *engine.GameRules, problems *diag.Problems) {
+	if node == nil {
+		return
+	}
+	for _, field := range node.Fields {
+		err := engine.CheckSetting(field.Key, settings.Field(field.Key))
+		if err != nil && rules.Settings().Field(field.Key) == nil {
+			problems.Warnf(field.Pos, "%v, so the engine does not read it", err)
 		}
 	}
 }
