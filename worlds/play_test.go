@@ -129,6 +129,36 @@ func TestThePacksOwnTests(t *testing.T) {
 	assert.Contains(t, testkit.Run("", "test ../content").OK(t), "1 passed")
 }
 
+func TestTheGameWorksModsMachines(t *testing.T) {
+	testkit.Enter(t, testkit.Files{
+		"works/pack.toml": `depends = ["base"]`,
+		"works/scripts/works.lua": `
+			sandbox.item("bell", { kind = "placeable", tags = { "metal" }, on_interact = function() return "Ding." end })
+			sandbox.item("kiln", { kind = "chest", sections = { { name = "fuel", size = 1 }, { name = "baked", size = 1 } } })
+			sandbox.mob("smith", { max_hp = 5, attack = 0, defense = 0, speed = 0, reach = 1, on_interact = function() return "Good day." end })
+			sandbox.recipe("alloy", { inputs = { ["#metal"] = 2 }, output = "gel", station = "#metal" })`,
+		"works.toml": `spawn = [1, 1]
+			map = ["...", "b..", "..."]
+			legend = { b = "bell" }
+			mobs = [{ mob = "smith", id = "smith", at = [2, 1] }]
+			chests = [{ item = "kiln", at = [1, 0], slots = [{}, { item = "wood", label = "Charcoal", bar = 0.25 }] }]`,
+	})
+	bells := rejoin(`"inventory": [{"item": "bell", "count": 2}]`)
+	for lines, want := range map[string]string{
+		"h":                 "Ding.",
+		"l":                 "Good day.",
+		"o":                 "Good day.",
+		"f":                 "No mob is within reach.",
+		"F":                 "The smith takes 1 damage.",
+		"k":                 "Charcoal 25% baked",
+		"c\n:alloy":         "alloy needs 2 any metal.",
+		bells + "c\n:alloy": "You craft Gel.",
+	} {
+		all, _ := play(t, lines, "--pack works --world works.toml")
+		assert.Contains(t, all, want, lines)
+	}
+}
+
 func TestTheGameKnowsOfWhatModsAdd(t *testing.T) {
 	testkit.Enter(t, testkit.Files{
 		"farm/pack.toml": `depends = ["base"]`,

@@ -25,19 +25,21 @@ type guest struct {
 	size   image.Point
 	state  engine.Table
 	events []engine.Event
-	others *[]*guest // all of them, this one included
+	delay  func() int // the ticks that pass before each request runs
+	others *[]*guest  // all of them, this one included
 	said   strings.Builder
 	screen string
 }
 
 // seatGuests starts the default world with three players, at screens of three sizes.
-func seatGuests(t *testing.T) []*guest {
-	game, problems, err := launch.Open(launch.Options{Packs: []string{content.Name}})
+func seatGuests(t *testing.T, settings ...launch.Setting) []*guest {
+	game, problems, err := launch.Open(launch.Options{Packs: []string{content.Name}, Settings: settings})
 	require.NoError(t, err)
 	require.Empty(t, problems)
 	var guests []*guest
 	for i, size := range []image.Point{{80, 22}, {60, 18}, {40, 18}} {
 		g := &guest{t: t, game: game, caller: access.Caller{Player: []string{"ada", "bob", "cyd"}[i]}, size: size, others: &guests}
+		g.delay = func() int { return 0 }
 		guests = append(guests, g)
 		g.handle(console.Input{Start: true})
 	}
@@ -50,7 +52,11 @@ func (g *guest) Submit(envelope *engine.Envelope) (results []engine.Result, err 
 	require.False(g.t, envelope.FillActor(g.World().Rules(), g.caller.Player), "the console names the actor")
 	request, err := g.caller.Authorize(g.World().Rules(), envelope)
 	require.NoError(g.t, err)
+	for range g.delay() {
+		g.apply(engine.Tick{}, nil)
+	}
 	for _, result := range g.apply(request, g) {
+		require.NotEqual(g.t, engine.TooFast, result.Code())
 		results = append(results, g.caller.Result(g.World(), result))
 	}
 	return results, nil
@@ -112,6 +118,28 @@ func TestServedPlayersShareAWorld(t *testing.T) {
 		}
 	}
 	assert.NotContains(t, ada.said.String(), "damage")
+}
+
+// Keys that are held come thirty times a second, and a request may run a tick after the console sent it.
+func TestHeldKeysWalkAtTheWorldsPaceWithNoRejection(t *testing.T) {
+	const ticks = 40
+	for _, speed := range []float64{0.1, 1, 1.5} {
+		ada := seatGuests(t, launch.Setting{Name: "fair_play", Text: "true"})[0]
+		random := rand.New(rand.NewPCG(1, 2))
+		ada.apply(engine.Leave{Actor: "ada"}, nil)
+		ada.apply(engine.Join{Actor: "ada", At: engine.Some(engine.Position{}), Speed: engine.Some(speed)}, nil)
+		ada.apply(engine.Tick{}, nil)
+		ada.delay = func() int { return random.IntN(4) / 3 }
+		for start := ada.World().Ticks(); ada.World().Ticks() < start+ticks; {
+			for range 1 + random.IntN(2) {
+				ada.handle(console.Input{Key: "right"})
+			}
+			ada.apply(engine.Tick{}, nil)
+		}
+		player, _ := ada.World().Player("ada")
+		assert.InDelta(t, speed*ticks/2, player.Position().X, 2, "speed %v", speed)
+		assert.Contains(t, ada.screen, "at full pace")
+	}
 }
 
 func TestRandomKeysCauseNoFault(t *testing.T) {

@@ -1,78 +1,100 @@
 -- What a player does on the map. Each action takes (ctx, ui, me); ui.state.aim is an offset from the player.
-local hands, map, menus, words = require("hands"), require("map"), require("menus"), require("words")
-local swing_ticks = sandbox.data("play").swing_ticks
+local hands, map, menus = require("hands"), require("map"), require("menus")
+local pace, words = require("pace"), require("words")
 
 local actions = {}
 
+---@return table<string, true> stations by item, or by tag as in "#anvil"
 local function all_stations()
   local stations = {}
   for _, recipe in pairs(sandbox.rules.recipes) do stations[recipe.station or ""] = true end
   return stations
 end
 
----Remembers the stations around a position, so that the hint does not ask for them again.
+local function is_station(block)
+  local stations = all_stations()
+  for _, name in ipairs(words.selectors(block)) do
+    if stations[name] then return true end
+  end
+  return false
+end
+
+local function is_interactive(entity)
+  return entity.kind == "mob" and words.define(entity.name, "mobs").on_interact
+end
+
+---Remembers the stations among some cells, so that the hint does not ask for them again.
 ---@param ctx sandbox.Context
 ---@param ui sandbox.UI
----@param at sandbox.Position
----@param radius number
-function actions.note_stations(ctx, ui, at, radius)
+---@param cells sandbox.Position[]
+function actions.note_stations(ctx, ui, cells)
   local stations = all_stations()
-  for id in pairs(map.blocks_within(ctx, at, radius)) do ui.state.stations[id] = stations[id] end
+  for id in pairs(map.blocks_in(ctx, cells)) do ui.state.stations[id] = stations[id] end
 end
 
 ---@param ctx sandbox.Context
 ---@param me sandbox.Entity
 ---@param radius number
----@return sandbox.Entity? mob the nearest that is not behind a wall
+---@return sandbox.Entity? mob the nearest that is not behind a wall, nor there to be talked to
 function actions.foe(ctx, me, radius)
   return map.nearest(ctx, me.at, radius, function(other)
-    return other.kind == "mob" and map.way(ctx, me.at, other.at, math.min(radius * 1.5, 16))
+    return other.kind == "mob" and not is_interactive(other) and map.in_sight(ctx, me.at, other.at)
   end)
 end
 
-local function weapon_of(me) return me.weapon and words.define(me.weapon.item) or {} end
-
--- The pause between blows needs a clock, so it is waived while no tick has passed.
-local function strike(ctx, ui, me, mob)
-  local state, weapon, best = ui.state, weapon_of(me), hands.best(me, "damage")
-  if ctx.tick < (state.ready_at or 0) and ctx.tick > state.began then return end
-  state.ready_at, state.foe = ctx.tick + swing_ticks, { id = mob.id, name = words.who(mob) }
-  local swap = best and (not me.weapon or (weapon.mining_power or 0) > 0)
-  hands.send(ui, swap and hands.wear(me, best) or {}, { type = "hit", target = mob.id })
+-- Returns somebody else who stands in a cell: a mob, or with `anybody` a player too.
+local function other_at(ctx, me, cell, anybody)
+  return map.nearest(ctx, cell, 1.5, function(other)
+    return other.id ~= me.id and (anybody or other.kind == "mob") and map.distance(map.cell(other.at), cell) == 0
+  end)
 end
 
----Hits the nearest mob, with the best weapon if the player wields none or a pickaxe.
+local function strike(ctx, ui, me, target)
+  if not pace.allows(ctx, ui, me, "hit") then return end
+  ui.state.foe = { id = target.id, name = (target.kind == "mob" and "The " or "") .. words.who(target) }
+  hands.send(ui, { type = "hit", target = target.id, best_tool = true })
+end
+
+---Hits the nearest mob.
 function actions.fight(ctx, ui, me)
   local mob = actions.foe(ctx, me, me.stats.reach)
   if mob then return strike(ctx, ui, me, mob) end
-  if ctx.tick >= (ui.state.ready_at or 0) then ui.fail("No mob is within reach.") end
+  if ctx.tick >= (ui.state.paid_by.hit or 0) then ui.fail("No mob is within reach.") end
 end
 
----Mines the cell that is aimed at, with the best pickaxe if the wielded weapon will not do.
+---Hits whoever is aimed at, even a player.
+function actions.attack(ctx, ui, me)
+  local target = other_at(ctx, me, map.cell(me.at, ui.state.aim), true)
+  if not target or not map.in_sight(ctx, me.at, target.at) then ui.fail("Nobody stands where you aim.") end
+  strike(ctx, ui, me, target)
+end
+
 function actions.mine(ctx, ui, me)
-  local at, best = map.cell(me.at, ui.state.aim), hands.best(me, "mining_power")
-  local block = map.holds(ctx, at) and ctx.block(at)
-  local swap = block and best and (words.define(block).hardness or 0) > (weapon_of(me).mining_power or 0)
-  hands.send(ui, swap and hands.wear(me, best) or {}, { type = "mine", at = at })
+  if not pace.allows(ctx, ui, me, "mine") then return end
+  hands.send(ui, { type = "mine", at = map.cell(me.at, ui.state.aim), best_tool = true })
 end
 
 function actions.place(_, ui, me)
-  hands.send(ui, { { type = "place", at = map.cell(me.at, ui.state.aim) } })
+  hands.send(ui, { type = "place", at = map.cell(me.at, ui.state.aim) })
 end
 
 function actions.drop(_, ui)
-  hands.send(ui, { { type = "drop" } })
+  hands.send(ui, { type = "drop" })
 end
 
 function actions.use(_, ui, me)
-  hands.send(ui, { { type = "use", at = map.cell(me.at, ui.state.aim) } })
+  hands.send(ui, { type = "use", at = map.cell(me.at, ui.state.aim) })
 end
 
----Asks for the ID of the chest that is aimed at, or else the nearest. The result opens its menu.
+---Interacts with the mob or the block that is aimed at. A chest is opened instead, and so is the nearest one
+---if the aim is on nothing of the kind: its ID is asked for, and the result opens its menu.
 function actions.open(ctx, ui, me)
-  local found, least = nil, math.huge
   local aim = map.cell(me.at, ui.state.aim)
-  for _, cell in ipairs(map.within(ctx, me.at, me.stats.reach)) do
+  local mob, block = other_at(ctx, me, aim), words.define(map.holds(ctx, aim) and ctx.block(aim) or "")
+  if mob and is_interactive(mob) then return hands.send(ui, { type = "interact", target = mob.id }) end
+  if block.on_interact and block.kind ~= "chest" then return hands.send(ui, { type = "interact", at = aim }) end
+  local found, least = nil, math.huge
+  for _, cell in ipairs(map.in_reach(ctx, me)) do
     local distance = map.distance(aim, cell) == 0 and -1 or map.distance(me.at, cell)
     if distance < least and words.define(ctx.block(cell) or "").kind == "chest" then found, least = cell, distance end
   end
@@ -80,29 +102,12 @@ function actions.open(ctx, ui, me)
   ui.send { type = "inspect", at = found }
 end
 
----Puts in the bag all that lies within reach.
-function actions.gather(ctx, ui, me)
-  local plan = hands.free(me)
-  local before = #plan
-  for _, cell in ipairs(map.within(ctx, me.at, me.stats.reach)) do
-    for _ = 1, math.min(#ctx.ground(cell), #me.inventory + 1) do
-      plan[#plan + 1], plan[#plan + 2] = { type = "pick_up", at = cell }, hands.store()
-    end
-  end
-  if #plan == before then ui.fail("Nothing lies within reach.") end
-  hands.send(ui, plan)
+function actions.gather(_, ui)
+  hands.send(ui, { type = "pick_up", all = true })
 end
 
----Consumes what is in hand, or else the first thing in the bag that heals.
-function actions.eat(_, ui, me)
-  for _, held in ipairs(hands.all(me)) do
-    local item = words.define(held.item)
-    if item.kind == "consumable" and (not held.container or (item.heal or 0) > 0) then
-      if held.container and me.hp >= me.stats.max_hp then ui.fail("You are not hurt.") end
-      return hands.send(ui, hands.consume(me, held))
-    end
-  end
-  ui.fail("You have nothing that heals. Leaves (&) may hide apples.")
+function actions.eat(_, ui)
+  hands.send(ui, { type = "consume", to_heal = true })
 end
 
 ---Moves the aim by one cell, within reach.
@@ -118,20 +123,16 @@ function actions.walk(ctx, ui, me, side)
   ui.state.aim = side
   local ahead = map.cell(me.at, side)
   if not map.holds(ctx, ahead) then ui.fail("The world ends here.") end
-  local block = ctx.block(ahead)
-  local mob = map.nearest(ctx, ahead, 1.5, function(other)
-    return other.kind == "mob" and map.distance(map.cell(other.at), ahead) == 0
-  end)
+  local block, mob = ctx.block(ahead), other_at(ctx, me, ahead)
+  if mob and is_interactive(mob) then return actions.open(ctx, ui, me) end
   if mob then return strike(ctx, ui, me, mob) end
   if map.is_wall(block) then
-    local act = words.define(block).kind == "chest" and actions.open or all_stations()[block] and menus.open_craft
-    return (act or actions.mine)(ctx, ui, me)
+    local item = words.define(block)
+    if item.on_interact then return hands.send(ui, { type = "interact", at = ahead }) end
+    local act = item.kind == "chest" and actions.open or is_station(block) and menus.open_craft or actions.mine
+    return act(ctx, ui, me)
   end
-  local plan, moves = {}, math.min(math.ceil(1 / me.stats.speed), 8) -- a slowed player needs several
-  for i = 1, moves do
-    plan[i] = { type = "move", at = { me.at[1] + side[1] * i / moves, me.at[2] + side[2] * i / moves } }
-  end
-  hands.send(ui, plan)
+  if pace.allows(ctx, ui, me, "move") then hands.send(ui, { type = "move", at = ahead, one_cell = true }) end
 end
 
 return actions

@@ -1,4 +1,4 @@
--- What a recipe still needs, how to craft it, and the hint at the next rung of the ladder.
+-- What a recipe still needs, and the hint at the next rung of the ladder.
 local hands, words = require("hands"), require("words")
 local ladder = sandbox.data("play").ladder
 
@@ -16,34 +16,6 @@ function crafting.lack(recipe, counts, blocks)
   end
   if recipe.station and not blocks[recipe.station] then parts[#parts + 1] = words.stack(recipe.station) .. " nearby" end
   return parts[1] and table.concat(parts, ", ")
-end
-
----Plans to craft, with inputs from the hand and worn gear too. New gear is put on unless it is worse,
----a block stays in the hand to be placed, and the rest goes in the bag.
----@param ctx sandbox.Context
----@param me sandbox.Entity
----@param recipe sandbox.RecipeDef
----@return sandbox.Request[] plan
-function crafting.plan(ctx, me, recipe)
-  local plan, output = hands.free(me), words.define(recipe.output)
-  local place = hands.WORN_IN[output.kind]
-  local worn = place ~= "equipment" and place and me[place]
-  for _, held in ipairs(hands.all(me)) do
-    if hands.WORN_IN[held.container or ""] and ctx.count(me.id, held.item) < (recipe.inputs[held.item] or 0) then
-      plan[#plan + 1], plan[#plan + 2] = hands.loot(held), hands.store()
-      worn = held.container ~= place and worn
-    end
-  end
-  plan[#plan + 1] = { type = "craft", recipe = recipe.id }
-  if worn then
-    local old = words.define(worn.item)
-    local is_worse = (output.defense or output.damage) < (old.defense or old.damage or 0)
-    if not is_worse then plan[#plan + 1] = hands.store(place, 0) end
-    plan[#plan + 1] = hands.store()
-  elseif not words.is_block(output.id) then
-    plan[#plan + 1] = hands.store(place)
-  end
-  return plan
 end
 
 -- Says where an item that has no recipe comes from.

@@ -1,7 +1,10 @@
 -- Distances and searches on the map.
+local words = require("words")
+
 local map = {}
 
 local SIDES = { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 } }
+local MIDDLE = { 0.5, 0.5 }
 local MAX_SCAN = 12 -- cells each way, however long a player's reach
 
 ---@param at sandbox.Position
@@ -42,14 +45,32 @@ function map.within(ctx, at, radius)
 end
 
 ---@param ctx sandbox.Context
----@param at sandbox.Position
----@param radius number
----@return table<string, true> blocks their IDs
-function map.blocks_within(ctx, at, radius)
+---@param from sandbox.Position
+---@param to sandbox.Position
+---@return boolean whether no wall lies between the middles of their cells
+function map.in_sight(ctx, from, to)
+  return ctx.sight(map.cell(from, MIDDLE), map.cell(to, MIDDLE))
+end
+
+---@param ctx sandbox.Context
+---@param me sandbox.Entity
+---@return sandbox.Position[] cells those with a block that the player reaches
+function map.in_reach(ctx, me)
+  local cells, walls_count = {}, ctx.settings.fair_play == true
+  for _, cell in ipairs(map.within(ctx, me.at, me.stats.reach)) do
+    if ctx.block(cell) and (not walls_count or map.in_sight(ctx, me.at, cell)) then cells[#cells + 1] = cell end
+  end
+  return cells
+end
+
+---@param ctx sandbox.Context
+---@param cells sandbox.Position[]
+---@return table<string, true> blocks their IDs, and their tags as in "#wood"
+function map.blocks_in(ctx, cells)
   local blocks = {}
-  for _, cell in ipairs(map.within(ctx, at, radius)) do
+  for _, cell in ipairs(cells) do
     local id = ctx.block(cell)
-    if id then blocks[id] = true end
+    for _, name in ipairs(id and not blocks[id] and words.selectors(id) or {}) do blocks[name] = true end
   end
   return blocks
 end

@@ -18,7 +18,15 @@ local menus = {}
 ---@field held? base.Held
 ---@field recipe? sandbox.RecipeDef
 
-local NOTES = { weapon = "wielded", armor = "worn", equipment = "worn" }
+local GEAR = { weapon = "wielded", armor = "worn", equipment = "worn" } -- by kind, which is also its container
+
+-- Returns the name of the section that has a chest's slot, if it has sections.
+local function section_of(chest, index)
+  for _, section in ipairs(words.define(chest.item or "").sections or {}) do
+    if index < section.size then return section.name end
+    index = index - section.size
+  end
+end
 
 ---@param ctx sandbox.Context
 ---@param menu base.Menu
@@ -28,7 +36,7 @@ local NOTES = { weapon = "wielded", armor = "worn", equipment = "worn" }
 function menus.rows(ctx, menu, me)
   local rows = {}
   if menu.kind == "craft" then
-    local counts, blocks = hands.counts(me), map.blocks_within(ctx, me.at, me.stats.reach)
+    local counts, blocks = hands.counts(me), map.blocks_in(ctx, map.in_reach(ctx, me))
     for _, id in ipairs(menu.recipes) do
       local recipe = sandbox.rules.recipes[id]
       if recipe then
@@ -37,10 +45,10 @@ function menus.rows(ctx, menu, me)
       end
     end
   else
-    local in_chest = menu.chest and not menu.putting
-    local stacks = in_chest and hands.stacks(menu.chest, (ctx.entity(menu.chest) or {}).slots or {}) or hands.all(me)
-    for i, held in ipairs(stacks) do
-      local note = held.container and NOTES[held.container] or not held.container and "in hand" or nil
+    local chest = menu.chest and not menu.putting and (ctx.entity(menu.chest) or {})
+    for i, held in ipairs(chest and hands.stacks(menu.chest, chest.slots or {}) or hands.all(me)) do
+      local note = GEAR[held.container] or held.container == "cursor" and "in hand" or nil
+      if chest then note = section_of(chest, held.index) end
       rows[i] = { name = words.name(held), item = held.item, held = held, note = note }
     end
   end
@@ -53,7 +61,7 @@ end
 ---@param ui sandbox.UI
 ---@param me sandbox.Entity
 function menus.open_craft(ctx, ui, me)
-  local counts, blocks, ids, rank = hands.counts(me), map.blocks_within(ctx, me.at, me.stats.reach), {}, {}
+  local counts, blocks, ids, rank = hands.counts(me), map.blocks_in(ctx, map.in_reach(ctx, me)), {}, {}
   local _, hinted = crafting.hint(me, ui.state.stations)
   for id, recipe in pairs(sandbox.rules.recipes) do
     local have, need = 0, 0
@@ -65,37 +73,34 @@ function menus.open_craft(ctx, ui, me)
 end
 
 ---Does the plain thing with a row: crafts it, moves it across, wears it or takes it off, consumes it or holds it.
----@param ctx sandbox.Context
 ---@param ui sandbox.UI
----@param me sandbox.Entity
 ---@param row base.Row
-function menus.choose(ctx, ui, me, row)
+function menus.choose(ui, row)
   local menu, held, kind = ui.state.menu, row.held, words.define(row.item).kind
   if row.lack then
     ui.fail(("%s needs %s."):format(row.name, row.lack))
   elseif row.recipe then
-    hands.send(ui, crafting.plan(ctx, me, row.recipe))
+    hands.send(ui, { type = "craft", recipe = row.recipe.id, put_away = true })
   elseif menu.putting then
-    hands.send(ui, hands.borrow(me, held, hands.store(menu.chest)))
-  elseif menu.chest or NOTES[held.container or ""] then
-    hands.send(ui, hands.take(me, held), hands.store())
-  elseif hands.WORN_IN[kind or ""] then
-    hands.send(ui, hands.wear(me, held))
+    hands.move(ui, held, menu.chest)
+  elseif menu.chest or GEAR[held.container] then
+    hands.move(ui, held, "inventory")
+  elseif GEAR[kind or ""] then
+    hands.move(ui, held, "worn")
   elseif kind == "consumable" then
-    hands.send(ui, hands.consume(me, held))
+    hands.send(ui, { type = "consume", index = held.container == "inventory" and held.index or nil })
   else
-    menus.hold(ui, me, held)
+    menus.hold(ui, held)
   end
 end
 
 ---Takes a stack in hand and goes back to the map, or puts away the one that is in hand.
 ---@param ui sandbox.UI
----@param me sandbox.Entity
 ---@param held base.Held
-function menus.hold(ui, me, held)
-  if not held.container then return hands.send(ui, hands.free(me)) end
+function menus.hold(ui, held)
+  if held.container == "cursor" then return hands.send(ui, { type = "store", container = "inventory" }) end
   ui.state.menu = nil
-  hands.send(ui, hands.take(me, held))
+  hands.move(ui, held, "cursor")
 end
 
 return menus

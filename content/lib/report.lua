@@ -12,8 +12,14 @@ local REJECTIONS = {
   out_of_reach = "That is out of reach.",
   out_of_bounds = "The world ends there.",
   too_far = "You cannot move so fast.",
+  too_fast = "Not so fast.",
+  not_hurt = "You are not hurt.",
+  ["consume nothing_here"] = "You have nothing that heals. Leaves (&) may hide apples.",
+  nothing_here = "Nothing lies within reach.",
+  empty_slot = "There is nothing to take.",
   cursor_empty = "Your hand is empty.",
-  cursor_full = "Your bag is full. Drop something (i, x), or use a chest.",
+  no_room = "Your bag is full. Drop something (i, x), or use a chest.",
+  ["drop no_room"] = "No more fits on the ground there.",
   unknown_container = "The chest is gone.",
   ["place blocked"] = "That cell is full. Aim at an empty one with w, a, s and d.",
   ["place cursor_empty"] = HOLD,
@@ -36,10 +42,9 @@ end
 
 local function explain(ctx, result, req)
   if req.type == "mine" and result.code == "too_hard" then return too_hard(words.define(ctx.block(req.at))) end
-  if result.code == "cursor_full" and req.container == "inventory" then return "The rest stays in your hand." end
-  if result.code == "no_room" and req.type ~= "drop" then
-    if req.container == "equipment" then return "You can wear no more. Take something off first (i)." end
-    return (req.container or "inventory") == "inventory" and REJECTIONS.cursor_full or "The chest has no room for that."
+  if result.code == "no_room" and req.to == "worn" then return "There is no room. Take something off first (i)." end
+  if result.code == "no_room" and req.to and req.to ~= "inventory" and req.to ~= "cursor" then
+    return "The chest has no room for that."
   end
   return REJECTIONS[req.type .. " " .. result.code] or REJECTIONS[result.code] or result.error
 end
@@ -53,7 +58,9 @@ function report.result(ctx, ui, result, req)
   state.typed, state.hint = nil, nil
   if not result.ok then
     ui.say { text = typed and result.error or explain(ctx, result, req), color = words.BAD }
-  elseif typed or req.type == "use" and result.output then
+  elseif not typed and req.type == "interact" and type(result.output) == "string" then
+    ui.say(result.output)
+  elseif typed or (req.type == "use" or req.type == "interact") and result.output then
     ui.say(result.output == nil and "Done." or words.json(result.output))
   elseif req.type == "join" then
     ui.say("Welcome! Walk into a block to mine it, or into a chest (=) to open it.")
@@ -64,7 +71,11 @@ function report.result(ctx, ui, result, req)
   end
 end
 
-local function about_me(ui, event)
+local function about_me(ctx, ui, event)
+  local attacker = event.event == "damage" and type(event.by) == "string" and ctx.entity(event.by)
+  if attacker and attacker.kind == "player" and attacker.id ~= ui.player then
+    return ("%s hits you for %d damage."):format(attacker.name, event.amount), words.BAD
+  end
   if event.event == "damage" then return ("You take %d damage."):format(event.amount), words.BAD end
   if event.event == "heal" then return ("You regain %d HP."):format(event.amount), words.GOOD end
   if event.event == "effect_expired" then return words.define(event.effect, "effects").name .. " wears off." end
@@ -81,27 +92,33 @@ local function chat(event)
   return (line:gsub("\n", " ")) -- so that nobody can write a line in another's name
 end
 
+-- Whether a stack has come out of the open chest, and not just passed through the hand.
+local function is_from_chest(ctx, menu, event)
+  local chest = menu and menu.chest and ctx.entity(menu.chest)
+  return chest and event.at and chest.at[1] == event.at[1] and chest.at[2] == event.at[2]
+end
+
 ---Says what is said, and what happens to the player and to the last mob that they hit.
----@param _ sandbox.Context
+---@param ctx sandbox.Context
 ---@param ui sandbox.UI
 ---@param event table
-function report.event(_, ui, event)
+function report.event(ctx, ui, event)
   local name, foe, menu, text, color = event.event, ui.state.foe, ui.state.menu, nil, nil
   local stack = type(event.item) == "string" and words.stack(event.item, tonumber(event.amount))
   ui.state.hint = nil
   if name == "said" and type(event.text) == "string" then
     text = chat(event)
   elseif event.target == ui.player then
-    text, color = about_me(ui, event)
+    text, color = about_me(ctx, ui, event)
   elseif event.actor == ui.player and stack then
-    local verb = DEEDS[name] or name == "looted" and menu and menu.chest and not menu.putting and "take"
+    local verb = DEEDS[name] or name == "looted" and is_from_chest(ctx, menu, event) and "take"
     text, color = verb and ("You %s %s."):format(verb, stack), name == "crafted" and words.GOOD or nil
     if name == "crafted" and words.is_block(event.item) then
       ui.state.menu, text = nil, text .. " Aim with wasd, and place it with p."
     end
   elseif foe and (event.target or event.actor) == foe.id then
-    text = name == "damage" and ("The %s takes %d damage."):format(foe.name, event.amount)
-      or name == "death" and ("The %s dies."):format(foe.name)
+    text = name == "damage" and ("%s takes %d damage."):format(foe.name, event.amount)
+      or name == "death" and ("%s dies."):format(foe.name)
       or name == "dropped" and ("It leaves %s: g picks it up."):format(stack)
   end
   if text then ui.say { text = text, color = color } end

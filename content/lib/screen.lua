@@ -1,6 +1,6 @@
 -- The screen: the map or a menu, the player's state beside or above it, the hint and the log.
 local actions, crafting, map = require("actions"), require("crafting"), require("map")
-local menus, words = require("menus"), require("words")
+local menus, pace, words = require("menus"), require("pace"), require("words")
 
 local screen = {}
 
@@ -52,7 +52,7 @@ local function status(ctx, ui, me, wide)
   local health = { bar = me.hp, max = stats.max_hp, label = "HP" }
   if me.hp * 3 <= stats.max_hp then health.color = words.BAD end
   local enemy = foe and { bar = foe.hp, max = foe.stats.max_hp, label = words.who(foe), color = words.BAD } or ""
-  local held = field("Hand", words.stack(hand.item, hand.count, hand.label))
+  local held = field("Hand", words.stack(hand.item, hand.count, hand.label) .. words.bar(hand))
   local aim = field("Aim", aimed_at(ctx, map.cell(me.at, ui.state.aim)))
   if not wide then
     local rows = { { columns = { health, enemy } }, { columns = { held, aim } }, { text = pad("wasdcifemgpo") } }
@@ -62,7 +62,8 @@ local function status(ctx, ui, me, wide)
   local keys = buttons("c", "craft", "i", "bag", "f", "fight", "e", "eat", "m", "mine", "p", "place", "g", "get")
   return { width = SIDE_WIDTH, rows = {
     health, ("Attack %d  Defense %d"):format(stats.attack, stats.defense),
-    field("Weapon", words.name(me.weapon)), field("Armor", words.name(me.armor)),
+    field("Weapon", words.name(me.weapon) .. words.bar(me.weapon)),
+    field("Armor", words.name(me.armor) .. words.bar(me.armor)),
     held, aim, enemy, effects(me), { text = "", grow = true },
     ui.interactive and { rows = { { text = keys }, { text = pad("wasdo") } } },
   } }
@@ -83,7 +84,7 @@ local function menu_node(ctx, menu, me, room)
   local nodes, first = {}, math.max(math.min(menu.row - math.floor(room / 2), #rows - room + 1), 1)
   for i = first, math.min(first + room - 1, #rows) do
     local row, item = rows[i], words.define(rows[i].item)
-    local label = row.held and words.stack(row.item, row.held.count, row.held.label) or row.name
+    local label = row.held and words.stack(row.item, row.held.count, row.held.label) .. words.bar(row.held) or row.name
     local note = row.lack and "needs " .. row.lack or row.recipe and "ready" or row.note or ""
     nodes[#nodes + 1] = { height = 1, text = {
       row == chosen and ">" or " ", { text = (item.glyph or " ") .. " ", color = item.color },
@@ -112,7 +113,7 @@ end
 function screen.draw(ctx, ui, me)
   local state, wide = ui.state, ui.width >= WIDE
   if not state.hint then -- results and events clear it
-    actions.note_stations(ctx, ui, me.at, me.stats.reach)
+    actions.note_stations(ctx, ui, map.within(ctx, me.at, me.stats.reach))
     state.hint = crafting.hint(me, state.stations)
   end
   local hint_height = ui.width >= 80 and 1 or 2
@@ -125,6 +126,7 @@ function screen.draw(ctx, ui, me)
   else
     local at = map.cell(me.at)
     main = { world = at, mark = map.cell(at, state.aim), title = ("%s at %d, %d"):format(me.name, at[1], at[2]) }
+    if pace.is_at_limit(ctx, ui) then main.title = main.title .. ", at full pace" end
   end
   main.height = math.max(height, 3)
   return { rows = {

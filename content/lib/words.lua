@@ -10,7 +10,21 @@ local FIGURES = {
 ---@param sort? "mobs"|"effects" items unless given
 ---@return table definition
 function words.define(id, sort)
-  return sandbox.rules[sort or "items"][id] or { id = id, name = id }
+  return sandbox.rules[sort or "items"][id] or { id = id, name = (id:gsub("^#", "any ")) }
+end
+
+---@param id string
+---@return string[] selectors all that a recipe may call the item: its ID, and its tags as in "#wood"
+function words.selectors(id)
+  local selectors = { id }
+  for i, tag in ipairs(words.define(id).tags or {}) do selectors[i + 1] = "#" .. tag end
+  return selectors
+end
+
+---@param stack? {bar: number?}
+---@return string text its bar as in " 75%", or ""
+function words.bar(stack)
+  return stack and stack.bar and (" %d%%"):format(math.floor(stack.bar * 100 + 0.5)) or ""
 end
 
 ---@param id string
@@ -34,7 +48,7 @@ function words.stack(item, count, label)
   return item and ((count or 1) > 1 and count .. " " or "") .. (label or words.define(item).name) or "nothing"
 end
 
----@param stack? {item: string?, label: string?}
+---@param stack? {item: string?, label: string?, bar: number?}
 ---@return string text its label or its item's name, without the count
 function words.name(stack)
   return words.stack(stack and stack.item, 1, stack and stack.label)

@@ -1,6 +1,6 @@
 -- The block game's console: its keys and typed lines. The modules in lib/ do the rest.
-local actions, hands, menus = require("actions"), require("hands"), require("menus")
-local report, screen = require("report"), require("screen")
+local actions, hands, map = require("actions"), require("hands"), require("map")
+local menus, report, screen = require("menus"), require("report"), require("screen")
 
 local CAMP_RADIUS = 12 -- how far a resumed game looks for the stations that were built
 local SIDES = {
@@ -11,15 +11,18 @@ local SIDES = {
 
 -- Returns the player, if they are in the world, and makes sure of ui.state.
 local function seated(ctx, ui)
-  if not ui.state.aim then ui.state = { aim = SIDES.right, stations = {}, began = ctx.tick } end
+  if not ui.state.aim then ui.state = { aim = SIDES.right, stations = {}, paid_by = {}, began = ctx.tick } end
   local me = ctx.entity(ui.player)
   return me and me.kind == "player" and me or nil
 end
 
 local function start(ctx, ui)
   local me = seated(ctx, ui)
-  for _, at in ipairs(me and { me.at, me.respawn } or {}) do actions.note_stations(ctx, ui, at, CAMP_RADIUS) end
-  hands.send(ui, me and {} or { { type = "join" } }, ctx.settings.hostile_mobs and { type = "mob_wake" })
+  for _, at in ipairs(me and { me.at, me.respawn } or {}) do
+    actions.note_stations(ctx, ui, map.within(ctx, at, CAMP_RADIUS))
+  end
+  if not me then hands.send(ui, { type = "join" }) end
+  if ctx.settings.hostile_mobs then hands.send(ui, { type = "mob_wake" }) end
 end
 
 local function send_json(ui, text)
@@ -43,7 +46,7 @@ local function line(ctx, ui, text)
   for i, row in ipairs((menus.rows(ctx, menu, me))) do
     if row.name:lower() == wanted then
       menu.row = i
-      return menus.choose(ctx, ui, me, row)
+      return menus.choose(ui, row)
     end
   end
   ui.fail(('This menu has no "%.40s".'):format(wanted))
@@ -111,29 +114,27 @@ local function closes(kind)
   end
 end
 
-local function choose(ctx, ui, me, _, row)
-  if row then menus.choose(ctx, ui, me, row) end
+local function choose(_, ui, _, _, row)
+  if row then menus.choose(ui, row) end
   return true
 end
 
-local function hold(_, ui, me, _, row)
-  if row and row.held then menus.hold(ui, me, row.held) end
+local function hold(_, ui, _, _, row)
+  if row and row.held then menus.hold(ui, row.held) end
   return true
 end
 
-local function drop(_, ui, me, _, row)
-  if row and row.held then hands.send(ui, hands.borrow(me, row.held, { type = "drop" })) end
+local function drop(_, ui, _, _, row)
+  local held = row and row.held
+  if held then hands.send(ui, { type = "drop", container = held.container, index = held.index }) end
   return true
 end
 
-local function take_all(ctx, ui, me)
-  local menu, plan = ui.state.menu, hands.free(me)
+local function take_all(_, ui)
+  local menu = ui.state.menu
   if not menu.chest then return false end
   menu.putting = nil
-  for _, row in ipairs((menus.rows(ctx, menu, me))) do
-    plan[#plan + 1], plan[#plan + 2] = hands.loot(row.held), hands.store()
-  end
-  hands.send(ui, plan)
+  hands.send(ui, { type = "loot", container = menu.chest, all = true })
   return true
 end
 
@@ -142,12 +143,13 @@ bind({ "w", "a", "s", "d" }, "wasd", "aim", actions.aim, scroll)
 bind({ "c" }, nil, "craft", menus.open_craft, closes("craft"))
 bind({ "i" }, nil, "bag", function(_, ui) ui.state.menu = { kind = "bag", row = 1 } end, closes("bag"))
 bind({ "f" }, nil, "fight", actions.fight)
+bind({ "F" }, nil, "hit whoever you aim at, even a player", actions.attack)
 bind({ "m", "space" }, nil, "mine what you aim at; in the bag, hold a thing or put it away", actions.mine, hold)
 bind({ "p" }, nil, "place the block in your hand", actions.place)
 bind({ "e" }, nil, "eat or drink what you hold, or else something that heals", actions.eat)
 bind({ "g" }, nil, "get all that lies in reach, or all in the open chest", actions.gather, take_all)
 bind({ "x" }, nil, "drop what you hold, or the chosen row", actions.drop, drop)
-bind({ "o" }, nil, "open the nearest chest", actions.open, closes("chest"))
+bind({ "o" }, nil, "open or talk to what you aim at, or else the nearest chest", actions.open, closes("chest"))
 bind({ "r" }, nil, "use what you hold, if a mod gives it a use", actions.use)
 bind({ "enter" }, nil, "craft, wear, take off, consume, hold or move the chosen row", nil, choose)
 bind({ "tab" }, nil, "switch between a chest and your bag", nil, flip)

@@ -27,8 +27,8 @@ type Content struct {
 type Conduct struct {
 	FairPlay   bool    `json:"fair_play"`
 	HitPlayers bool    `json:"hit_players"`
-	Ticking    bool    `json:"ticking"` // time passes by itself
-	MoveMS     float64 `json:"move_ms"` // for the distance of the player's speed
+	TickRate   float64 `json:"tick_rate"` // a second; 0 if time does not pass by itself
+	MoveMS     float64 `json:"move_ms"`   // for the distance of the player's speed
 	HitMS      float64 `json:"hit_ms"`
 	MineMS     float64 `json:"mine_ms"`
 }
@@ -41,7 +41,7 @@ func ConductOf(world engine.WorldState, tickRate float64) Conduct {
 		tickMS = 1000 / tickRate
 	}
 	return Conduct{
-		FairPlay: c.FairPlay, HitPlayers: c.HitPlayers, Ticking: tickRate > 0,
+		FairPlay: c.FairPlay, HitPlayers: c.HitPlayers, TickRate: tickRate,
 		MoveMS: tickMS * float64(c.MoveTicks), HitMS: tickMS * float64(c.HitTicks), MineMS: tickMS * float64(c.MineTicks),
 	}
 }

@@ -63,6 +63,8 @@ func (r *registry) publish(def *definition) engine.Value {
 	for _, field := range def.node.Fields {
 		if field.Value.Kind != diag.Function {
 			data = data.With(field.Key, plainValue(field.Value))
+		} else if field.Key == "on_interact" { // so that a console knows what to send
+			data = data.With(field.Key, engine.Bool(true))
 		}
 	}
 	data = data.With("id", engine.String(def.id))
