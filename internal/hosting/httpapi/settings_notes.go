@@ -31,6 +31,7 @@ func (s *Server) noteUnmetSettings(ctx context.Context) {
 func (s *Server) noteConduct(address net.Addr) {
 	tcp, isTCP := address.(*net.TCPAddr)
 	exposed := isTCP && !tcp.IP.IsLoopback()
+	_, _ = s.host.World(context.Background(), wire.DefaultWorld) // opens it, unless it is gone or another server's
 	for _, w := range s.host.Open() {
 		s.noteConductOf(w, exposed)
 	}

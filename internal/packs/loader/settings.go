@@ -31,11 +31,16 @@ var settingKeys = describeSettings()
 func describeSettings() *schema.Table {
 	settings := &schema.Table{Name: "settings", Help: "The engine's settings, and any others for scripts to read as ctx.settings.", Open: true}
 	for id, standard := range engine.DefaultSettings().All() {
+		name := string(id.(engine.String))
+		takesAnything := len(engine.CheckSettings(engine.Table{}.With(name, engine.String("")))) == 0
+		if takesAnything { // a pack may have a meaning of its own for the name, so it has no type
+			settings.Help += "\n" + name + ": " + settingsHelp[name]
+			continue
+		}
 		t := aFlag.with("default", standard).Type
 		if budget, ok := standard.(engine.Number); ok {
 			t = wholeIn(1, float64(budget)*maxBudgetFactor).with("default", standard).Type
 		}
-		name := string(id.(engine.String))
 		settings.Keys = append(settings.Keys, schema.Key{Name: name, Help: settingsHelp[name], Type: t})
 	}
 	return settings

@@ -2,6 +2,7 @@
 import { after } from "node:test";
 import "./access.js";
 import "./chores.js";
+import "./actions.js";
 import "./connection.js";
 import "./console.js";
 import "./content.js";

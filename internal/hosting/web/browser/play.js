@@ -1,15 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Site, buttonOf, groupOf, press, see } from "./harness.js";
-import { yard } from "./yard.js";
-
-const slot = (page, group, name) => buttonOf(groupOf(page, group), name);
-
-/** Clicks a cell of a map that is smaller than its canvas, and so is centred, at 36 pixels a cell. */
-async function clickCell(page, [x, y], [width, height] = [14, 3]) {
-  const box = await page.getByLabel("Map").boundingBox();
-  await page.mouse.click(box.x + box.width / 2 + (x + 0.5 - width / 2) * 36, box.y + box.height / 2 + (y + 0.5 - height / 2) * 36);
-}
+import { Site, buttonOf, press, see } from "./harness.js";
+import { clickCell, slot, yard } from "./yard.js";
 
 test("two players in two tabs see each other mine and craft", async (t) => {
   const site = await Site.for(t, yard());

@@ -1,4 +1,5 @@
 // A small pack with no console, so that the tests of the map do not depend on the built-in game.
+import { buttonOf, groupOf } from "./harness.js";
 
 export const YARD = {
   "yard/items/all.toml": `
@@ -58,4 +59,12 @@ chests = [{ id = "box", item = "box", at = [2, 0], slots = [{ item = "pick" }, {
 /** The options of a site that serves it, with some files changed or added. */
 export function yard(files = {}, ...args) {
   return { files: { ...YARD, ...files }, args: ["--pack", "yard", ...args] };
+}
+
+export const slot = (page, group, name) => buttonOf(groupOf(page, group), name);
+
+/** Clicks a cell of a map that is smaller than its canvas, and so is centred, at 36 pixels a cell. */
+export async function clickCell(page, [x, y], options = {}) {
+  const box = await page.getByLabel("Map").boundingBox(), [width, height] = [14, 3];
+  await page.mouse.click(box.x + box.width / 2 + (x + 0.5 - width / 2) * 36, box.y + box.height / 2 + (y + 0.5 - height / 2) * 36, options);
 }

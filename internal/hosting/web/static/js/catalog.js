@@ -1,4 +1,4 @@
-/** @import { Content, Item, Mob, Named, Visible } from "./types.js" */
+/** @import { Conduct, Content, Item, Mob, Named, Visible } from "./types.js" */
 
 const UNKNOWN = { glyph: "?", color: "#8a8f98" };
 
@@ -32,6 +32,26 @@ export class Catalog {
   /** Whether the world is played on the page's own map, by the engine's built-in requests. */
   get playsOnMap() {
     return !this.content.console || this.content.console === "base";
+  }
+
+  /** How the world lets players act. Nobody acts before the content has come. */
+  get conduct() {
+    return /** @type {Conduct} */ (this.content.conduct);
+  }
+
+  /** Returns all that a recipe may call an item: its ID, and its tags as in "#wood". @param {string} id */
+  selectors(id) {
+    return [id, ...(this.item(id).tags ?? []).map((tag) => `#${tag}`)];
+  }
+
+  /** @param {string} selector an item's ID, or a tag as in "#wood" */
+  selectorName(selector) {
+    return selector.startsWith("#") ? `any ${selector.slice(1)}` : this.item(selector).name;
+  }
+
+  /** @param {Item} item */
+  isStation(item) {
+    return this.selectors(item.id).some((selector) => this.stations.has(selector));
   }
 
   /** @param {string} id @returns {Item} */

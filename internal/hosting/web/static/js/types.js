@@ -42,7 +42,8 @@
  * @typedef {import("./definitions.js").Drop} Drop
  * @typedef {Pick<Item, "id" | "name" | "file" | "line" | "overrides">} Named
  * @typedef {Named & Pick<Item, "glyph" | "color" | "sprite">} Visible
- * @typedef {{digest: string, console?: string, packs: {name: string, version: string, description: string}[],
+ * @typedef {{fair_play: boolean, hit_players: boolean, tick_rate: number, move_ms: number, hit_ms: number, mine_ms: number}} Conduct
+ * @typedef {{digest: string, conduct?: Conduct, console?: string, packs: {name: string, version: string, description: string}[],
  *   items: Item[], recipes: Recipe[], mobs: Mob[], effects: import("./definitions.js").Effect[]}} Content
  */
 

@@ -1,21 +1,30 @@
 import { isBlock } from "../catalog.js";
 import { cellOf, distance, sameCell } from "../map/scene.js";
-import { Topic, pause } from "../tasks.js";
-import * as hands from "./hands.js";
-import { findPath } from "./path.js";
+import { Topic } from "../tasks.js";
+import { Legs } from "./legs.js";
+import { Pace } from "./pace.js";
+import { canTouch, inSight, reaches } from "./reach.js";
 /** @import { Scene } from "../map/scene.js" */
 /** @import { Entity, Player, Point } from "../types.js" */
 /** @import { Actor } from "./actor.js" */
-/** @import { Plan } from "./hands.js" */
 
-export const STEP_MS = 120; // the pace of a walk
-const SWING_MS = 400; // from one blow to the next
-const MAX_MOVES = 20; // for one step of a slowed player
+export { reaches };
 
-/** @param {Player} you @param {Point} at */
-export const reaches = (you, at) => distance(you.at, at) <= you.stats.reach;
+const MAX_MISSES = 5; // of a mob that moves away while the blow is on its way
 
-/** What a player can do on the map. Each method runs within an intent of the actor's. */
+/** @param {Point} at @param {Point} side */
+const beside = (at, side) => cellOf([at[0] + side[0], at[1] + side[1]]);
+
+/** @param {Scene} scene @param {Point} cell */
+function mobAt(scene, cell) {
+  const other = scene.otherAt(cell);
+  return other?.kind === "mob" ? other : undefined;
+}
+
+/**
+ * Turns what a player points at into requests. Each method runs within an intent of the actor's.
+ * Those that resolve to true have done something that a held key may do again.
+ */
 export class Actions {
   /** The offset of the cell that keys act on. @type {Point} */
   aim = [1, 0];
@@ -23,20 +32,33 @@ export class Actions {
   chestAt;
   /** The player has gone up to a chest or a station. @type {Topic<"chest" | "crafting">} */
   opened = new Topic();
-  #nextBlow = 0;
+  /** The next click acts as a right click, which a touch screen lacks. */
+  breaking = false;
+  /** @type {Topic} */
+  breakingChanged = new Topic();
+  #pace;
+  #legs;
 
   /** @param {Actor} actor */
   constructor(actor) {
     this.actor = actor;
+    this.#pace = new Pace(actor);
+    this.#legs = new Legs(actor, this.#pace);
   }
 
   get #catalog() {
     return this.actor.link.catalog;
   }
 
-  /** @param {Player} you @returns {Point} */
+  /** @param {boolean} breaking */
+  setBreaking(breaking) {
+    this.breaking = breaking;
+    this.breakingChanged.tell();
+  }
+
+  /** @param {Player} you */
   aimed(you) {
-    return cellOf([you.at[0] + this.aim[0], you.at[1] + this.aim[1]]);
+    return beside(you.at, this.aim);
   }
 
   /** @param {Player} you @param {Point} side */
@@ -51,102 +73,156 @@ export class Actions {
     return scene.chests.find(({ at, slots }) => slots && this.chestAt && sameCell(at, this.chestAt) && reaches(you, at));
   }
 
+  /** Whether a click on a cell is a blow. @param {Point} cell */
+  isFoeAt(cell) {
+    const { scene } = this.actor.mirror, mob = scene && mobAt(scene, cell);
+    return Boolean(mob && !this.#talks(mob));
+  }
+
   /** Turns, and steps ahead or deals with what is in the way. @param {Player} you @param {Scene} scene @param {Point} side */
   walk(you, scene, side) {
     this.aim = side;
     const ahead = this.aimed(you);
-    const blocked = this.#catalog.isWall(scene.block(ahead)) || scene.otherAt(ahead)?.kind === "mob";
-    return blocked ? this.act(you, scene, ahead) : this.#step(you, ahead);
+    return this.#isInTheWay(scene, ahead) ? this.act(you, scene, ahead) : this.#legs.step(you, ahead);
   }
 
-  /** Does the obvious thing with a cell. @param {Player} you @param {Scene} scene @param {Point} cell @returns {Plan} */
-  act(you, scene, cell) {
-    const other = scene.otherAt(cell), block = scene.block(cell), pile = scene.ground.get(String(cell));
-    if (other) return this.hit(you, other);
-    if (block && this.#catalog.item(block).kind === "chest") {
+  /** Walks, digs and fights for as long as a key is held. @param {() => Point | undefined} heldSide */
+  async keepWalking(heldSide) {
+    for (let goesOn = true; goesOn; ) {
+      const ok = await this.#legs.stride((you, scene) => {
+        const side = heldSide();
+        this.aim = side ?? this.aim;
+        return side && !this.#isInTheWay(scene, this.aimed(you)) ? this.aimed(you) : undefined;
+      });
+      const { scene } = this.actor.mirror, side = heldSide();
+      goesOn = Boolean(ok && side && scene?.you && await this.walk(scene.you, scene, side));
+    }
+  }
+
+  /** Does the obvious thing with a cell. That is never to hit a player. @param {Player} you @param {Scene} scene @param {Point} cell */
+  async act(you, scene, cell) {
+    const { actor } = this, mob = mobAt(scene, cell), block = scene.block(cell);
+    if (mob && !this.#talks(mob)) return this.#strike(mob);
+    if (mob) {
+      await actor.perform({ type: "interact", target: mob.id });
+    } else if (this.#opens(block)) {
+      await this.#open(you, scene, cell);
+    } else if (scene.ground.has(String(cell)) && !this.#catalog.isWall(block)) {
+      await actor.perform({ type: "pick_up", all: true });
+    } else if (this.#canPlace(you, block)) {
+      await actor.perform({ type: "place", at: cell });
+    } else if (block) {
+      return this.mine(cell);
+    }
+    return false;
+  }
+
+  /** Mines a cell's block or hits whoever stands there, whatever a click would do. @param {Scene} scene @param {Point} cell */
+  force(scene, cell) {
+    const other = scene.block(cell) ? undefined : scene.otherAt(cell);
+    return other ? this.#follow(other, true) : this.mine(cell);
+  }
+
+  /**
+   * Returns the intent of a click, which walks to the cell or near enough to act on it. Whom it means is
+   * settled now, since they may move before its turn comes.
+   * @param {Point} cell @param {boolean} forced as by a right click @returns {import("./actor.js").Intent}
+   */
+  click(cell, forced) {
+    const { mirror } = this.actor, catalog = this.#catalog, seen = mirror.scene;
+    const other = seen && (forced && !seen.block(cell) ? seen.otherAt(cell) : !forced && mobAt(seen, cell));
+    if (other) return () => this.#follow(other, forced);
+    return async (you, scene) => {
+      const block = scene.block(cell), isFriend = !forced && scene.otherAt(cell)?.kind === "player";
+      const places = this.#canPlace(you, block) && canTouch(catalog, scene, you, cell);
+      const acts = forced ? block : !isFriend && (places || this.#opens(block) || catalog.isWall(block) || scene.ground.has(String(cell)));
+      const arrived = await this.#legs.walkUntil((at, now) => (acts ? canTouch(catalog, now, at, cell) : forced || sameCell(at.at, cell)));
+      const now = mirror.scene;
+      if (arrived && now?.you && (acts || forced)) await (forced ? this.mine(cell) : this.act(now.you, now, cell));
+    };
+  }
+
+  /** @param {Point} at */
+  async mine(at) {
+    await this.#pace.wait("mine");
+    this.#pace.charge("mine");
+    return this.actor.perform({ type: "mine", at, best_tool: true });
+  }
+
+  /** Hits the nearest mob that is not there to be talked to. @param {Player} you @param {Scene} scene */
+  fight(you, scene) {
+    const [mob] = [...scene.entities.values()]
+      .filter((other) => other.kind === "mob" && !this.#talks(other) && this.#canHit(you, scene, other))
+      .sort((a, b) => distance(you.at, a.at) - distance(you.at, b.at));
+    return mob ? this.#strike(mob) : this.actor.complain("No mob is within reach.");
+  }
+
+  /** Goes after somebody, and then hits them or talks to them. @param {Entity} other @param {boolean} forced to hit */
+  async #follow(other, forced) {
+    const { actor } = this, talks = !forced && this.#talks(other);
+    /** Once they are gone, the server will say so. @param {Player} you @param {Scene} scene */
+    const isNear = (you, scene) => {
+      const now = scene.entities.get(other.id);
+      return !now || this.#canHit(you, scene, now);
+    };
+    for (let misses = 0; await this.#legs.walkUntil(isNear); misses++) {
+      if (!talks && !(await this.#windUp())) return;
+      const request = talks ? { type: "interact", target: other.id } : { type: "hit", target: other.id, best_tool: true };
+      const result = await actor.send(request);
+      if (result.code !== "out_of_reach" || misses === MAX_MISSES) return void actor.report(request, result);
+    }
+  }
+
+  /** @param {Entity} target */
+  async #strike(target) {
+    return await this.#windUp() && this.actor.perform({ type: "hit", target: target.id, best_tool: true });
+  }
+
+  /** Waits for the next blow. It gives way to whatever the player does meanwhile, so that blows do not pile up. */
+  async #windUp() {
+    const ready = await this.#pace.wait("hit", () => !this.actor.interrupted);
+    if (ready) this.#pace.charge("hit");
+    return ready;
+  }
+
+  /** A block may be a chest, a station and answer `interact`, all at once. @param {Player} you @param {Scene} scene @param {Point} cell */
+  async #open(you, scene, cell) {
+    const item = this.#catalog.item(scene.block(cell) ?? "");
+    if (item.kind === "chest") {
       this.chestAt = cell;
       this.opened.tell("chest");
-      if (reaches(you, cell) && !this.openChest(you, scene)) this.actor.complain("You may not look inside.");
-    } else if (block && this.#catalog.stations.has(block)) {
+      const isLocked = canTouch(this.#catalog, scene, you, cell) && !this.openChest(you, scene);
+      if (isLocked && !item.on_interact) this.actor.complain("You may not look inside.");
+    } else if (this.#catalog.isStation(item)) {
       this.opened.tell("crafting");
-    } else if (pile && !this.#catalog.isWall(block)) {
-      return this.gather(you, scene);
-    } else if (this.#canPlace(you, block)) {
-      return [{ type: "place", at: cell }];
-    } else if (block) {
-      return this.mine(you, scene, cell);
     }
-    return [];
+    if (item.on_interact) await this.actor.perform({ type: "interact", at: cell });
   }
 
-  /** Walks to a cell, or near enough to act on it. @param {Player} you @param {Scene} scene @param {Point} cell */
-  async approach(you, scene, cell) {
-    const catalog = this.#catalog, block = scene.block(cell);
-    const places = this.#canPlace(you, block) && reaches(you, cell);
-    const opens = block && (catalog.item(block).kind === "chest" || catalog.stations.has(block));
-    const acts = places || opens || catalog.isWall(block) || scene.otherAt(cell) || scene.ground.has(String(cell));
-    const path = findPath(catalog, scene, cellOf(you.at), (at) => distance(at, cell) <= (acts ? you.stats.reach : 0));
-    if (!path) return this.actor.complain("There is no way there. Dig one.");
-    for (const next of path) {
-      const [moved] = await Promise.all([this.actor.perform(this.#step(you, next)), pause(STEP_MS, this.actor.signal)]);
-      scene = await this.actor.mirror.reach(0);
-      if (!moved || this.actor.interrupted || !scene.you || !sameCell(scene.you.at, next)) return;
-      you = scene.you;
-    }
-    if (acts) await this.actor.perform(this.act(you, scene, cell));
+  /** @param {string | undefined} block */
+  #opens(block) {
+    const item = block && this.#catalog.item(block);
+    return Boolean(item && (item.kind === "chest" || item.on_interact || this.#catalog.isStation(item)));
   }
 
-  /** @param {Player} you @param {Scene} scene @param {Point} at @returns {Plan} */
-  mine(you, scene, at) {
-    const block = scene.block(at), power = (you.weapon && this.#catalog.item(you.weapon.item).mining_power) ?? 0;
-    const needsTool = block && (this.#catalog.item(block).hardness ?? 0) > power;
-    return [...(needsTool ? hands.wieldBest(this.#catalog, you, "mining_power") : []), { type: "mine", at }];
+  /** @param {Entity} other */
+  #talks(other) {
+    return other.kind === "mob" && Boolean(this.#catalog.mob(other.name).on_interact);
   }
 
-  /** A weapon that the player chose stays, unless it is for digging. @param {Player} you @param {Entity} target @returns {Plan} */
-  hit(you, target) {
-    if (performance.now() < this.#nextBlow) return [];
-    this.#nextBlow = performance.now() + SWING_MS;
-    const unarmed = !you.weapon || this.#catalog.item(you.weapon.item).mining_power;
-    return [...(unarmed ? hands.wieldBest(this.#catalog, you, "damage") : []), { type: "hit", target: target.id }];
+  /** Nobody is hit through a wall, even without fair play. @param {Player} you @param {Scene} scene @param {Entity} other */
+  #canHit(you, scene, other) {
+    return reaches(you, other.at) && inSight(this.#catalog, scene, you.at, other.at);
   }
 
-  /** Hits the nearest mob. @param {Player} you @param {Scene} scene */
-  fight(you, scene) {
-    const [mob] = [...scene.entities.values()].filter(({ kind, at }) => kind === "mob" && reaches(you, at))
-      .sort((a, b) => distance(you.at, a.at) - distance(you.at, b.at));
-    return mob ? this.hit(you, mob) : this.actor.complain("No mob is within reach.");
-  }
-
-  /** Puts in the bag all that lies within reach. @param {Player} you @param {Scene} scene @returns {Plan} */
-  gather(you, scene) {
-    const plan = [...scene.ground.values()].filter(({ at }) => reaches(you, at))
-      .flatMap(({ at, stacks }) => stacks.flatMap(() => [{ type: "pick_up", at }, hands.store()]));
-    if (plan.length === 0) this.actor.complain("Nothing lies within reach.");
-    return plan.length > 0 ? [...hands.free(you), ...plan] : [];
-  }
-
-  /** Consumes what is held, or else the first thing in the bag that heals. @param {Player} you */
-  eat(you) {
-    if (you.cursor && this.#catalog.item(you.cursor.item).kind === "consumable") return [{ type: "consume" }];
-    const index = you.inventory.findIndex((slot) => slot && this.#catalog.item(slot.item).heal);
-    if (index >= 0 && you.hp < you.stats.max_hp) return hands.apply(this.#catalog, you, index);
-    return this.actor.complain(index < 0 ? "You have nothing that heals." : "You are not hurt.");
+  /** @param {Scene} scene @param {Point} cell */
+  #isInTheWay(scene, cell) {
+    return this.#catalog.isWall(scene.block(cell)) || Boolean(mobAt(scene, cell));
   }
 
   /** @param {Player} you @param {string | undefined} block what the cell holds */
   #canPlace(you, block) {
     const hasRoom = !block || this.#catalog.item(block).replaceable;
     return Boolean(hasRoom && you.cursor && isBlock(this.#catalog.item(you.cursor.item)));
-  }
-
-  /** A slow player needs several moves for one cell. @param {Player} you @param {Point} cell @returns {Plan} */
-  #step({ at: [x, y], stats }, cell) {
-    // Parts of a cell are rounded, so none may need all of the speed.
-    const needed = distance([x, y], cell) / stats.speed, moves = needed > 1 ? Math.min(Math.floor(needed) + 1, MAX_MOVES) : 1;
-    return Array.from({ length: moves }, (_, i) => {
-      const left = 1 - (i + 1) / moves;
-      return { type: "move", at: [cell[0] + (x - cell[0]) * left, cell[1] + (y - cell[1]) * left] };
-    });
   }
 }

@@ -1,18 +1,23 @@
+import { Topic, pause } from "../tasks.js";
 import { explain } from "./report.js";
 /** @import { Mirror } from "../map/mirror.js" */
 /** @import { Scene } from "../map/scene.js" */
 /** @import { Link } from "../net/link.js" */
-/** @import { Player, Request } from "../types.js" */
+/** @import { Player, Request, Result } from "../types.js" */
 
-/** @typedef {(you: Player, scene: Scene) => Request[] | Promise<unknown> | void} Intent makes a plan, or acts by itself */
+/** @typedef {(you: Player, scene: Scene) => Request | Promise<unknown> | void} Intent makes a request, or acts by itself */
 
 const MAX_WAITING = 12;
+const MAX_RETRIES = 5; // of a request that fair play finds too early, as when the server has missed ticks
 
-/** Carries out what the player means to do, one thing at a time, each planned from the world that the last one left. */
+/** Carries out what the player means to do, one thing at a time, each decided from the world that the last one left. */
 export class Actor {
-  /** @type {Intent[]} */
-  #waiting = [];
-  busy = false;
+  /** What a block or a mob has answered. @type {Topic<string>} */
+  answered = new Topic();
+  /** The intents that are not finished, the running one included. */
+  #unfinished = 0;
+  /** @type {Promise<unknown>} */
+  #last = Promise.resolve();
 
   /** @param {Link} link @param {Mirror} mirror @param {(text: string) => void} complain @param {AbortSignal} signal */
   constructor(link, mirror, complain, signal) {
@@ -22,36 +27,58 @@ export class Actor {
     this.signal = signal;
   }
 
+  get busy() {
+    return this.#unfinished > 0;
+  }
+
   /** Whether something new waits, for which a long walk should stop. */
   get interrupted() {
-    return this.#waiting.length > 0;
+    return this.#unfinished > 1;
+  }
+
+  /** Resolves once the intent has been carried out. @param {Intent} intent */
+  async intend(intent) {
+    if (this.#unfinished > MAX_WAITING) return this.complain("Too much is waiting for the server, so that was not sent.");
+    this.#unfinished++;
+    const work = this.#last.then(() => this.#carryOut(intent)).finally(() => this.#unfinished--);
+    this.#last = work.catch(() => {}); // its failure is the caller's, and the next goes on
+    await work;
   }
 
   /** @param {Intent} intent */
-  async intend(intent) {
-    if (this.#waiting.length < MAX_WAITING) this.#waiting.push(intent);
-    if (this.busy) return;
-    this.busy = true;
-    try {
-      for (let next; (next = this.#waiting.shift()); ) {
-        const scene = await this.mirror.reach(0), plan = scene.you && (await next(scene.you, scene));
-        if (Array.isArray(plan)) await this.perform(plan);
-      }
-    } finally {
-      [this.busy, this.#waiting] = [false, []];
+  async #carryOut(intent) {
+    const scene = await this.mirror.reach(0);
+    if (!scene.you) return this.complain("Join the world first.");
+    const outcome = intent(scene.you, scene);
+    await (outcome && !(outcome instanceof Promise) ? this.perform(outcome) : outcome);
+  }
+
+  /** Sends a request, and waits to see it done. @param {Request} request @returns {Promise<Result>} */
+  async send(request) {
+    for (let retries = 0; ; retries++) {
+      const { seq, results: [result] } = await this.link.send(request, this.signal);
+      await this.mirror.reach(seq);
+      const { tick_rate, move_ms } = this.link.catalog.conduct;
+      if (result.code !== "too_fast" || tick_rate === 0 || retries === MAX_RETRIES) return result;
+      await pause(move_ms, this.signal);
     }
   }
 
-  /** Sends requests until one is rejected, waits to see them done, and reports whether all were. @param {Request[]} plan */
-  async perform(plan) {
-    for (const request of plan) {
-      const { seq, results: [result] } = await this.link.send(request, this.signal);
-      const scene = await this.mirror.reach(seq);
-      if (!result.ok) {
-        this.complain(explain(this.link.catalog, scene, request, result));
-        return false;
-      }
+  /** Is `send` that tells the player of a rejection, and reports whether there was none. @param {Request} request */
+  async perform(request) {
+    return this.report(request, await this.send(request));
+  }
+
+  /** @param {Request} request @param {Result} result */
+  report(request, result) {
+    const { catalog } = this.link, { scene } = this.mirror;
+    if (result.code === "too_fast" && catalog.conduct.tick_rate === 0) {
+      this.complain("Fair play keeps your pace by the clock, and this world's clock is not running.");
+    } else if (!result.ok && scene) {
+      this.complain(explain(catalog, scene, request, result));
+    } else if (request.type === "interact" && typeof result.output === "string") {
+      this.answered.tell(result.output);
     }
-    return true;
+    return result.ok;
   }
 }

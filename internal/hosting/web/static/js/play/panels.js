@@ -15,6 +15,11 @@ export class Panels {
   #status = h("section", { class: "status", "aria-label": "You" });
   #things = h("div", { class: "things" });
   #recipes = h("div", { onpointerleave: () => this.#drawRecipes() });
+  /**
+   * The recipe that was last pressed, and the player's surroundings then. It stays put until those change.
+   * @type {{row: Element, place: string} | undefined}
+   */
+  #pressed;
   #crafting;
   #craftingPanel;
   /** What the slots and recipes were last drawn from. @type {unknown[]} */
@@ -24,7 +29,12 @@ export class Panels {
   constructor(actions, join) {
     this.actions = actions;
     this.join = join;
-    this.#crafting = new Crafting(actions.actor);
+    this.#crafting = new Crafting(actions.actor, () => this.#drawRecipes());
+    this.#recipes.addEventListener("click", (event) => {
+      const row = /** @type {Element} */ (event.target).closest(".recipe");
+      this.#pressed = row ? { row, place: this.#place() } : undefined;
+    }, { capture: true });
+    actions.breakingChanged.listen(actions.actor.signal, () => this.draw());
     const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search recipes", oninput: () => {
       this.#crafting.filter = search.value;
       this.#drawRecipes();
@@ -37,14 +47,27 @@ export class Panels {
     };
   }
 
+  #place() {
+    const { scene } = this.actions.actor.mirror;
+    return `${scene?.you?.at} ${this.actions.aim} ${this.actions.chestAt} ${scene?.you && scene.block(this.actions.aimed(scene.you))}`;
+  }
+
+  /** What a craft changes above the recipes is made up for by scrolling, so that a second press finds the same row. */
   draw() {
+    if (this.#pressed?.place !== this.#place()) this.#pressed = undefined;
+    const row = this.#pressed?.row, top = row?.getBoundingClientRect().top ?? 0;
+    this.#drawAll();
+    if (row?.isConnected) this.element.scrollTop += row.getBoundingClientRect().top - top;
+  }
+
+  #drawAll() {
     const { actions } = this, { mirror: { scene }, link: { catalog } } = actions.actor;
     if (!scene) return;
     const { you } = scene, chest = you ? actions.openChest(you, scene) : undefined;
     render(this.#status, you ? this.#statusOf(you, scene) : [
       h("p", {}, "You are not in the world."), button("Join", this.join, { class: "primary" }),
     ]);
-    const from = [you, chest, scene.revision, catalog];
+    const from = [you, chest, scene.revision, catalog, actions.breaking];
     if (from.every((part, i) => part === this.#drawn[i])) return;
     this.#drawn = from;
     this.#craftingPanel.hidden = !you;
@@ -56,6 +79,7 @@ export class Panels {
 
   /** It waits its turn, behind whatever the player is still taking out. */
   closeChest() {
+    if (!this.actions.chestAt && !this.actions.actor.busy) return;
     this.actions.actor.intend(() => {
       this.actions.chestAt = undefined;
       this.draw();
@@ -74,7 +98,8 @@ export class Panels {
 
   #drawRecipes() {
     const { scene } = this.actions.actor.mirror;
-    const inUse = this.#recipes.matches(":has(:focus-visible)") || (matchMedia("(hover)").matches && this.#recipes.matches(":hover"));
+    const hovered = matchMedia("(hover)").matches && this.#recipes.matches(":hover");
+    const inUse = Boolean(this.#pressed) || hovered || this.#recipes.matches(":has(:focus-visible)");
     if (scene?.you) render(this.#recipes, this.#crafting.list(scene.you, scene, inUse));
   }
 
@@ -83,11 +108,15 @@ export class Panels {
     const { actor } = this.actions, { stats } = you;
     const others = [...scene.players].filter((id) => id !== you.id).map((id) => scene.entities.get(id)?.name ?? id);
     /** @param {number | string} duration */
-    const left = (duration) => (typeof duration === "number" ? ` · ${Math.max(duration - scene.tick + scene.youAt, 0)} ticks` : "");
+    const left = (duration) => {
+      if (typeof duration !== "number") return "";
+      const ticks = Math.max(duration - scene.tick + scene.youAt, 0), rate = actor.link.catalog.conduct.tick_rate;
+      return rate > 0 ? ` · ${Math.ceil(ticks / rate)} s` : ` · ${ticks} ticks`;
+    };
     return [
       h("div", { class: "row name" }, playerIcon(you.id), h("strong", {}, you.name),
         h("span", { class: "muted small" }, `at ${cellOf(you.at).join(", ")}`),
-        button("Leave", () => actor.intend(() => [{ type: "leave" }]), { class: "quiet small" })),
+        button("Leave", () => actor.intend(() => ({ type: "leave" })), { class: "quiet small" })),
       h("div", { class: "row" },
         h("div", { class: "gauge", role: "meter", "aria-label": "HP", "aria-valuenow": you.hp, "aria-valuemax": stats.max_hp,
           style: { "--part": `${(100 * you.hp) / stats.max_hp}%` } }),

@@ -39,7 +39,7 @@ export async function showPlay(root, link, signal) {
   /** A console's start does whatever its game needs when someone sits down. */
   async function join() {
     const seq = (await additions.give({ start: true }))?.seq ?? 0;
-    if (!(await mirror.reach(seq)).you) await actor.perform([{ type: "join" }]);
+    if (!(await mirror.reach(seq)).you) await actor.perform({ type: "join" });
   }
 
   function draw() {
@@ -53,6 +53,7 @@ export async function showPlay(root, link, signal) {
     panels.draw();
   }
 
+  actor.answered.listen(signal, (text) => feed.say(text));
   mirror.changed.listen(signal, draw);
   link.loaded.listen(signal, draw);
   watchForDeath(link, () => mirror.scene, signal);

@@ -1,14 +1,13 @@
 // The panels for what a player holds, wears and keeps.
 import { isBlock, isGear } from "../catalog.js";
 import { button, h, roam } from "../dom.js";
-import { itemIcon } from "../map/art.js";
-import * as hands from "./hands.js";
+import { stackFace } from "../stack.js";
 /** @import { Catalog } from "../catalog.js" */
-/** @import { Chest, Player, Slot, Stack } from "../types.js" */
+/** @import { Chest, Player, Request, Slot, Stack } from "../types.js" */
 /** @import { Actions } from "./actions.js" */
 /** @import { Intent } from "./actor.js" */
 
-const { BAG } = hands;
+export const BAG = "inventory";
 const BAG_COLUMNS = 9; // as in play.css
 
 /** @param {Catalog} catalog @param {Stack} stack */
@@ -19,63 +18,78 @@ function stackName(catalog, stack) {
 /** @param {Catalog} catalog @param {Stack} stack */
 function stackTraits(catalog, stack) {
   const enchantments = (stack.enchantments ?? []).map(({ effect, value }) => `${catalog.effectName(effect)} ${value}`);
-  return [...catalog.traits(catalog.item(stack.item)), ...enchantments].join(", ");
+  const bar = stack.bar === undefined ? [] : [`${Math.round(stack.bar * 100)}%`];
+  return [...bar, ...catalog.traits(catalog.item(stack.item)), ...enchantments].join(", ");
 }
 
-/** @param {Catalog} catalog @param {Slot} slot */
-function contents(catalog, slot) {
-  return slot && [itemIcon(catalog, slot.item), slot.count > 1 && h("span", { class: "count" }, slot.count)];
+/** The request of a plain click on a slot. @param {string} container @param {number} index @returns {Request} */
+export const exchange = (container, index) => ({ type: "store", container, index, merge: true });
+
+/** @param {Player} you @param {string} container @returns {Slot[] | undefined} nothing unless it is one of their own */
+function slotsOf(you, container) {
+  if (container === "weapon" || container === "armor") return [you[container]];
+  return container === BAG || container === "equipment" ? you[container] : undefined;
 }
+
+/** @param {Actions} actions @param {string} container @param {number} index @param {boolean} quick as with Shift @returns {Intent} */
+const press = (actions, container, index, quick) => (you, scene) => {
+  const chest = actions.openChest(you, scene), slot = (slotsOf(you, container) ?? chest?.slots)?.[index];
+  if (!slot && !you.cursor) return undefined;
+  const item = quick && slot && actions.actor.link.catalog.item(slot.item);
+  if (!item) return exchange(container, index);
+  const to = container === BAG ? chest?.id ?? (isGear(item) && "worn") : BAG;
+  if (to) return { type: "loot", container, index, to };
+  return item.kind === "consumable" ? { type: "consume", index } : exchange(container, index);
+};
 
 /** @param {Actions} actions @param {string} label @param {string} container @param {Slot[]} slots */
-function slotGrid(actions, label, container, slots) {
-  const { catalog } = actions.actor.link;
-  /** @param {number} index @param {boolean} quick @returns {Intent} */
-  const press = (index, quick) => (you, scene) => {
-    const chest = actions.openChest(you, scene), place = { container, index };
-    const slot = (hands.slotsOf(you, container) ?? chest?.slots)?.[index] ?? null;
-    if (!quick || !slot) return hands.swap(you, place, slot);
-    if (container === BAG && !chest) return hands.apply(catalog, you, index) ?? hands.swap(you, place, slot);
-    return [...hands.free(you), hands.loot(place), hands.store(container === BAG ? chest?.id : BAG)];
-  };
-  /** @param {Event} event @param {number} index */
-  const pressQuickly = (event, index) => {
+function slotGrid(actions, label, container, slots, first = 0) {
+  const { actor } = actions, { catalog } = actor.link;
+  /** @param {Event} event @param {number} i */
+  const pressQuickly = (event, i) => {
     event.preventDefault();
-    actions.actor.intend(press(index, true));
+    actor.intend(press(actions, container, first + i, true));
   };
-  return h("div", { class: "slots", role: "group", "aria-label": label, onkeydown: roam }, slots.map((slot, index) =>
-    button(contents(catalog, slot), (event) => actions.actor.intend(press(index, event.shiftKey)), {
-      class: "slot",
-      tabindex: index === 0 ? 0 : -1,
+  return h("div", { class: "slots", role: "group", "aria-label": label, onkeydown: roam }, slots.map((slot, i) =>
+    button(stackFace(catalog, slot), (event) => actor.intend(press(actions, container, first + i, event.shiftKey)), {
+      class: slot?.label ? "slot labelled" : "slot",
+      tabindex: i === 0 ? 0 : -1,
       "aria-label": slot ? stackName(catalog, slot) : "Empty",
       title: slot ? `${stackName(catalog, slot)}\n${stackTraits(catalog, slot)}`.trim() : undefined,
-      oncontextmenu: (/** @type {Event} */ event) => pressQuickly(event, index),
-      onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && event.shiftKey ? pressQuickly(event, index) : undefined,
+      oncontextmenu: (/** @type {Event} */ event) => pressQuickly(event, i),
+      onkeydown: (/** @type {KeyboardEvent} */ event) =>
+        (event.key === "Enter" && event.shiftKey && !event.repeat ? pressQuickly(event, i) : undefined),
     })));
 }
+
+/** @param {Actions} actions @param {string} label @param {Intent} intent */
+const offer = (actions, label, intent) => button(label, () => actions.actor.intend(intent), { class: "small" });
 
 /** @param {Actions} actions @param {Player} you */
 export function handPanel(actions, you) {
   const { catalog } = actions.actor.link, held = you.cursor, item = held && catalog.item(held.item);
-  /** @param {string} label @param {Intent} intent */
-  const offer = (label, intent) => button(label, () => actions.actor.intend(intent), { class: "small" });
-  const hint = item && isBlock(item) ? "Click an empty cell to place it." : held ? stackTraits(catalog, held) : "Click a slot to take it.";
+  const usual = item && isBlock(item) ? "Click an empty cell to place it." : held ? stackTraits(catalog, held) : "Click a slot to take it.";
+  const hint = actions.breaking ? "Click a block to mine it, or anybody to hit them." : usual;
   return h("section", { class: "hand", "aria-label": "Hand" },
-    h("span", { class: "slot" }, contents(catalog, held)),
+    h("span", { class: "slot" }, stackFace(catalog, held)),
     h("div", {}, h("strong", {}, held ? stackName(catalog, held) : "Empty hand"), h("p", { class: "muted small", title: hint }, hint)),
-    h("div", { class: "row" }, item && [
-      isGear(item) && offer("Equip", (now) => hands.wearHeld(now, item.kind)),
-      item.kind === "consumable" && offer("Consume", () => [{ type: "consume" }]),
-      item.kind !== "consumable" && !isBlock(item) && offer("Use", (now) => [{ type: "use", at: actions.aimed(now) }]),
-      offer("Put away", hands.free),
-      offer("Drop", () => [{ type: "drop" }]),
-    ]));
+    h("div", { class: "row" },
+      button("Mine or hit", () => actions.setBreaking(!actions.breaking), {
+        class: "small", "aria-pressed": actions.breaking, title: "Makes the next click on the map a right click",
+      }),
+      item && [
+        offer(actions, "Put away", () => ({ type: "store", container: BAG })),
+        offer(actions, "Drop", () => ({ type: "drop" })),
+        isGear(item) && offer(actions, "Equip", () => ({ type: "loot", container: "cursor", to: "worn" })),
+        item.kind === "consumable" && offer(actions, "Consume", () => ({ type: "consume" })),
+        item.kind !== "consumable" && !isBlock(item) && offer(actions, "Use", (now) => ({ type: "use", at: actions.aimed(now) })),
+      ]));
 }
 
 /** @param {Actions} actions @param {Player} you */
 export function gearPanel(actions, you) {
   return h("section", { class: "gear" }, [["Weapon", "weapon"], ["Armor", "armor"], ["Equipment", "equipment"]].map(([label, container]) =>
-    h("div", {}, h("h2", {}, label), slotGrid(actions, label, container, hands.slotsOf(you, container) ?? []))));
+    h("div", {}, h("h2", {}, label), slotGrid(actions, label, container, slotsOf(you, container) ?? []))));
 }
 
 /** Shows the rows that are in use, and at least one empty slot. @param {Actions} actions @param {Player} you */
@@ -86,19 +100,30 @@ export function bagPanel(actions, you) {
     slotGrid(actions, "Bag", BAG, you.inventory.slice(0, rows * BAG_COLUMNS)));
 }
 
+/** Shows a chest's slots section by section, and then any others. @param {Actions} actions @param {Chest} chest */
+function sectionGrids(actions, chest) {
+  const { catalog } = actions.actor.link, slots = chest.slots ?? [];
+  let first = 0;
+  const grids = (catalog.item(chest.item).sections ?? []).map(({ name, size, accepts, take_only }) => {
+    const note = take_only ? "take only" : accepts && catalog.selectorName(accepts);
+    const grid = slotGrid(actions, name, chest.id, slots.slice(first, first + size), first);
+    first += size;
+    return h("div", { class: "part" }, h("h3", {}, name, note && h("span", {}, note)), grid);
+  });
+  return [
+    grids.length > 0 && h("div", { class: "parts" }, grids),
+    first < slots.length && slotGrid(actions, "Chest", chest.id, slots.slice(first), first),
+  ];
+}
+
 /** @param {Actions} actions @param {Chest | undefined} chest @param {() => void} close */
 export function chestPanel(actions, chest, close) {
   if (!chest) return h("section", { hidden: true });
-  const { actor } = actions, slots = chest.slots ?? [];
-  /** @type {Intent} */
-  const takeAll = (you) => [
-    ...hands.free(you), ...slots.flatMap((slot, index) => (slot ? [hands.loot({ container: chest.id, index }), hands.store()] : [])),
-  ];
   return h("section", { class: "chest" },
-    h("h2", {}, actor.link.catalog.item(chest.item).name),
-    slotGrid(actions, "Chest", chest.id, slots),
+    h("h2", {}, actions.actor.link.catalog.item(chest.item).name),
+    sectionGrids(actions, chest),
     h("div", { class: "row" },
-      button("Take all", () => actor.intend(takeAll), { class: "small" }),
-      button("Pick up", () => actor.intend((you, scene) => actions.mine(you, scene, chest.at)), { class: "small" }),
+      offer(actions, "Take all", () => ({ type: "loot", container: chest.id, all: true })),
+      offer(actions, "Pick up", () => actions.mine(chest.at)),
       button("Close", close, { class: "small" })));
 }
