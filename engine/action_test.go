@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/engine"
+	"github.com/sandboxctl/sandboxctl/internal/dev/randomplay"
 )
 
 // forge adds tools, a block that takes one, and recipes for gear.
@@ -225,4 +226,51 @@ func TestASlowPlayerStepsToTheNextCell(t *testing.T) {
 		"type":"move","actor":"ada","at":[0,1],"one_cell":true`
 	assert.Equal(t, at(0, 1), found(play(t, yard(`{}`), script).Player("ada")).Position())
 	assert.InDelta(t, 0.1, found(play(t, yard(`{"strict_movement":true}`), script).Player("ada")).Position().Y, 1e-9)
+}
+
+// Hooks see each step, so the steps of an action that succeeds can be sent one by one, and must give the same world.
+func TestAnActionIsItsStepsOrNothing(t *testing.T) {
+	done := counts{}
+	for seed := range uint64(6) {
+		under := rulesWith(func(c *engine.Content) {
+			forge(c)
+			c.Packs = []engine.PackDef{{Name: "mod"}}
+			for _, kind := range []string{"consume", "craft", "drop", "hit", "loot", "mine", "move", "pick_up", "store"} {
+				c.After = append(c.After, engine.RequestHook{Type: kind, Hook: modHook(func(tx *engine.Tx, call engine.Call) error {
+					tx.Emit(engine.Table{}.With("request", engine.RequestTable(call.Request)))
+					return nil
+				})})
+			}
+		})
+		w, generator := yardUnder(under, fmt.Sprintf(`{"fair_play":%t}`, seed%2 == 0)), randomplay.New(seed).WithActions()
+		for range 1500 {
+			before, request := w, generator.Request(w)
+			var results []engine.Result
+			w, results = submit(w, request)
+			action, isAction := request.(engine.Action)
+			if !isAction || before.Paused() {
+				continue
+			}
+			text := engine.RequestTable(action).String()
+			if !results[0].OK() {
+				require.Equal(t, before.Hash(), w.Hash(), text)
+				continue
+			}
+			require.Equal(t, w.Hash(), reloaded(w, under).Hash(), text)
+			// These can do what no plain request does: add to one slot, and finish a slow step within the pace.
+			if action.Type() == "store" || (action.Type() == "move" && w.Conduct().FairPlay) || strings.Contains(text, `"container":"box"`) {
+				continue
+			}
+			for _, event := range results[0].Events {
+				step, isStep := event.Data.Field("request").(engine.Table)
+				if isStep {
+					before = before.Enqueue(must(under.RequestFromTable(step)))
+				}
+			}
+			before, _ = before.ProcessAll()
+			require.Equal(t, saved(before), saved(w), text)
+			done[action.Type()]++
+		}
+	}
+	assert.Len(t, done, 8, "%v", done)
 }

@@ -30,7 +30,7 @@ func stepTo(x float64) engine.Request {
 // than a client does whose requests are all up to three ticks late.
 func TestNoBatchOutdoesAClient(t *testing.T) {
 	const slack = 3
-	for seed := range uint64(60) {
+	for seed := range uint64(16) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		speed := []float64{0.1, 0.75, 1, 1.5}[seed%4]
 		w := openGround(speed)

@@ -15,6 +15,7 @@ import (
 type Generator struct {
 	random  *rand.Rand
 	modding bool
+	actions bool
 	packs   []string // whose data stacks may carry
 }
 
@@ -25,6 +26,15 @@ func New(seed uint64) *Generator { return &Generator{random: rand.New(rand.NewPC
 // but JSON can carry every one. Its cost grows with the world, so it suits small ones.
 func (g *Generator) Request(w engine.WorldState) engine.Request {
 	t := turn{Generator: g, world: w, rules: w.Rules()}
+	request := t.plainRequest()
+	if g.actions && g.oneIn(2) {
+		return t.asAction(request)
+	}
+	return request
+}
+
+func (t turn) plainRequest() engine.Request {
+	g, w := t.Generator, t.world
 	if defs := t.packRequests(); len(defs) > 0 && !w.Paused() && g.oneIn(3) {
 		return t.custom(pick(g, defs))
 	}

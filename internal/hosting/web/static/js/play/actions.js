@@ -8,8 +8,6 @@ import { canTouch, inSight, reaches } from "./reach.js";
 /** @import { Entity, Player, Point } from "../types.js" */
 /** @import { Actor } from "./actor.js" */
 
-export { reaches };
-
 const MAX_MISSES = 5; // of a mob that moves away while the blow is on its way
 
 /** @param {Point} at @param {Point} side */

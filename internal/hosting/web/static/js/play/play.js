@@ -2,7 +2,7 @@ import { button, h } from "../dom.js";
 import { MapView } from "../map/map.js";
 import { Mirror } from "../map/mirror.js";
 import { cellOf, holds } from "../map/scene.js";
-import { Actions, reaches } from "./actions.js";
+import { Actions } from "./actions.js";
 import { Actor } from "./actor.js";
 import { Additions } from "./additions.js";
 import { Chat } from "./chat.js";
@@ -10,6 +10,7 @@ import { bindKeys, bindPointer, showKeys } from "./controls.js";
 import { Feed } from "./feed.js";
 import { announce, watchForDeath } from "./news.js";
 import { Panels } from "./panels.js";
+import { canTouch } from "./reach.js";
 import { nameOf } from "./report.js";
 /** @import { Catalog } from "../catalog.js" */
 /** @import { Scene } from "../map/scene.js" */
@@ -47,7 +48,7 @@ export async function showPlay(root, link, signal) {
     if (!scene) return;
     const { you } = scene, cell = hovered && holds(scene.area, hovered) ? hovered : you && actions.aimed(you);
     if (you || !placed) [map.focus, placed] = [cellOf(you?.at ?? scene.spawn), true];
-    map.marks = you && cell ? [{ cell, color: reaches(you, cell) ? "#ffffff" : "#ffffff55" }] : [];
+    map.marks = you && cell ? [{ cell, color: canTouch(link.catalog, scene, you, cell) ? "#ffffff" : "#ffffff55" }] : [];
     map.show(scene, link.catalog);
     caption.textContent = cell ? describe(link.catalog, scene, cell) : "";
     panels.draw();
