@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -68,10 +69,15 @@ func (r revision) defaults() Table {
 func checkSettingValues(settings Table) (problems Problems) {
 	report := reporter{&problems, []string{"settings"}}
 	for name, value := range settings.strings.All() {
-		if defaultSettings.strings.Has(name) && !slices.Contains(conductSettings, name) {
-			report.ok(CheckSetting(name, value), name)
-		} else {
+		err := CheckSetting(name, value)
+		_, outOfRange := errors.AsType[*Rejection](err)
+		switch {
+		case !defaultSettings.strings.Has(name) || slices.Contains(conductSettings, name):
 			report.ok(NewList(value).checkSavable(), name)
+		case err == nil || outOfRange:
+			report.ok(err, name)
+		default:
+			report.at(name).errorf("%v", err)
 		}
 	}
 	return problems
