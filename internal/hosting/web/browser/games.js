@@ -27,7 +27,7 @@ test("lanes fits a phone both ways up, says that it is shared, and sells once fo
   await buttonOf(page, "Key down").dblclick();
   await see(page, "Lane 4, column 0");
   assert.equal(await count(site, "buy"), 1);
-  await buttonOf(page, "Walnut").click();
+  await buttonOf(page, "Walnut").dblclick();
   await press(page, "ArrowRight");
   await see(page, "Lane 4, column 1");
   assert.equal(await count(site, "buy"), 2);
@@ -41,9 +41,9 @@ test("gwentstone fits a phone both ways up, plays one card for a double click, a
   await see(page, "[end]");
   await fitsAt(page, UPRIGHT);
   await fitsAt(page, SIDEWAYS);
-  await buttonOf(page, "[1]").click();
+  await buttonOf(page, "[1]").dblclick();
   await buttonOf(page, "[7]").waitFor({ state: "detached" });
-  await buttonOf(page, "[concede]").click();
+  await buttonOf(page, "[concede]").dblclick();
   await see(page, "Give this game to the other player?");
   assert.deepEqual([await count(site, "placeCard"), await count(site, "concede")], [1, 0]);
   await buttonOf(page, "[give up]").click();
