@@ -106,13 +106,15 @@ func (g *Game) Handle(input console.Input) (*console.Frame, error) {
 	}
 	err := g.collect(0)
 	if err == nil && g.isReady() && g.line.unseated.Swap(false) && g.standIn == "" && !g.line.older.Load() {
-		err = g.ask(console.Input{Start: true, Width: input.Width, Height: input.Height})
+		start := input.Redraw()
+		start.Start = true
+		err = g.ask(start)
 	}
 	switch {
 	case err != nil:
 	case g.isReady():
 		err = g.ask(input)
-	case acts(input):
+	case input.Deeds() > 0:
 		g.dropped++
 	}
 	if err != nil {
@@ -123,13 +125,10 @@ func (g *Game) Handle(input console.Input) (*console.Frame, error) {
 
 func (g *Game) isReady() bool { return g.pending == nil && !g.last.Quit }
 
-// acts is false for an input that only draws the screen.
-func acts(input console.Input) bool { return input.Key != "" || input.Line != nil }
-
 // ask sends an input, and waits a little for its answer.
 func (g *Game) ask(input console.Input) error {
 	in := g.newCall(input)
-	e := &exchange{acts: acts(input), done: make(chan struct{})}
+	e := &exchange{acts: input.Deeds() > 0, done: make(chan struct{})}
 	g.pending = e
 	go func() {
 		defer close(e.done)
