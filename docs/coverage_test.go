@@ -129,7 +129,7 @@ func TestEveryCommandAndFlagIsDescribed(t *testing.T) {
 func packPagePaths(t *testing.T) []string {
 	t.Helper()
 	var paths []string
-	for _, folder := range []string{"../content", "../games/*", "examples", "examples/*"} {
+	for _, folder := range []string{"../content", "../games/*", "../games/*/packs/*", "examples", "examples/*"} {
 		found, err := filepath.Glob(folder + "/README.md")
 		require.NoError(t, err)
 		require.NotEmpty(t, found, "%s has no README", folder)

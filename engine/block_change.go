@@ -49,6 +49,12 @@ func (tx *Tx) changeBlock(c blockChange) (removed ItemStack, chestID string, err
 	if w.config.rules.reactive.neighbors && c.from != block {
 		tx.tellNeighbors(c.cell)
 	}
+	if c.from != block {
+		tx.noticeBlock(c.cell, block)
+	}
+	if c.spill {
+		tx.noticePile(c.cell)
+	}
 	return removed, chestID, err
 }
 
@@ -132,8 +138,9 @@ func (tx *Tx) tellNeighbors(changed Cell) {
 	}
 }
 
-// entered sets off the hook of the block into whose cell a stored entity has come.
+// entered sets off the hooks for a stored entity that has come into a cell.
 func (tx *Tx) entered(e *Entity) {
+	tx.noticeMove(e)
 	if !tx.world.config.rules.reactive.entering {
 		return
 	}

@@ -267,6 +267,7 @@ func (tx *Tx) putBack(b *box, slots Chest) {
 		return
 	case b.isPile():
 		tx.world.putPile(b.cell, slots)
+		tx.noticePile(b.cell)
 		return
 	case b.part == InventorySlots:
 		b.player.inventory = slots

@@ -69,6 +69,7 @@ func (tx *Tx) bury(mob *Entity) {
 			return
 		}
 		if left < found.Count {
+			tx.noticePile(mob.at.Cell())
 			tx.emit(Event{Name: EventDropped, Actor: mob.ID(), Item: found.Item.ID(), Amount: found.Count - left, At: Some(mob.at.Cell().Position())})
 		}
 	}

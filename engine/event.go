@@ -29,6 +29,7 @@ const (
 var engineEvents = []string{
 	EventDamage, EventHeal, EventDeath, EventEffectExpired, EventMined, EventPlaced, EventStored, EventLooted, EventCrafted,
 	EventConsumed, EventDropped, EventPickedUp, EventFound, EventUsed, EventSaid, EventScriptFailed, EventOpenDialog,
+	NoticeBlockChanged, NoticeMoved, NoticePiled,
 }
 
 // Describe returns the event as a table in the shape of its JSON.

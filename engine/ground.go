@@ -127,7 +127,9 @@ func (r Drop) handle(tx *Tx) (Value, error) {
 	player.cursor = ItemStack{}
 	tx.emit(Event{Name: EventDropped, Actor: r.Actor, Item: held.item.ID(), Amount: held.count, At: Some(at.Cell().Position())})
 	tx.store(player)
-	return nil, w.dropWhole(at.Cell(), held)
+	err = w.dropWhole(at.Cell(), held)
+	tx.noticePile(at.Cell())
+	return nil, err
 }
 
 // PickUp moves the top stack of a pile within reach to a player's empty cursor. Without At, that is the nearest pile.

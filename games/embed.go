@@ -1,10 +1,12 @@
-// Package games holds the built-in games. Each is an ordinary pack, in a folder of its name.
+// Package games holds the built-in games. Each is an ordinary pack, in a folder of its name, and may be made
+// of others in its folder "packs".
 package games
 
 import (
 	"embed"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 )
 
@@ -25,3 +27,13 @@ func All() map[string]fs.FS {
 
 // Names returns the games' names in order.
 func Names() []string { return slices.Sorted(maps.Keys(All())) }
+
+// Packs returns by name the folders of the games, and of the packs that they are made of.
+func Packs() map[string]fs.FS {
+	all := All()
+	members, _ := fs.Glob(folders, "*/packs/*") // the pattern is valid
+	for _, member := range members {
+		all[path.Base(member)], _ = fs.Sub(folders, member)
+	}
+	return all
+}

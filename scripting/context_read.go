@@ -21,6 +21,7 @@ var readingMethods = []method{
 	{"path", 40, 0, (*context).path},
 	{"players", 10, 0, (*context).players},
 	{"random", 2, 0, func(c *context) int { return vm.Random(c.thread) }},
+	{"reaches", 30, 0, (*context).reaches},
 	{"sight", 20, 0, (*context).sight},
 	{"slot", 20, 0, (*context).slot},
 }
@@ -80,6 +81,16 @@ func (c *context) entity() int {
 		return c.thread.Return(c.describe(c.console.censored(c.reader().Chest(chest))))
 	}
 	return c.thread.Return(lua.LNil)
+}
+
+func (c *context) reaches() int {
+	t, world := c.thread, c.tx.World()
+	e, in := world.Entity(checkID(t))
+	at := checkPosition(t, 2)
+	if in {
+		t.Charge(int64(min(e.Stats().Reach, float64(world.Width()+world.Height()))), 0)
+	}
+	return t.Return(lua.LBool(in && !e.IsDead() && world.Reaches(e, at)))
 }
 
 func (c *context) ground() int {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/packs/packtest"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/internal/ui/render"
@@ -135,6 +136,23 @@ func (t *tester) testPack(options launch.Options) error {
 			t.unreadable = true
 			t.Problems = append(t.Problems, checkedProblems(unreadable)...)
 			t.app.noteProblems(unreadable)
+		}
+	}
+	return t.testMembers(options, source)
+}
+
+// testMembers tests each pack of a modpack by itself, with any that --pack adds.
+func (t *tester) testMembers(options launch.Options, modpack *loader.Source) error {
+	beside := options.Packs
+	if options.Game == "" && len(beside) > 0 {
+		beside = beside[1:]
+	}
+	options.Game = ""
+	for _, member := range modpack.Members() {
+		options.Packs = slices.Concat([]string{member}, beside)
+		err := t.testPack(options)
+		if err != nil {
+			return err
 		}
 	}
 	return nil

@@ -140,7 +140,7 @@ func (o *opener) findPacks() ([]*loader.Source, error) {
 	if o.Sources != nil {
 		return o.Sources, nil
 	}
-	finder := loader.Finder{BuiltIn: map[string]fs.FS{content.Name: content.FS}, Games: games.All(), Paths: o.PackPaths}
+	finder := loader.Finder{BuiltIn: map[string]fs.FS{content.Name: content.FS}, Games: games.Packs(), Paths: o.PackPaths}
 	if o.Refs != nil {
 		finder.Advice = "give it to pack.Load, or the folder that holds it to pack.SearchPath"
 		sources, problems, err := finder.Find(o.Refs)
@@ -149,7 +149,7 @@ func (o *opener) findPacks() ([]*loader.Source, error) {
 	}
 	names := o.Packs
 	if o.Game != "" {
-		if err := o.checkGame(finder.Games); err != nil {
+		if err := o.checkGame(games.All()); err != nil {
 			return nil, err
 		}
 		finder.BuiltIn[o.Game] = finder.Games[o.Game]

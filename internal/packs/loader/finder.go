@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -14,10 +15,27 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
 )
 
+// membersFolder is where a modpack keeps the packs that it is made of.
+const membersFolder = "packs"
+
+// Members returns the packs in a modpack's own folder, each as the command line would name it.
+func (s *Source) Members() (names []string) {
+	manifests, _ := fs.Glob(s.FS, membersFolder+"/*/"+manifestFile) // the pattern is valid
+	for _, manifest := range manifests {
+		folder := path.Dir(manifest)
+		if s.onDisk {
+			names = append(names, s.Path(folder))
+		} else {
+			names = append(names, path.Base(folder))
+		}
+	}
+	return names
+}
+
 // A Finder reads packs and what they depend on.
 type Finder struct {
 	BuiltIn map[string]fs.FS // by name
-	Games   map[string]fs.FS // built in too, but a folder of that name comes first
+	Games   map[string]fs.FS // and their packs: built in too, but a folder of that name comes first
 	Paths   []string         // folders that hold packs, searched after those beside the dependent pack
 	Advice  string           // how to supply a missing dependency, if not with the command line's flags
 }
@@ -141,9 +159,14 @@ func (s *search) findDependency(of *Source, name string) {
 		s.add(Read(builtIn, name, name))
 		return
 	}
+	if game := s.Games[name]; game != nil && slices.Contains(s.builtIns, of.Name) {
+		s.builtIns = append(s.builtIns, name) // a built-in game keeps to its own packs, whatever the paths hold
+		s.add(Read(game, name, name))
+		return
+	}
 	dirs := s.Paths
 	if of.onDisk {
-		dirs = slices.Concat([]string{filepath.Join(of.Dir, "..")}, dirs)
+		dirs = slices.Concat([]string{filepath.Join(of.Dir, membersFolder), filepath.Join(of.Dir, "..")}, dirs)
 	}
 	of.neighbours = slices.Sorted(maps.Keys(s.BuiltIn))
 	for _, dir := range dirs {

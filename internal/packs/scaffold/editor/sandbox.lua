@@ -152,6 +152,8 @@ sandbox = {} -- luacheck: globals sandbox
 ---@field path fun(from: sandbox.Position, to: sandbox.Position, options?: { limit?: integer }): sandbox.Position[]?
 ---Returns whether no solid block lies between two positions.
 ---@field sight fun(from: sandbox.Position, to: sandbox.Position): boolean
+---Returns whether a living player or mob reaches a position: under fair play, not through a wall.
+---@field reaches fun(who: sandbox.Who, at: sandbox.Position): boolean
 ---Returns whether a player has a role.
 ---@field has_role fun(player: sandbox.Who?, role: string): boolean
 

@@ -1,0 +1,84 @@
+-- A mob's data has `wild` if it spawned by itself, and `angry` once a player has hurt it.
+local map, crowd = require("base:map"), require("crowd")
+local creatures = sandbox.data("creatures")
+
+local CROWD_TICKS = 10
+local LONGEST_DROP = 3 -- that a mob steps off by choice
+
+sandbox.install(crowd.note)
+sandbox.on("tick", function(ctx)
+  if ctx.tick % CROWD_TICKS == 0 then crowd.note(ctx) end
+end)
+
+local function is_open(ctx, x, y)
+  return x >= 0 and x < ctx.width and y >= 0 and y < ctx.height and not map.is_wall(ctx.block({ x, y }))
+end
+
+---Takes one step to a side: up a ledge if need be, but not off a cliff.
+local function step(ctx, mob, side, mind)
+  local x, y = math.floor(mob.at[1]), math.floor(mob.at[2])
+  if not is_open(ctx, x + side, y) then
+    if is_open(ctx, x, y - 1) and is_open(ctx, x + side, y - 1) then ctx.teleport(mob, { x + side, y - 1 }) end
+    return
+  end
+  for drop = 1, LONGEST_DROP do
+    if mind.flies or not is_open(ctx, x + side, y + drop) then return ctx.teleport(mob, { x + side, y }) end
+  end
+end
+
+---A path knows nothing of gravity, so a walker takes one that rises only as a hop onto a ledge.
+local function chase(ctx, mob, prey, mind)
+  local path = ctx.path(mob.at, prey.at, { limit = 2 * mind.sight })
+  if not path or #path < 2 then return end
+  local y = math.floor(mob.at[2])
+  if mind.flies or mind.climbs or path[1][2] >= y then return ctx.teleport(mob, path[1]) end
+  step(ctx, mob, prey.at[1] < mob.at[1] and -1 or 1, mind)
+end
+
+---@return integer ticks until it thinks again
+local function face(ctx, mob, player, mind)
+  if mind.temper == "timid" then
+    step(ctx, mob, player.at[1] < mob.at[1] and 1 or -1, mind)
+  elseif ctx.reaches(mob, player.at) then
+    ctx.enqueue { type = "hit", actor = mob.id, target = player.id }
+    return mind.attack_ticks
+  else
+    chase(ctx, mob, player, mind)
+  end
+  return math.ceil(1 / math.max(mob.stats.speed, 0.01))
+end
+
+local function think(ctx, mob, mind)
+  local id, distance = crowd.nearest(ctx, mob.at)
+  local cares = id and distance <= mind.sight and (mind.temper ~= "proud" or ctx.data_of(mob).angry)
+  local player = cares and ctx.entity(id)
+  if player and player.hp > 0 then return face(ctx, mob, player, mind) end
+  local is_dawn = mind.lives == "night" and sandbox.has("daylight") and not ctx.call("daylight:is_dark", mob.at)
+  if (is_dawn or not id) and ctx.data_of(mob).wild then
+    ctx.remove(mob)
+    return nil
+  end
+  if id then step(ctx, mob, ctx.random(0, 1) * 2 - 1, mind) end
+  return ctx.random(creatures.idle_ticks[1], creatures.idle_ticks[2])
+end
+
+sandbox.finally(function()
+  local flies = {}
+  for _, id in ipairs(sandbox.rules.tags.flying) do flies[id] = true end
+  for id, kind in pairs(creatures.kinds) do
+    local mind = {
+      temper = kind.temper, lives = kind.lives, climbs = kind.climbs, flies = flies[id],
+      sight = kind.sight or creatures.sight, attack_ticks = kind.attack_ticks or creatures.attack_ticks,
+    }
+    sandbox.mob(id, {
+      override = true, timer = creatures.idle_ticks, on_timer = function(ctx, mob) return think(ctx, mob, mind) end,
+    })
+  end
+end)
+
+sandbox.listen("damage", function(ctx, event)
+  local mob = event.by and ctx.entity(event.target)
+  if not (mob and mob.kind == "mob" and creatures.kinds[mob.name]) or ctx.data_of(mob).angry then return end
+  ctx.data_of(mob).angry = true
+  ctx.set_timer(mob, CROWD_TICKS)
+end)

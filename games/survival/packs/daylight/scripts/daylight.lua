@@ -1,0 +1,50 @@
+local map = require("base:map")
+local daylight = sandbox.data("daylight")
+
+local CYCLE = daylight.day_ticks + daylight.night_ticks
+local SKY_RAYS = { 0, -24, 24 } -- how far aside they meet the top of the map
+
+---@return number light from 0 to 1
+local function sunshine(ctx)
+  local into_night = ctx.tick % CYCLE - daylight.day_ticks
+  local from_day = math.min(into_night, daylight.night_ticks - into_night)
+  return math.min(math.max(1 - from_day / daylight.twilight_ticks, 0), 1)
+end
+
+local function sees_sky(ctx, at)
+  for _, aside in ipairs(SKY_RAYS) do
+    local top = { math.min(math.max(at[1] + aside, 0), ctx.width - 1) + 0.5, 0 }
+    if ctx.sight({ at[1] + 0.5, at[2] + 0.5 }, top) then return true end
+  end
+  return false
+end
+
+---@return number light from 0 to 1
+local function light_at(ctx, position)
+  local at, glow = map.cell(position), daylight.glow
+  local light = sees_sky(ctx, at) and sunshine(ctx) or 0
+  if light == 1 then return light end
+  for _, lamp in ipairs(ctx.find(map.cell(at, { -glow, -glow }), map.cell(at, { glow, glow }), "#light")) do
+    light = math.max(light, math.min(1.5 - map.distance(at, lamp) / glow, 1))
+  end
+  return light
+end
+
+sandbox.export("is_dark", function(ctx, at) return light_at(ctx, at) < daylight.dark_below end)
+
+local function tint_of(light)
+  local channels = {}
+  for i, dark in ipairs(daylight.darkness) do channels[i] = math.floor(dark + (255 - dark) * light) end
+  return ("#%02x%02x%02x"):format(unpack(channels))
+end
+
+local function clock(ctx)
+  local day, time = math.floor(ctx.tick / CYCLE) + 1, ctx.tick % CYCLE
+  if time >= daylight.day_ticks then return { text = "Night " .. day, color = "#8f9cf0" } end
+  if time >= daylight.day_ticks * 0.85 then return { text = "Evening of day " .. day, color = "#f0a040" } end
+  return "Day " .. day
+end
+
+sandbox.hud("clock", function(ctx, ui)
+  return { text = clock(ctx), tint = tint_of(light_at(ctx, ctx.entity(ui.player).at)) }
+end)
