@@ -85,20 +85,13 @@ local function about_me(ctx, ui, event)
   end
 end
 
-local function chat(event)
-  local speaker = type(event.actor) == "string" and event.actor
-  local listener = type(event.to) == "string" and " to " .. event.to or ""
-  local line = speaker and speaker .. listener .. ": " .. event.text or event.text
-  return (line:gsub("\n", " ")) -- so that nobody can write a line in another's name
-end
-
 -- Whether a stack has come out of the open chest, and not just passed through the hand.
 local function is_from_chest(ctx, menu, event)
   local chest = menu and menu.chest and ctx.entity(menu.chest)
   return chest and event.at and chest.at[1] == event.at[1] and chest.at[2] == event.at[2]
 end
 
----Says what is said, and what happens to the player and to the last mob that they hit.
+---Says what happens to the player and to the last mob that they hit.
 ---@param ctx sandbox.Context
 ---@param ui sandbox.UI
 ---@param event table
@@ -106,9 +99,7 @@ function report.event(ctx, ui, event)
   local name, foe, menu, text, color = event.event, ui.state.foe, ui.state.menu, nil, nil
   local stack = type(event.item) == "string" and words.stack(event.item, tonumber(event.amount))
   ui.state.hint = nil
-  if name == "said" and type(event.text) == "string" then
-    text = chat(event)
-  elseif event.target == ui.player then
+  if event.target == ui.player then
     text, color = about_me(ctx, ui, event)
   elseif event.actor == ui.player and stack then
     local verb = DEEDS[name] or name == "looted" and is_from_chest(ctx, menu, event) and "take"

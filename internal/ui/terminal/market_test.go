@@ -33,7 +33,7 @@ func TestAPacksHUDAndDialog(t *testing.T) {
 }
 
 func TestAMachinesSlots(t *testing.T) {
-	d := openMarket(t).types(`:{"type": "interact", "at": [3, 3]}` + "\n")
+	d := openMarket(t).press(tcell.KeyRight)
 	assert.Contains(t, d.press(tcell.KeyTab, tcell.KeyTab, tcell.KeyEnter).text(), "In hand [ | 2 Wood ]")
 	assert.Contains(t, d.press(tcell.KeyUp, tcell.KeyUp, tcell.KeyEnter).text(), "[ - 4 Stick ]")
 }

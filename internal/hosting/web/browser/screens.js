@@ -110,3 +110,11 @@ test("a player is told who struck, and of a death that they did not see", async 
   await site.send({ type: "hit", actor: "bob", target: "ada", repeat: 19 });
   await see(page.getByRole("dialog"), "Bob killed you.");
 });
+
+test("a pack that brings its own console keeps the map", async (t) => {
+  const own = `sandbox.console { screen = function() return "Mine alone" end }`;
+  const site = await Site.for(t, market({ "market/scripts/zz.lua": own })), page = await site.openAs("ada");
+  await see(page, "Mine alone");
+  await goTo(page, "Map");
+  await see(hudOf(page), "10 coins");
+});

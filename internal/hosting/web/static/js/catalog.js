@@ -34,6 +34,11 @@ export class Catalog {
     return !this.content.console || this.content.console === "base";
   }
 
+  /** Whether there is a map to play on, even if another pack has the console. */
+  get hasBlockGame() {
+    return this.content.packs.some(({ name }) => name === "base");
+  }
+
   /** How the world lets players act. Nobody acts before the content has come. */
   get conduct() {
     return /** @type {Conduct} */ (this.content.conduct);

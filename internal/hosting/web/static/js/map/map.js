@@ -17,7 +17,8 @@ const night = matchMedia("(prefers-color-scheme: dark)"), still = matchMedia("(p
 export class MapView {
   canvas = h("canvas", { tabindex: 0, role: "application", "aria-label": "Map" });
   element = h("div", { class: "map" }, this.canvas, h("div", { class: "zoom" },
-    button("+", () => this.zoom(1), { "aria-label": "Zoom in" }), button("−", () => this.zoom(-1), { "aria-label": "Zoom out" })));
+    button("+", () => this.zoom(1), { "aria-label": "Zoom in", repeats: true }),
+    button("−", () => this.zoom(-1), { "aria-label": "Zoom out", repeats: true })));
   /** Tells which cells are in sight, on each frame. @type {Topic<Area>} */
   looked = new Topic();
   /** @type {{cell: Point, color: string}[]} */

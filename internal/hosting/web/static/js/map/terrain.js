@@ -71,7 +71,7 @@ function drawBackdrop(pen, scene, catalog, area, night) {
   const [left, top, width, height] = area, lit = scene.clip(grown(area, LIGHT_MARGIN)), depth = depths(scene, catalog, lit);
   const small = newPen(width, height), light = small.createImageData(width, height);
   for (let y = 0; y < height; y++) {
-    const haze = Math.min((top + y) / 12, 1);
+    const haze = Math.min(Math.max(1 + (top + y - scene.spawn[1]) / 14, 0), 1); // the sky pales down to where players begin
     for (let x = 0; x < width; x++) {
       const far = depth[(top + y - lit[1]) * lit[2] + left + x - lit[0]];
       const dark = Math.min(Math.max((far - BRIGHT) / FADE, 0), 1), pixel = 4 * (y * width + x);

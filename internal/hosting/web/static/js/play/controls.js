@@ -26,6 +26,7 @@ const HELP = [
   ["I, O, C, Esc", "Go to the bag, to the open chest, to crafting, back to the map"],
   ["Enter, click", "On a slot: swap it with your hand"],
   ["Shift + Enter", "On a slot: wear or consume it, or move it to or from the open chest. Shift + click does too"],
+  ["T, Enter, /", "Chat, or type a command"],
   ["+, −", "Zoom"],
 ];
 

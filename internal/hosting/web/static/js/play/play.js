@@ -57,6 +57,7 @@ export async function showPlay(root, link, signal) {
   actor.answered.listen(signal, (text) => feed.say(text));
   mirror.changed.listen(signal, draw);
   link.loaded.listen(signal, draw);
+  link.returned.listen(signal, additions.redraw);
   watchForDeath(link, () => mirror.scene, signal);
   additions.drawn.listen(signal, ({ tint }) => map.setTint(tint));
   additions.closed.listen(signal, () => map.canvas.focus({ preventScroll: true }));
@@ -107,5 +108,6 @@ export async function showPlay(root, link, signal) {
       button("All keys", showKeys, { class: "quiet small for-keys" }))),
     panels.element));
   map.canvas.focus({ preventScroll: true });
-  await join();
+  if (link.standsIn) await additions.redraw();
+  else await join();
 }

@@ -30,6 +30,7 @@ function tabsOf({ catalog }, { operator }) {
   return [
     { id: "play", label: "Play", show: catalog.playsOnMap ? showPlay : showConsole },
     ...(catalog.playsOnMap ? [{ id: "console", label: "Console", show: showConsole }] : []),
+    ...(!catalog.playsOnMap && catalog.hasBlockGame ? [{ id: "map", label: "Map", show: showPlay }] : []),
     ...(operator ? [{ id: "inspect", label: "Inspect", show: showInspect }] : []),
     { id: "content", label: "Content", show: showContent },
   ];
