@@ -65,6 +65,7 @@ end
 ---@return string hint
 ---@return string? recipe the one that it says to craft
 function crafting.hint(me, stations)
+  if not ladder[1] then return "" end
   local counts, rung = hands.counts(me), 1
   while ladder[rung] and has_reached(counts, ladder[rung]) do rung = rung + 1 end
   if not ladder[rung] or counts[ladder[#ladder]] then return "You have won! The world is yours to build in." end

@@ -63,7 +63,7 @@ function report.result(ctx, ui, result, req)
   elseif typed or (req.type == "use" or req.type == "interact") and result.output then
     ui.say(result.output == nil and "Done." or words.json(result.output))
   elseif req.type == "join" then
-    ui.say("Welcome! Walk into a block to mine it, or into a chest (=) to open it.")
+    ui.say(sandbox.data("play").welcome)
   elseif req.type == "inspect" and req.at and result.output.chest then
     local chest = ctx.entity(result.output.chest)
     if not (chest and chest.slots) then return ui.say { text = "You may not look inside.", color = words.BAD } end

@@ -116,7 +116,7 @@ function screen.draw(ctx, ui, me)
     actions.note_stations(ctx, ui, map.within(ctx, me.at, me.stats.reach))
     state.hint = crafting.hint(me, state.stations)
   end
-  local hint_height = ui.width >= 80 and 1 or 2
+  local hint_height = state.hint == "" and 0 or ui.width >= 80 and 1 or 2
   local height = ui.interactive and ui.height - LOG_HEIGHT - hint_height or PIPED_HEIGHT
   local state_node = status(ctx, ui, me, wide)
   local main
@@ -131,7 +131,7 @@ function screen.draw(ctx, ui, me)
   main.height = math.max(height, 3)
   return { rows = {
     not wide and state_node, wide and { columns = { main, state_node }, height = main.height } or main,
-    { text = { text = state.hint, color = words.HINT }, height = hint_height },
+    hint_height > 0 and { text = { text = state.hint, color = words.HINT }, height = hint_height },
     { log = true, height = LOG_HEIGHT },
   } }
 end

@@ -1,6 +1,7 @@
 -- The block game's console: its keys and typed lines. The modules in lib/ do the rest.
 local actions, hands, map = require("actions"), require("hands"), require("map")
 local menus, report, screen = require("menus"), require("report"), require("screen")
+local play = sandbox.data("play")
 
 local CAMP_RADIUS = 12 -- how far a resumed game looks for the stations that were built
 local SIDES = {
@@ -53,13 +54,8 @@ local function line(ctx, ui, text)
 end
 
 sandbox.console {
-  title = "Blocks",
-  help = "Dig down, craft better gear, and slay the Ember Wyrm (W) in the deepest cave. The line below the map "
-    .. "says what to do next.\n\nYou (@) can walk any way: nothing falls. Walk into a block to mine it, a mob to hit "
-    .. "it, or a chest (=) or a station to open it. Your best pickaxe or sword is drawn as needed. To place a block, "
-    .. "choose it in your bag, and aim at an empty cell.\n\nMobs cannot dig, and leave you alone where you began. "
-    .. "Time runs on in menus. Only food and potions heal. If you die, you keep your things.\n\n"
-    .. 'After ":", type the name of a row in a menu, or a request such as {"type": "inspect"}.',
+  title = play.title,
+  help = play.help,
   tick_rate = 20,
   start = start,
   stop = function(ctx, ui)

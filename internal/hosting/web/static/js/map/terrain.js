@@ -10,6 +10,7 @@ const VARIANTS = 4; // textures of each block
 const LIGHT_MARGIN = 12; // cells around those drawn, from which light can reach them
 const BRIGHT = 5; // how far daylight goes sideways before it fades, in cells
 const FADE = 4; // and how far while it does
+const SHAFT = 3; // a hole with higher ground this near on both sides is not open sky
 const WALL_COST = 2.2; // a solid block dims it as much as so many empty cells
 const DEEP = [27, 29, 42];
 
@@ -44,14 +45,17 @@ export class Terrain {
  */
 function depths(scene, catalog, [left, top, width, height]) {
   const depth = new Float32Array(width * height).fill(Infinity), cost = new Float32Array(width * height);
+  const surface = new Array(width).fill(height);
   for (let x = 0; x < width; x++) {
-    let covered = false;
     for (let y = scene.area[1] - top; y < height; y++) {
       const wall = catalog.isWall(scene.block([left + x, top + y]));
-      covered ||= wall;
+      if (wall) surface[x] = Math.min(surface[x], y);
       if (y >= 0) cost[y * width + x] = wall ? WALL_COST : 1;
-      if (y >= 0 && !covered) depth[y * width + x] = 0;
     }
+  }
+  for (let x = 0; x < width; x++) {
+    const rim = Math.max(Math.min(...surface.slice(Math.max(x - SHAFT, 0), x + 1)), Math.min(...surface.slice(x, x + SHAFT + 1)));
+    for (let y = 0; y < Math.min(surface[x], rim); y++) depth[y * width + x] = 0;
   }
   for (const way of [1, -1, 1]) {
     for (let i = way > 0 ? 0 : depth.length - 1; i >= 0 && i < depth.length; i += way) {
