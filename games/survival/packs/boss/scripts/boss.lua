@@ -6,7 +6,8 @@ local function hatch(ctx, nest)
   if not pcall(ctx.set_block, nest, nil, blame) then return end
   for _, at in ipairs(map.within(ctx, nest, boss.lair)) do
     local block = sandbox.rules.items[ctx.block(at) or ""]
-    if at[2] <= nest[2] and block and block.solid and block.hardness > 0 and block.hardness <= boss.hardness then
+    local hardness = block and block.solid ~= false and block.hardness or 0
+    if at[2] <= nest[2] and hardness > 0 and hardness <= boss.hardness then
       ctx.break_block(at, blame)
     end
   end

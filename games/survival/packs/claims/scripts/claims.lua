@@ -10,20 +10,21 @@ local function posts_around(ctx, at, radius)
 end
 
 local function admits(ctx, owner, player)
-  if not owner or owner == player or ctx.has_role(player, claims.role) then return true end
-  return player ~= nil and ((ctx.data_of(owner) or {}).trusted or {})[player] == true
+  if not owner or owner == player then return true end
+  return player ~= nil and (ctx.has_role(player, claims.role) or (ctx.data_of(owner).trusted or {})[player] == true)
 end
 
-local function check(ctx, at, radius, player)
-  for _, post in ipairs(posts_around(ctx, at, radius)) do
-    local owner = ctx.data_of(post).owner
-    if not admits(ctx, owner, player) then ctx.refuse(("This land is claimed by %s."):format(owner), "protected") end
-  end
-end
-
+---Not even a friend's claim may overlap another's, or it would lock the owner out of their own land.
 local function protect(ctx, change)
   if not (change.by or is_destructive[change.cause]) then return end
-  check(ctx, change.at, change.to == "claim_post" and 2 * claims.radius or claims.radius, change.by)
+  local is_claim = change.to == "claim_post"
+  for _, post in ipairs(posts_around(ctx, change.at, is_claim and 2 * claims.radius or claims.radius)) do
+    local owner = ctx.data_of(post).owner
+    local overlaps = is_claim and owner and owner ~= change.by
+    if overlaps or not admits(ctx, owner, change.by) then
+      ctx.refuse(("This land is claimed by %s."):format(owner), "protected")
+    end
+  end
 end
 sandbox.guard("block", protect)
 sandbox.guard("open", protect)

@@ -10,6 +10,7 @@ local function balance(ctx, player)
 end
 
 local function add(ctx, player, amount)
+  assert(amount % 1 == 0, "coins are whole numbers")
   local left = balance(ctx, player) + amount
   if left < 0 then ctx.refuse(("That takes %d coins, and you have %d."):format(-amount, left - amount), "poor") end
   ctx.data_of(player).coins = left

@@ -35,6 +35,11 @@ sandbox.item("lock", {
       ctx.refuse("Aim at a door in reach.")
     end
     if ctx.data_of(req.at).owner then ctx.refuse("It has a lock already.", "locked") end
+    -- Trying the door in the player's name asks the guards, so nobody locks one on another's land.
+    local blame = { by = req.actor }
+    if not (pcall(ctx.swap_block, req.at, "door_open", blame) and pcall(ctx.swap_block, req.at, "door", blame)) then
+      ctx.refuse("You cannot lock this door.")
+    end
     ctx.data_of(req.at).owner = req.actor
     ctx.take({ req.actor, "cursor" }, "lock")
     ctx.say(req.actor, "Only you can open this door now.")

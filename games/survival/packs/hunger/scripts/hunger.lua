@@ -33,8 +33,8 @@ end)
 
 ---Returns the slot of the first food in the bag, if the player is hungry and holds nothing to consume.
 local function meal(player)
-  local holds_one = player.cursor and sandbox.rules.items[player.cursor.item].kind == "consumable"
-  if holds_one or player.gauges.food >= player.stats.max_food - 1 then return nil end
+  local held = player.cursor and sandbox.rules.items[player.cursor.item]
+  if (held and held.kind == "consumable") or player.gauges.food >= player.stats.max_food - 1 then return nil end
   for i, stack in ipairs(player.inventory) do
     if food_of[stack.item or ""] then return i - 1 end
   end

@@ -32,15 +32,18 @@ local function smelt(ctx, id, state, made)
   state.heat = state.heat > 1 and state.heat - 1 or nil
 end
 
+local function kindle(ctx, at)
+  local _, id = ctx.block(at)
+  local state = ctx.data_of(at)
+  if state.due or not product(ctx, id, state) then return end
+  state.due = ctx.tick + SMELT_TICKS
+  ctx.set_timer(at, SMELT_TICKS)
+end
+
 sandbox.item("furnace", {
   override = true,
-  on_change = function(ctx, at)
-    local _, id = ctx.block(at)
-    local state = ctx.data_of(at)
-    if state.due or not product(ctx, id, state) then return end
-    state.due = ctx.tick + SMELT_TICKS
-    ctx.set_timer(at, SMELT_TICKS)
-  end,
+  on_add = kindle, -- it may be placed with its contents
+  on_change = kindle,
   on_timer = function(ctx, at)
     local _, id = ctx.block(at)
     local state = ctx.data_of(at)

@@ -1,8 +1,9 @@
 local hopper = sandbox.data("machines").hopper
 
+---A chest whose pack is away is closed.
 local function chest_at(ctx, x, y)
-  local _, id = ctx.block({ x, y })
-  return id
+  local block, id = ctx.block({ x, y })
+  return id and sandbox.rules.items[block] and id
 end
 
 ---Another hopper above feeds this one by itself.

@@ -1,9 +1,12 @@
 local map = require("base:map")
 local shops = sandbox.data("shops")
 
+---Returns nil without the pack quests, and then every ware is on offer.
 local function quests_done(ctx, player)
-  return sandbox.has("quests") and ctx.call("quests:finished", player) or math.huge
+  return sandbox.has("quests") and ctx.call("quests:finished", player) or nil
 end
+
+local function is_unlocked(offer, quests) return not quests or (offer.quests or 0) <= quests end
 
 ---A player can send these requests without the dialog, so each checks for itself.
 local function offer_of(ctx, req, offers)
@@ -11,7 +14,7 @@ local function offer_of(ctx, req, offers)
     ctx.refuse("There is no stall in reach.", "out_of_reach")
   end
   local offer = sandbox.rules.items[req.item] and offers[req.item]
-  if not offer or (offer.quests or 0) > quests_done(ctx, req.actor) then
+  if not offer or not is_unlocked(offer, quests_done(ctx, req.actor)) then
     ctx.refuse("That is not on offer.", "no_offer")
   end
   return offer.price, offer.count or 1
@@ -36,12 +39,12 @@ end })
 
 sandbox.item("stall", {
   override = true,
-  on_interact = function(ctx, req)
-    ctx.open(req.actor, "stall", { at = req.at, quests = math.min(quests_done(ctx, req.actor), 1000) })
-  end,
+  on_interact = function(ctx, req) ctx.open(req.actor, "stall", { at = req.at }) end,
 })
 
-sandbox.view(function(ctx, player) return { coins = ctx.call("coins:balance", player) } end)
+sandbox.view(function(ctx, player)
+  return { coins = ctx.call("coins:balance", player), quests = quests_done(ctx, player) }
+end)
 
 local function row(item, offer, button)
   local count = offer.count and offer.count .. " " or ""
@@ -49,7 +52,7 @@ local function row(item, offer, button)
 end
 
 sandbox.dialog("stall", function(ctx, ui, args)
-  if not ctx.reaches(ui.player, args.at) then return nil end
+  if ctx.block(args.at) ~= "stall" or not ctx.reaches(ui.player, args.at) then return nil end
   local coins, rows = ui.view().coins, {}
   for item, offer in pairs(shops.buys) do
     if sandbox.rules.items[item] and ctx.count(ui.player, item) >= (offer.count or 1) then
@@ -59,7 +62,7 @@ sandbox.dialog("stall", function(ctx, ui, args)
   local sales = { table = rows, header = { "", "We buy", "Coins" } }
   local wares = { table = {}, header = { "", "We sell", "Coins" } }
   for item, offer in pairs(shops.sells) do
-    if sandbox.rules.items[item] and (offer.quests or 0) <= args.quests then
+    if sandbox.rules.items[item] and is_unlocked(offer, ui.view().quests) then
       local buy = { button = "Buy", send = { type = "buy", at = args.at, item = item }, disabled = coins < offer.price }
       table.insert(wares.table, row(item, offer, buy))
     end
@@ -74,6 +77,6 @@ sandbox.on("join", function(ctx, req)
   if ctx.data.has_stall then return end
   ctx.data.has_stall = true
   local at = map.cell(ctx.entity(req.actor).respawn, { -3, 0 })
-  local there = sandbox.rules.items[ctx.block(at) or ""]
-  if not there or there.replaceable then pcall(ctx.set_block, at, "stall") end
+  local there = ctx.block(at)
+  if not there or (sandbox.rules.items[there] or {}).replaceable then pcall(ctx.set_block, at, "stall") end
 end)

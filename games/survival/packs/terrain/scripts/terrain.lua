@@ -50,6 +50,7 @@ end
 
 local function lay_column(ctx, x, spawn, seed)
   local top, biome = survey(x, spawn, seed)
+  top = math.min(top, ctx.height - 2 - terrain.hills.soil) -- a valley stays above the bedrock
   local soil = top + terrain.hills.soil
   lay_rock(ctx, x, soil + 1, spawn, seed)
   ctx.fill({ x, top + 1 }, { x, soil }, biome.soil)

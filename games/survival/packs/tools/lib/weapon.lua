@@ -7,7 +7,8 @@ local weapon = {}
 ---@return integer
 function weapon.uses(item)
   local def = sandbox.rules.items[item]
-  return def.extra.uses or tools.uses + def.damage * tools.uses_per_damage + def.mining_power * tools.uses_per_power
+  local strength = def.damage * tools.uses_per_damage + (def.mining_power or 0) * tools.uses_per_power
+  return def.extra.uses or tools.uses + strength
 end
 
 ---@param ctx sandbox.Context
@@ -31,7 +32,7 @@ end
 ---@param player string
 function weapon.show(ctx, player)
   local memory, stack = weapon.memory(ctx, player), ctx.slot({ player, "weapon" })
-  stack.bar = memory.wear and 1 - memory.wear / weapon.uses(stack.item)
+  stack.bar = memory.wear and math.max(1 - memory.wear / weapon.uses(stack.item), 0)
   if memory.name then
     stack.label = memory.kills and ("%s (%d slain)"):format(memory.name, memory.kills) or memory.name
   end

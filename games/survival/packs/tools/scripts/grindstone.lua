@@ -1,12 +1,12 @@
 local weapon = require("weapon")
 local tools = sandbox.data("tools")
 
----Returns what a weapon is mended with, or nil if it has no recipe.
+---Returns what a weapon is mended with, or nil if no recipe names one.
 local function material_of(item)
   local recipe = sandbox.rules.recipes[item]
   local material, most = nil, 0
   for input, count in pairs(recipe and recipe.inputs or {}) do
-    if input ~= "stick" and count > most then material, most = input, count end
+    if input ~= "stick" and sandbox.rules.items[input] and count > most then material, most = input, count end
   end
   return material
 end
@@ -52,7 +52,7 @@ sandbox.item("grindstone", {
 })
 
 sandbox.dialog("grindstone", function(ctx, ui, args)
-  if not ctx.reaches(ui.player, args.at) then return nil end
+  if ctx.block(args.at) ~= "grindstone" or not ctx.reaches(ui.player, args.at) then return nil end
   local stack = weapon.of(ctx, ui.player)
   if not stack then return { title = "Grindstone", text = "Wield a tool to mend it or to name it." } end
   local uses, material = weapon.uses(stack.item), sandbox.rules.items[material_of(stack.item) or ""]
@@ -62,7 +62,7 @@ sandbox.dialog("grindstone", function(ctx, ui, args)
     material and {
       button = ("Mend with %d %s"):format(tools.repair_cost, material.name), icon = material.id,
       send = { type = "repair", at = args.at }, disabled = not stack.bar,
-    },
+    } or { text = "It cannot be mended.", dim = true },
     { field = "name", label = "Name", send = { type = "engrave", at = args.at } },
   } }
 end)

@@ -17,7 +17,7 @@ end
 
 sandbox.listen("mined", function(ctx, event)
   local block = sandbox.rules.items[event.item]
-  if block and block.hardness > 0 then wear(ctx, event.actor) end
+  if block and (block.hardness or 0) > 0 then wear(ctx, event.actor) end
 end)
 
 sandbox.listen("damage", function(ctx, event)

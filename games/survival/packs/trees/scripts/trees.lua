@@ -11,7 +11,7 @@ end
 ---A tree gives way to whatever is there already: a block, somebody standing there, or a guard.
 local function put(ctx, at, block)
   local there = ctx.block(at)
-  if not there or sandbox.rules.items[there].replaceable then pcall(ctx.set_block, at, block) end
+  if not there or ground.is_replaceable(there) then pcall(ctx.set_block, at, block) end
 end
 
 local function grow(ctx, name, x, foot)
