@@ -1,5 +1,5 @@
 -- A mob's data has `wild` if it spawned by itself, and `angry` once a player has hurt it.
-local map, crowd = require("base:map"), require("crowd")
+local crowd = require("crowd")
 local creatures = sandbox.data("creatures")
 
 local CROWD_TICKS = 10
@@ -10,15 +10,25 @@ sandbox.on("tick", function(ctx)
   if ctx.tick % CROWD_TICKS == 0 then crowd.note(ctx) end
 end)
 
+-- A table of our own is cheaper to read than sandbox.rules.
+local passable = {}
+sandbox.finally(function()
+  for id, item in pairs(sandbox.rules.items) do passable[id] = item.solid == false end
+end)
+
 local function is_open(ctx, x, y)
-  return x >= 0 and x < ctx.width and y >= 0 and y < ctx.height and not map.is_wall(ctx.block({ x, y }))
+  local block = ctx.block({ x, y })
+  if block then return passable[block] end
+  return x >= 0 and y >= 0 and x < ctx.width and y < ctx.height
 end
 
----Takes one step to a side: up a ledge if need be, but not off a cliff.
+---Takes one step to a side: up a ledge if need be, but not off a cliff. A flier rises along what is higher.
 local function step(ctx, mob, side, mind)
   local x, y = math.floor(mob.at[1]), math.floor(mob.at[2])
   if not is_open(ctx, x + side, y) then
-    if is_open(ctx, x, y - 1) and is_open(ctx, x + side, y - 1) then ctx.teleport(mob, { x + side, y - 1 }) end
+    if not is_open(ctx, x, y - 1) then return end
+    if is_open(ctx, x + side, y - 1) then return ctx.teleport(mob, { x + side, y - 1 }) end
+    if mind.flies then ctx.teleport(mob, { x, y - 1 }) end
     return
   end
   for drop = 1, LONGEST_DROP do
@@ -48,8 +58,15 @@ local function face(ctx, mob, player, mind)
   return math.ceil(1 / math.max(mob.stats.speed, 0.01))
 end
 
+---A hostile mob drifts towards a player that it cannot yet see, or one who stands still would never meet it.
+local function wander(ctx, mob, mind, player_x)
+  local side = ctx.random(0, 1) * 2 - 1
+  if mind.temper == "hostile" and ctx.random() < creatures.prowl then side = player_x < mob.at[1] and -1 or 1 end
+  step(ctx, mob, side, mind)
+end
+
 local function think(ctx, mob, mind)
-  local id, distance = crowd.nearest(ctx, mob.at)
+  local id, distance, player_x = crowd.nearest(ctx, mob.at)
   local cares = id and distance <= mind.sight and (mind.temper ~= "proud" or ctx.data_of(mob).angry)
   local player = cares and ctx.entity(id)
   if player and player.hp > 0 then return face(ctx, mob, player, mind) end
@@ -58,7 +75,7 @@ local function think(ctx, mob, mind)
     ctx.remove(mob)
     return nil
   end
-  if id then step(ctx, mob, ctx.random(0, 1) * 2 - 1, mind) end
+  if id then wander(ctx, mob, mind, player_x) end
   return ctx.random(creatures.idle_ticks[1], creatures.idle_ticks[2])
 end
 

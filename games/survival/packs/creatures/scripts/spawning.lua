@@ -21,13 +21,14 @@ local function habitat_of(ctx, at)
   return is_dark and "cave" or nil
 end
 
-local function has_room(ctx, player, at, habitat)
+---Each kind is counted apart, so that those stuck behind a tree do not keep away those that can fly over it.
+local function has_room(ctx, player, at, kind)
   local neighbours = 0
   for _, id in ipairs(ctx.near(player.at, 1.5 * creatures.distance[2])) do
     local other = ctx.entity(id)
     if other.kind == "player" then
       if map.distance(other.at, at) < creatures.distance[1] then return false end
-    elseif (creatures.kinds[other.name] or {}).lives == habitat then
+    elseif other.name == kind then
       neighbours = neighbours + 1
       if neighbours >= creatures.crowd then return false end
     end
@@ -43,8 +44,9 @@ local function spawn_near(ctx, player)
     local is_deep_enough = not kind.depth or (depth >= kind.depth[1] and depth <= kind.depth[2])
     if habitat and kind.lives == habitat and is_deep_enough then fitting[#fitting + 1] = id end
   end
-  if #fitting == 0 or not has_room(ctx, player, at, habitat) then return false end
-  ctx.data_of(ctx.spawn(fitting[ctx.random(#fitting)], at)).wild = true
+  local kind = #fitting > 0 and fitting[ctx.random(#fitting)]
+  if not kind or not has_room(ctx, player, at, kind) then return false end
+  ctx.data_of(ctx.spawn(kind, at)).wild = true
   return true
 end
 

@@ -2,6 +2,7 @@
 local support = {}
 
 local passable, tagged = {}, { falls = {}, climbable = {}, liquid = {}, flying = {} }
+local climbable, liquid = tagged.climbable, tagged.liquid
 
 sandbox.finally(function()
   for id, item in pairs(sandbox.rules.items) do passable[id] = item.solid == false end
@@ -35,15 +36,17 @@ end
 ---@return boolean whether somebody there is climbing or swimming
 function support.has_grip(ctx, at)
   local block = ctx.block(at)
-  return support.is(block, "climbable") or support.is(block, "liquid")
+  return block ~= nil and (climbable[block] or liquid[block] or false)
 end
 
+---This runs for every step that anybody takes, so it asks the world as little as it can.
 ---@param ctx sandbox.Context
 ---@param at sandbox.Position
 ---@return boolean whether somebody there stays up
 function support.holds(ctx, at)
-  return support.has_floor(ctx, at) or support.has_grip(ctx, at)
-    or support.is(ctx.block({ at[1], at[2] + 1 }), "climbable")
+  local below = ctx.block({ at[1], at[2] + 1 })
+  if below and (not passable[below] or climbable[below]) then return true end
+  return support.has_grip(ctx, at) or at[2] + 1 >= ctx.height
 end
 
 return support

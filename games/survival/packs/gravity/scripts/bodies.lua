@@ -12,11 +12,12 @@ local gravity = sandbox.data("gravity")
 sandbox.install(function(ctx) ctx.data.flights = {} end)
 
 local function take_off(ctx, id, y, is_jump)
-  ctx.data.flights[id] = {
+  local flight = {
     due = ctx.tick + gravity.fall_ticks, y = y, fallen = 0,
     ceiling = y - gravity.jump, glide = is_jump and gravity.glide or 0,
   }
-  return ctx.data.flights[id]
+  ctx.data.flights[id] = flight
+  return flight
 end
 
 ---One that was teleported is not where its flight has taken it, and comes to no harm.
@@ -51,8 +52,9 @@ sandbox.before("move", function(ctx, req)
   local player = ctx.entity(req.actor)
   if not player or player.kind ~= "player" then return end
   local from, to = map.cell(player.at), map.cell(req.at)
-  local flight, is_held = ctx.data.flights[req.actor], support.holds(ctx, from)
+  local is_held = support.holds(ctx, from)
   if is_held and to[2] >= from[2] and support.holds(ctx, to) then return end
+  local flight = ctx.data.flights[req.actor]
   if is_held or not flight then flight = take_off(ctx, req.actor, from[2], is_held) end
   flight.glide = flight.glide - map.distance(player.at, req.at)
   if to[2] < from[2] and (to[2] < flight.ceiling or flight.glide < 0) and not support.has_grip(ctx, to) then
