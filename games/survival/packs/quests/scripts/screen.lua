@@ -33,7 +33,9 @@ sandbox.request("quests", {
   help = "Opens the book of quests.",
   command = {},
   fields = { actor = "string" },
-  handle = function(ctx, req) ctx.open(req.actor, "book") end,
+  handle = function(ctx, req)
+    if not pcall(ctx.open, req.actor, "book") then ctx.refuse("There is no such player here.", "unknown_entity") end
+  end,
 })
 
 sandbox.key { keys = { "b" }, map = true, help = "quests", press = function(_, ui)
