@@ -125,11 +125,11 @@ func TestEveryCommandAndFlagIsDescribed(t *testing.T) {
 	}
 }
 
-// packPagePaths lists the pages of the built-in games and the example packs, whose blocks are not run.
+// packPagePaths lists the pages of the built-in games and their packs, whose blocks are not run.
 func packPagePaths(t *testing.T) []string {
 	t.Helper()
 	var paths []string
-	for _, folder := range []string{"../content", "../games/*", "../games/*/packs/*", "examples", "examples/*"} {
+	for _, folder := range []string{"../content", "../games/*", "../games/*/packs/*"} {
 		found, err := filepath.Glob(folder + "/README.md")
 		require.NoError(t, err)
 		require.NotEmpty(t, found, "%s has no README", folder)

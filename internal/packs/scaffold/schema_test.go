@@ -57,7 +57,7 @@ func TestSchemasAcceptEveryShippedFile(t *testing.T) {
 	require.NoError(t, err)
 	all := enterWithSchemas(t)
 	used := map[*jsonschema.Schema]bool{}
-	for _, folder := range []string{"new", root + "/content", root + "/games", root + "/docs/examples", root + "/internal/dev/conformance/testdata/modding"} {
+	for _, folder := range []string{"new", root + "/content", root + "/games", root + "/internal/dev/conformance/testdata/modding"} {
 		require.NoError(t, filepath.WalkDir(folder, func(file string, _ fs.DirEntry, err error) error {
 			name, isTOML := strings.CutSuffix(filepath.Base(file), ".toml")
 			if s := cmp.Or(all[filepath.Base(filepath.Dir(file))], all[name]); isTOML && s != nil && !strings.Contains(filepath.ToSlash(file), "/data/") {

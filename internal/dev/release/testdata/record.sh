@@ -30,7 +30,7 @@ record_api() {
 }
 
 record_packs() {
-	cp -r "$checkout"/docs/examples/*/ "$out/packs"
+	cp -r "$checkout"/games/survival/packs/*/ "$out/packs"
 	"$program" new "$out/packs/starter" >/dev/null
 	rm -r "$out"/packs/*/README.md "$out"/packs/starter/{.sandboxctl,.luarc.json,.taplo.toml}
 }
