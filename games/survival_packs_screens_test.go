@@ -12,7 +12,7 @@ import (
 // packsSee plays as ada, after a batch in packsYard, and returns the screens. No script may fail to draw.
 func packsSee(t *testing.T, packs, batch string, lines ...string) string {
 	t.Helper()
-	testkit.Enter(t, testkit.Files{"yard.toml": packsYard})
+	testkit.Enter(t, testkit.Files{"yard.toml": packsYard, "clubs/items/club.toml": `club = { kind = "weapon", damage = 1 }`})
 	testkit.Run(batch, "run --strict - --world yard.toml --save w.json"+packsFlags(strings.Fields(packs))).OK(t)
 	played := testkit.Run(strings.Join(lines, "\n"), "play --save w.json --player ada")
 	assert.NotRegexp(t, `\.lua|cannot be shown`, played.OK(t)+played.Stderr)
@@ -50,6 +50,11 @@ func TestSurvivalDrawsEveryDialog(t *testing.T) {
 			"tools", `{"type": "join", "actor": "ada", "cursor": {"item": "grindstone"}}` + place,
 			[]string{click},
 			[]string{"Wield a tool"},
+		},
+		"grindstone with a tool that has no recipe": {
+			"tools clubs", `{"type": "join", "actor": "ada", "cursor": {"item": "grindstone"}, "weapon": "club"}` + place,
+			[]string{click},
+			[]string{"It cannot be mended", "Name"},
 		},
 		"stall": {
 			"shops", `{"type": "join", "actor": "ada", "cursor": {"item": "stall"}, "inventory": [{"item": "bone"}]}` + place,
