@@ -247,15 +247,17 @@ func (b *builder) runLua(p *loadedPack, lua *scripting.PackLoader, file string) 
 func (b *builder) enterLua(p *loadedPack, file string, defs []scripting.Definition) {
 	for _, def := range defs {
 		pos := b.scriptPos(def.File, def.Line, p.Path(file))
-		if r := b.registry(def.Kind); r != nil {
+		r := b.registry(def.Kind)
+		switch {
+		case r != nil:
 			r.enter(p, def.ID, pos, definitionNode(def, pos))
-		} else if def.Kind == "console" || def.Kind == "key" {
+		case def.Kind == "console", def.Kind == "key":
 			b.readConsole(p, def.Kind, definitionNode(def, pos))
-		} else if def.Kind == "hud" {
+		case def.Kind == "hud":
 			b.addPanel(&b.set.Console.HUDs, placedHook{def, p, pos})
-		} else if def.Kind == "dialog" {
+		case def.Kind == "dialog":
 			b.addPanel(&b.set.Console.Dialogs, placedHook{def, p, pos})
-		} else {
+		default:
 			p.hooks = append(p.hooks, placedHook{def, p, pos})
 		}
 	}

@@ -27,7 +27,7 @@ func (p *parser) control(n *Node, t engine.Table, path string, depth int) {
 		n.Stack = p.icon(t, path).Stack
 	}
 	disabled := isSet(t.Field("disabled"))
-	if isSet(t.Field("send")) || n.Kind == Field || !(control.Close || disabled) {
+	if isSet(t.Field("send")) || n.Kind == Field || (!control.Close && !disabled) {
 		control.Send = p.request(t.Field("send"), control.Field, path+".send")
 	}
 	if !disabled {
