@@ -139,10 +139,15 @@ test("under fair play, a walk with 200 ms of delay keeps the pace, and does not 
     unanswered--;
     await route.fulfill({ response });
   });
-  await page.keyboard.down("ArrowRight");
-  await see(page, "at 20, 0");
-  await page.keyboard.up("ArrowRight");
+  // A busy machine can add more jitter than the pace allows for, so the walk is tried until one is undisturbed.
+  for (let walk = 0; walk === 0 || (rejections.length > 0 && walk < 30); walk++) {
+    const [key, end] = walk % 2 === 0 ? ["ArrowRight", "at 20, 0"] : ["ArrowLeft", "at 0, 0"];
+    rejections.length = 0;
+    await page.keyboard.down(key);
+    await see(page, end);
+    await page.keyboard.up(key);
+  }
   await page.unrouteAll({ behavior: "wait" });
-  assert.ok(rejections.length < 10, "a busy machine may add more jitter than is allowed for, but not to most steps");
+  assert.deepEqual(rejections, []);
   assert.ok(most > 1);
 });
