@@ -37,12 +37,16 @@ local function step(ctx, mob, side, mind)
 end
 
 ---A path knows nothing of gravity, so a walker takes one that rises only as a hop onto a ledge.
+---@return boolean whether there is a way
 local function chase(ctx, mob, prey, mind)
   local path = ctx.path(mob.at, prey.at, { limit = 2 * mind.sight })
-  if not path or #path < 2 then return end
-  local y = math.floor(mob.at[2])
-  if mind.flies or mind.climbs or path[1][2] >= y then return ctx.teleport(mob, path[1]) end
-  step(ctx, mob, prey.at[1] < mob.at[1] and -1 or 1, mind)
+  if not path or #path < 2 then return path ~= nil end
+  if mind.flies or mind.climbs or path[1][2] >= math.floor(mob.at[2]) then
+    ctx.teleport(mob, path[1])
+  else
+    step(ctx, mob, prey.at[1] < mob.at[1] and -1 or 1, mind)
+  end
+  return true
 end
 
 ---@return integer ticks until it thinks again
@@ -52,8 +56,8 @@ local function face(ctx, mob, player, mind)
   elseif ctx.reaches(mob, player.at) then
     ctx.enqueue { type = "hit", actor = mob.id, target = player.id }
     return mind.attack_ticks
-  else
-    chase(ctx, mob, player, mind)
+  elseif not chase(ctx, mob, player, mind) then
+    return creatures.idle_ticks[1] -- a search that fails is the dearest, and would fail again
   end
   return math.ceil(1 / math.max(mob.stats.speed, 0.01))
 end

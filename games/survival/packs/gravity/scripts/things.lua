@@ -5,7 +5,7 @@ local gravity = sandbox.data("gravity")
 sandbox.install(function(ctx) ctx.data.loose = {} end)
 
 local function drop_pile(ctx, at)
-  if support.has_floor(ctx, at) or #ctx.ground(at) == 0 then return end
+  if support.has_floor(ctx, at) or not ctx.slot(at) then return end
   local floor = { at[1], at[2] }
   while not support.has_floor(ctx, floor) do floor[2] = floor[2] + 1 end
   ctx.transfer(at, floor)
