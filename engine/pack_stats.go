@@ -16,6 +16,7 @@ type StatDef struct {
 	Max          Optional[int]
 	Regeneration float64 // of a gauge, each tick
 	Public       bool    // other players may see it
+	HideFull     bool    // a gauge is not drawn while it is full
 	Look         Look
 	Extra        Table // free-form, for scripts
 }

@@ -86,8 +86,8 @@ function actions.use(_, ui, me)
   hands.send(ui, { type = "use", at = map.cell(me.at, ui.state.aim) })
 end
 
----Interacts with the mob or the block that is aimed at. A chest is opened instead, and so is the nearest one
----if the aim is on nothing of the kind: its ID is asked for, and the result opens its menu.
+---Interacts with the mob or the block that is aimed at. If the aim is on nothing of the kind, it takes the nearest
+---block that is. For a chest, its ID is asked for, and the result opens its menu.
 function actions.open(ctx, ui, me)
   local aim = map.cell(me.at, ui.state.aim)
   local mob, block = other_at(ctx, me, aim), words.define(map.holds(ctx, aim) and ctx.block(aim) or "")
@@ -96,9 +96,13 @@ function actions.open(ctx, ui, me)
   local found, least = nil, math.huge
   for _, cell in ipairs(map.in_reach(ctx, me)) do
     local distance = map.distance(aim, cell) == 0 and -1 or map.distance(me.at, cell)
-    if distance < least and words.define(ctx.block(cell) or "").kind == "chest" then found, least = cell, distance end
+    local there = words.define(ctx.block(cell) or "")
+    if distance < least and (there.kind == "chest" or there.on_interact) then
+      found, least, block = cell, distance, there
+    end
   end
   if not found then ui.fail("No chest is within reach.") end
+  if block.kind ~= "chest" then return hands.send(ui, { type = "interact", at = found }) end
   ui.send { type = "inspect", at = found }
 end
 

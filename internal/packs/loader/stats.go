@@ -26,6 +26,8 @@ var statKeys = definitionTable(schema.Table{Name: "stat", Class: "StatDef", Help
 		func(d *engine.StatDef) *float64 { return &d.Regeneration }),
 	key("public", "Other players may see it.", aFlag,
 		func(d *engine.StatDef) *bool { return &d.Public }),
+	key("hide_full", "A gauge is not drawn while it is full.", aFlag,
+		func(d *engine.StatDef) *bool { return &d.HideFull }),
 	nameKey(func(d *engine.StatDef) *string { return &d.Name }),
 	key("color", `The colour of a gauge's bar: "#80c0ff", "#8cf" or a CSS name such as "teal".`, aColor,
 		func(d *engine.StatDef) *string { return &d.Look.Color }),

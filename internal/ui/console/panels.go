@@ -41,7 +41,7 @@ func (t *turn) drawPanels() {
 		}
 	}
 	t.drawDialog()
-	t.frame.Follows = len(t.Console.HUDs) > 0 || len(t.frame.HUD) > 0 || t.frame.Dialog != nil
+	t.frame.Follows = t.frame.Follows || len(t.Console.HUDs) > 0 || t.frame.Dialog != nil
 }
 
 func (t *turn) drawGauges(player engine.Entity, stats []engine.StatDef) {
@@ -52,6 +52,10 @@ func (t *turn) drawGauges(player engine.Entity, stats []engine.StatDef) {
 			continue
 		}
 		most, _ := player.Stat("max_" + def.ID)
+		t.frame.Follows = true
+		if def.HideFull && float64(level) >= math.Floor(most) {
+			continue
+		}
 		gauges.Children = append(gauges.Children, &screen.Node{
 			Kind: screen.Bar, Text: screen.Plain(cmp.Or(def.Name, def.ID)), Value: float64(level), Max: math.Floor(most), Color: def.Look.Color,
 		})

@@ -155,3 +155,20 @@ func TestAPanelHasOnePlainName(t *testing.T) {
 	assert.ErrorContains(t, problems, `the hud "h" is defined twice`)
 	assert.ErrorContains(t, problems, "a dialog needs a plain name")
 }
+
+func TestDeathClosesADialog(t *testing.T) {
+	s := sit(t, withDialog(`"open"`))
+	s.presses("o")
+	assert.NotNil(t, s.handle(console.Input{Map: true, Events: []engine.Event{{Name: engine.EventDeath, Target: "bob"}}}).Dialog)
+	assert.Nil(t, s.handle(console.Input{Map: true, Events: []engine.Event{{Name: engine.EventDeath, Target: "ada"}}}).Dialog)
+}
+
+func TestAGaugeMayHideWhileItIsFull(t *testing.T) {
+	s := sit(t, `
+		sandbox.stat("air", { max = 5, hide_full = true })
+		sandbox.request("dive", function(ctx) ctx.spend("ada", "air", 1) end)`)
+	full := s.handle(console.Input{Map: true})
+	assert.Empty(t, full.HUD)
+	assert.True(t, full.Follows)
+	assert.Len(t, s.handle(console.Input{Map: true, Use: &screen.Control{Send: `{"type": "dive"}`}}).HUD, 1)
+}

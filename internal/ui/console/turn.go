@@ -270,6 +270,9 @@ func isForScreen(event engine.Event) bool {
 // tell hands events to the console. Chat and scripts that failed are always said, except beside the page's map, which has its own log.
 func (t *turn) tell(events []engine.Event) error {
 	for _, event := range events {
+		if event.Name == engine.EventDeath && event.Target == t.Player {
+			t.seat = seatState{} // or a dialog would hide it
+		}
 		switch {
 		case isForScreen(event) && event.Name == engine.EventOpenDialog:
 			t.openDialog(event.Data)

@@ -73,7 +73,8 @@ local function think(ctx, mob, mind)
   local id, distance, player_x = crowd.nearest(ctx, mob.at)
   local cares = id and distance <= mind.sight and (mind.temper ~= "proud" or ctx.data_of(mob).angry)
   local player = cares and ctx.entity(id)
-  if player and player.hp > 0 then return face(ctx, mob, player, mind) end
+  local is_prey = player and player.hp > 0 and ctx.tick >= (ctx.data_of(player).spared_until or 0)
+  if is_prey then return face(ctx, mob, player, mind) end
   local is_dawn = mind.lives == "night" and sandbox.has("daylight") and not ctx.call("daylight:is_dark", mob.at)
   if (is_dawn or not id) and ctx.data_of(mob).wild then
     ctx.remove(mob)

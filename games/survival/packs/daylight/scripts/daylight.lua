@@ -2,7 +2,7 @@ local map = require("base:map")
 local daylight = sandbox.data("daylight")
 
 local CYCLE = daylight.day_ticks + daylight.night_ticks
-local SKY_RAYS = { 0, -24, 24 } -- how far aside they meet the top of the map
+local SKY_RAYS = { 0, -0.4, 0.4, -1, 1 } -- cells aside for each cell up
 
 ---@return number light from 0 to 1
 local function sunshine(ctx)
@@ -13,7 +13,7 @@ end
 
 local function sees_sky(ctx, at)
   for _, aside in ipairs(SKY_RAYS) do
-    local top = { math.min(math.max(at[1] + aside, 0), ctx.width - 1) + 0.5, 0 }
+    local top = { math.min(math.max(at[1] + aside * at[2], 0), ctx.width - 1) + 0.5, 0 }
     if ctx.sight({ at[1] + 0.5, at[2] + 0.5 }, top) then return true end
   end
   return false
@@ -25,7 +25,7 @@ local function light_at(ctx, position)
   local light = sees_sky(ctx, at) and sunshine(ctx) or 0
   if light == 1 then return light end
   for _, lamp in ipairs(ctx.find(map.cell(at, { -glow, -glow }), map.cell(at, { glow, glow }), "#light")) do
-    light = math.max(light, math.min(1.5 - map.distance(at, lamp) / glow, 1))
+    light = math.max(light, daylight.lamp * math.min(1.7 - map.distance(at, lamp) / glow, 1))
   end
   return light
 end

@@ -43,5 +43,13 @@ end
 sandbox.key { keys = { "e" }, map = true, help = "eat", press = function(ctx, ui)
   local player = ctx.entity(ui.player)
   local index = player and meal(player)
+  if player and not index and not player.cursor and player.gauges.food < hunger.well_fed then
+    ui.say("You have no food. Hunt, farm, or buy some.")
+  end
   ui.send { type = "consume", actor = ui.player, index = index, to_heal = not index or nil }
 end }
+
+sandbox.hud("hungry", function(ctx, ui)
+  if ctx.entity(ui.player).gauges.food >= hunger.well_fed then return nil end
+  return { text = "Too hungry to heal. E eats.", color = "#e0a030" }
+end)

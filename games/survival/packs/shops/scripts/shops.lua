@@ -55,8 +55,10 @@ sandbox.dialog("stall", function(ctx, ui, args)
   if ctx.block(args.at) ~= "stall" or not ctx.reaches(ui.player, args.at) then return nil end
   local coins, rows = ui.view().coins, {}
   for item, offer in pairs(shops.buys) do
-    if sandbox.rules.items[item] and ctx.count(ui.player, item) >= (offer.count or 1) then
-      rows[#rows + 1] = row(item, offer, { button = "Sell", send = { type = "sell", at = args.at, item = item } })
+    local owned = sandbox.rules.items[item] and ctx.count(ui.player, item) or 0
+    if owned > 0 then
+      local send = { type = "sell", at = args.at, item = item }
+      rows[#rows + 1] = row(item, offer, { button = "Sell", send = send, disabled = owned < (offer.count or 1) })
     end
   end
   local sales = { table = rows, header = { "", "We buy", "Coins" } }

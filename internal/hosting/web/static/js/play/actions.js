@@ -132,7 +132,7 @@ export class Actions {
     if (other) return () => this.#follow(other, forced);
     return async (you, scene) => {
       const block = scene.block(cell), isFriend = !forced && scene.otherAt(cell)?.kind === "player";
-      const places = this.#canPlace(you, block) && canTouch(catalog, scene, you, cell);
+      const places = this.#canPlace(you, block) && reaches(you, cell);
       const acts = forced ? block : !isFriend && (places || this.#opens(block) || catalog.isWall(block) || scene.ground.has(String(cell)));
       const arrived = await this.#legs.walkUntil((at, now) => (acts ? canTouch(catalog, now, at, cell) : forced || sameCell(at.at, cell)));
       const now = mirror.scene;

@@ -45,6 +45,8 @@ function tierOf(recipes, station) {
 export class Crafting {
   /** Kept while the player is at the list, so that no row moves from under them. @type {Map<string, number>} */
   #ranks = new Map();
+  /** The one just made. The others are ranked again around it, since it may have made them possible. @type {string | undefined} */
+  #pinned;
   /** The recipes whose craft has not been answered. @type {Set<string>} */
   #waiting = new Set();
   filter = "";
@@ -64,8 +66,16 @@ export class Crafting {
       await this.actor.intend(() => ({ type: "craft", recipe, put_away: true }));
     } finally {
       this.#waiting.delete(recipe);
+      this.#pinned = this.filter ? undefined : recipe;
       this.redraw();
     }
+  }
+
+  /** @param {{recipe: Recipe, rank: number}[]} rows @param {string} [pinned] keeps its place */
+  #rank(rows, pinned) {
+    const order = rows.toSorted((a, b) => a.rank - b.rank).map(({ recipe }) => recipe.id).filter((id) => id !== pinned);
+    if (pinned) order.splice(this.#ranks.get(pinned) ?? 0, 0, pinned);
+    this.#ranks = new Map(order.map((id, place) => [id, place]));
   }
 
   /** @param {Player} you @param {Scene} scene @param {boolean} inUse */
@@ -86,7 +96,8 @@ export class Crafting {
       const name = recipe.name === recipe.id ? catalog.item(recipe.output).name : recipe.name;
       return { recipe, name, needs, lacks, rank: needs.reduce((sum, { short }) => sum + short, 0) };
     });
-    if (!inUse) this.#ranks = new Map(rows.map(({ recipe, rank }) => [recipe.id, rank]));
+    if (!inUse || this.#pinned) this.#rank(rows, inUse ? this.#pinned : undefined);
+    this.#pinned = undefined;
     const found = rows.filter(({ name }) => name.toLowerCase().includes(this.filter.trim().toLowerCase()))
       .sort((a, b) => (this.#ranks.get(a.recipe.id) ?? 0) - (this.#ranks.get(b.recipe.id) ?? 0));
     return [

@@ -38,7 +38,7 @@ export class Feed {
   #draw() {
     const shown = this.#expanded ? this.#lines : this.#lines.slice(-LINES).filter(({ until }) => until > performance.now());
     render(this.element, shown.map(({ spans, bad, times }) =>
-      h("p", { class: bad && "rejected" }, drawText(spans), times > 1 && !bad && ` ×${times}`)));
+      h("p", { class: bad && "rejected" }, drawText(spans), times > 1 && ` ×${times}`)));
     this.element.scrollTop = this.element.scrollHeight;
   }
 }

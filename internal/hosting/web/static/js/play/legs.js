@@ -7,6 +7,7 @@ import { findPath } from "./path.js";
 
 const MAX_UNANSWERED = 4; // steps
 const MAX_STEPS = 500; // towards a goal that keeps moving
+const LEAP = 8; // cells from one step to the next, which no walk or fall explains
 const MIN_SPEED = 0.01; // below which the engine takes no step
 
 /** Walks a cell at a time. Each method runs within an intent of the actor's, and reports whether it went well. */
@@ -59,17 +60,19 @@ export class Legs {
   /** Walks around walls until the player is somewhere that will do. @param {(you: Player, scene: Scene) => boolean} willDo */
   async walkUntil(willDo) {
     const { actor } = this;
-    let steps = 0, lost = false;
+    let steps = 0, lost = false, carriedOff = false, last = actor.mirror.scene?.you?.at;
     const arrived = () => Boolean(actor.mirror.scene?.you && willDo(actor.mirror.scene.you, actor.mirror.scene));
     while (!arrived()) {
       const ok = await this.stride((you, scene) => {
-        if (willDo(you, scene)) return undefined;
+        carriedOff = last !== undefined && distance(last, you.at) > LEAP;
+        last = you.at;
+        if (carriedOff || willDo(you, scene)) return undefined;
         const path = findPath(actor.link.catalog, scene, cellOf(you.at), (at) => willDo({ ...you, at }, scene));
         lost = !path || ++steps > MAX_STEPS;
         return lost ? undefined : path?.[0] ?? cellOf(you.at);
       });
       if (lost) actor.complain("There is no way there. Dig one.");
-      if (lost || !ok || !actor.mirror.scene?.you) return false;
+      if (lost || carriedOff || !ok || !actor.mirror.scene?.you) return false;
     }
     return true;
   }

@@ -33,6 +33,7 @@ export async function showPlay(root, link, signal) {
   const mirror = new Mirror(link, signal), actor = new Actor(link, mirror, (text) => feed.say(text, true), signal);
   const actions = new Actions(actor), panels = new Panels(actions, join);
   const additions = new Additions(link, feed, signal), chat = new Chat(additions, signal);
+  const vitals = h("div", { class: "vitals gauge", hidden: true }); // for a phone, whose panels scroll the HP away
   /** @type {Point | undefined} */
   let hovered;
   let placed = false;
@@ -51,6 +52,8 @@ export async function showPlay(root, link, signal) {
     map.marks = you && cell ? [{ cell, color: canTouch(link.catalog, scene, you, cell) ? "#ffffff" : "#ffffff55" }] : [];
     map.show(scene, link.catalog);
     caption.textContent = cell ? describe(link.catalog, scene, cell) : "";
+    vitals.hidden = !you || you.hp >= you.stats.max_hp;
+    if (you) vitals.style.setProperty("--part", `${(100 * you.hp) / you.stats.max_hp}%`);
     panels.draw();
   }
 
@@ -59,7 +62,10 @@ export async function showPlay(root, link, signal) {
   link.loaded.listen(signal, draw);
   link.returned.listen(signal, additions.redraw);
   watchForDeath(link, () => mirror.scene, signal);
-  additions.drawn.listen(signal, ({ tint }) => map.setTint(tint));
+  additions.drawn.listen(signal, ({ tint, dialog }) => {
+    map.setTint(tint);
+    if (dialog && actions.chestAt) panels.closeChest(); // the pack shows it in its own way
+  });
   additions.closed.listen(signal, () => map.canvas.focus({ preventScroll: true }));
   chat.toggled.listen(signal, (open) => {
     feed.expand(open);
@@ -96,7 +102,8 @@ export async function showPlay(root, link, signal) {
     draw();
   }, signal);
 
-  map.element.append(additions.hud, caption, h("div", { class: "talk" }, feed.element, chat.element), additions.dialog);
+  map.element.append(vitals, additions.hud, caption,
+    h("div", { class: "talk" }, feed.element, chat.element), additions.dialog);
   root.append(h("div", { class: "play" },
     h("div", { class: "stage" }, map.element, h("p", { class: "hints" },
       h("span", { class: "for-keys" }, h("kbd", {}, "←↑↓→"), " walk, dig and fight"),
