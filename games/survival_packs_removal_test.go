@@ -55,7 +55,7 @@ func packsFurnished() string {
 		{"type": "trust", "actor": "ada", "player": "bob"}
 		{"type": "engrave", "actor": "ada", "at": [28, 12], "name": "Digger"}
 		{"type": "spawn", "mob": "slime", "id": "slime", "at": [23, 12]}
-		{"type": "hit", "actor": "ada", "target": "slime", "repeat": 2}
+		{"type": "hit", "actor": "ada", "target": "slime"}
 		{"type": "buy", "actor": "ada", "at": [21, 12], "item": "torch"}
 		{"type": "spawn", "mob": "boar", "id": "boar", "at": [23, 2]}
 		{"type": "mine", "actor": "ada", "at": [24, 22]}

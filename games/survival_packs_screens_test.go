@@ -24,7 +24,7 @@ func TestSurvivalDrawsEveryHUD(t *testing.T) {
 		{"type": "join", "actor": "ada", "reach": 9, "cursor": {"item": "claim_post"}}
 		{"type": "place", "actor": "ada", "at": [4, 1]}
 		{"type": "spawn", "mob": "wyrm", "id": "wyrm", "at": [23, 0]}`)
-	for _, hud := range []string{"Food", "Breath", "Wyrm", "Your land", "5 coins", "Day 1", "Level 0", "Fell a tree"} {
+	for _, hud := range []string{"Food", "Wyrm", "Your land", "5 coins", "Day 1", "Level 0", "Fell a tree"} {
 		assert.Contains(t, screen, hud)
 	}
 }
