@@ -1,17 +1,14 @@
 // Runs every test in one process, so that they share one Chromium. `go test ./internal/hosting/web` starts it.
-import { after } from "node:test";
-import "./access.js";
-import "./chores.js";
-import "./actions.js";
-import "./connection.js";
-import "./console.js";
-import "./content.js";
-import "./games.js";
-import "./inspect.js";
-import "./mods.js";
-import "./play.js";
-import "./presence.js";
-import "./screens.js";
+import { after, describe } from "node:test";
 import { closeBrowser } from "./harness.js";
+
+const FILES = [
+  "presence", "connection", "actions", "games", "screens", "access", "chores", "console", "content", "inspect", "mods", "play",
+];
+
+// Each test has its own server and profile, and spends much of its time waiting.
+describe("the page", { concurrency: 2 }, async () => {
+  for (const name of FILES) await import(`./${name}.js`);
+});
 
 after(closeBrowser);
