@@ -16,7 +16,7 @@ import (
 
 const (
 	botName     = "bot"
-	botPatience = 60 * 60 * 20 // ticks: an hour of play
+	botPatience = 25 * 60 * 20 // ticks: 25 minutes of play
 )
 
 type bot struct {

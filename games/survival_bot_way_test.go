@@ -95,6 +95,12 @@ func (l landscape) strides(from engine.Cell) (all []stride) {
 // cost returns false if the stride takes a better pickaxe.
 func (l landscape) cost(s stride, power int) (cost int, possible bool) {
 	cost = len(s.ladder)*ladderCost + max(s.end.Y-s.from.Y-1, 0)*stepCost
+	for _, c := range s.ladder {
+		block, found := l.Block(c)
+		if found && !block.Replaceable() && block.Hardness() > power {
+			return 0, false
+		}
+	}
 	for _, c := range s.through {
 		cost += stepCost
 		block, _ := l.Block(c)

@@ -94,8 +94,9 @@ func (b *bot) quarry(name string) {
 		}
 		return false
 	}
-	if b.approach(isBeside, func() bool { return b.power() < block.Hardness() }) && b.mine(target) {
-		b.send("pick_up", `"all": true`)
+	isMined := b.approach(isBeside, func() bool { return b.power() < block.Hardness() }) && b.mine(target)
+	if isMined && name == "#log" {
+		b.send("pick_up", `"all": true`) // the rest of the tree
 	}
 }
 
@@ -213,7 +214,7 @@ func (b *bot) emptyHand() {
 
 // makeRoom drops rubble when the bag is nearly full.
 func (b *bot) makeRoom() {
-	const spareSlots = 3
+	const spareSlots = 6
 	free := b.me().Inventory().Capacity()
 	for range b.me().Inventory().Stacks() {
 		free--
@@ -221,9 +222,10 @@ func (b *bot) makeRoom() {
 	if free >= spareSlots {
 		return
 	}
-	for _, rubble := range []string{"stone", "dirt", "coal"} {
-		slot, found := b.slotOf(rubble)
-		if found && b.count(rubble) > 80 {
+	for _, item := range slices.Concat([]string{"stone", "dirt", "coal", "gel", "venom", "sand"}, b.members("#sapling")) {
+		slot, found := b.slotOf(item)
+		isNeeded := botMines[item] != "" && b.count(item) <= 80
+		if found && !isNeeded {
 			b.send("drop", `"index": %d`, slot)
 		}
 	}
