@@ -75,7 +75,7 @@ func TestInChromium(t *testing.T) {
 	node.Env = append(os.Environ(), servertest.ActVariable+"=1", "SANDBOXCTL="+program, "CHROMIUM="+chromium, "SITE_WITH_ACCOUNTS="+serveWithAccounts(t))
 	direct, proxied := serveBehindProxy(t)
 	node.Env = append(node.Env, "SITE_BEHIND_PROXY="+direct, "PROXY="+proxied)
-	output, err := node.CombinedOutput()
-	t.Log(string(output))
-	require.NoError(t, err)
+	node.Stdout = t.Output()
+	node.Stderr = node.Stdout
+	require.NoError(t, node.Run())
 }
