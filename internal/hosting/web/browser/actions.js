@@ -81,7 +81,7 @@ test("by touch, a recipe stays under the finger, and a station is taken back", a
   await row.scrollIntoViewIfNeeded();
   const before = await row.boundingBox();
   await row.tap();
-  await see(page, "Click an empty cell to place it.");
+  await see(page, "Click a cell in reach to place it.");
   assert.deepEqual(await row.boundingBox(), before);
   await clickCell(page, [4, 0]);
   await see(page, "You placed Bench");
@@ -150,4 +150,32 @@ test("under fair play, a walk with 200 ms of delay keeps the pace, and does not 
   await page.unrouteAll({ behavior: "wait" });
   assert.deepEqual(rejections, []);
   assert.ok(most > 1);
+});
+
+test("a click walks up steps to where the player can stand, builds over a weed, and a key's step outlasts a fall", async (t) => {
+  const size = [9, 6], site = await Site.for(t, yard({
+    ...WORKS,
+    "yard/items/weed.toml": `weed = { kind = "placeable", solid = false, replaceable = true }`,
+    "yard/scripts/fall.lua": `sandbox.request("fall", function(ctx) ctx.teleport("ada", { 2, 4 }) end)`,
+    "yard/world.toml": `
+map = [".........", ".......B.", "......###", "....,####", "....#####", "#########"]
+legend = { B = "bell", "#" = "rock", "," = "weed" }`,
+  }));
+  await site.send({ type: "join", actor: "ada", at: [0, 4], reach: 3.2, cursor: { item: "log" } });
+  const page = await site.openAs("ada");
+  await see(page, "at 0, 4");
+  await clickCell(page, [7, 1], {}, size);
+  await see(page, "Ding.");
+  assert.deepEqual((await sent(site, "move")).at(-1).at, [5, 2]);
+  await clickCell(page, [4, 3], {}, size);
+  await see(page, "You placed Log");
+
+  let fell;
+  await page.route(/requests$/, async (route) => {
+    await (fell ??= site.send({ type: "fall" }));
+    await route.continue();
+  });
+  await press(page, "ArrowLeft");
+  await see(page, "at 1, 4");
+  assert.equal(await page.locator(".rejected").count(), 0);
 });

@@ -63,6 +63,28 @@ test("a machine's slots take and give stacks", async (t) => {
   await mill.getByRole("img", { name: "4 Stick" }).waitFor();
 });
 
+test("Shift moves a stack between the bag and a dialog's machine", async (t) => {
+  const { site, page } = await enter(t), mill = page.getByRole("dialog", { name: "Mill" });
+  await site.send({ type: "interact", actor: "ada", at: [3, 3] });
+  await mill.waitFor();
+  await buttonOf(groupOf(page, "Bag"), "2 Wood").click({ modifiers: ["Shift"] });
+  await buttonOf(mill, "4 Stick").click({ modifiers: ["Shift"] });
+  await buttonOf(groupOf(page, "Bag"), "4 Stick").waitFor();
+});
+
+test("others' work takes one line of the feed, and a pack's event shows only if it has words", async (t) => {
+  const { site, page } = await enter(t, { "market/scripts/zz.lua": `
+sandbox.request("ring", function(ctx)
+  ctx.emit("counted", { total = 3 })
+  ctx.emit("bell", { text = "It is noon." })
+end)` });
+  await site.send({ type: "join", actor: "bob", cursor: { item: "wood", count: 2 } });
+  await see(page, "Playing with bob");
+  await site.send({ type: "place", actor: "bob", at: [2, 1] }, { type: "drop", actor: "bob" }, { type: "ring" });
+  await see(logOf(page), "It is noon.");
+  assert.deepEqual(await logOf(page).locator("p").allTextContents(), ["bob dropped Wood", "bell: It is noon."]);
+});
+
 test("chat and commands are completed, explained and sent as text", async (t) => {
   const { site, page } = await enter(t), bob = await site.openAs("bob"), commands = groupOf(page, "Commands");
   await see(hudOf(bob), "10 coins");
@@ -117,4 +139,15 @@ test("a pack that brings its own console keeps the map", async (t) => {
   await see(page, "Mine alone");
   await goTo(page, "Map");
   await see(hudOf(page), "10 coins");
+});
+
+test("on a phone the HUD fades over a mob, and a bar leaves its label whole", async (t) => {
+  const tall = `sandbox.hud("tall", function() return { height = 9, label = "Level 10", bar = 100, max = 160 } end)`;
+  const site = await Site.for(t, market({ "market/scripts/zz.lua": tall }));
+  const page = await site.openAs("ada", { viewport: { width: 360, height: 640 }, hasTouch: true });
+  const label = hudOf(page).getByRole("meter", { name: "Level 10" }).locator("> :first-child");
+  assert.ok(await label.evaluate(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth));
+  assert.equal(await page.locator(".hud.faded").count(), 0);
+  await site.send({ type: "spawn", mob: "slime", id: "slime", at: [2, 1] });
+  await page.locator(".hud.faded").waitFor();
 });

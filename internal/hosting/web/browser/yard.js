@@ -64,7 +64,7 @@ export function yard(files = {}, ...args) {
 export const slot = (page, group, name) => buttonOf(groupOf(page, group), name);
 
 /** Clicks a cell of a map that is smaller than its canvas, and so is centred, at 36 pixels a cell. */
-export async function clickCell(page, [x, y], options = {}) {
-  const box = await page.getByLabel("Map").boundingBox(), [width, height] = [14, 3];
+export async function clickCell(page, [x, y], options = {}, [width, height] = [14, 3]) {
+  const box = await page.getByLabel("Map").boundingBox();
   await page.mouse.click(box.x + box.width / 2 + (x + 0.5 - width / 2) * 36, box.y + box.height / 2 + (y + 0.5 - height / 2) * 36, options);
 }

@@ -8,8 +8,15 @@ import { drawText, plainText } from "./text.js";
 
 /**
  * What a screen is drawn with. Without a catalog, stacks are words. Without `use`, controls are disabled.
- * @typedef {{log?: Span[][], catalog?: Catalog, use?: (control: Control) => Promise<unknown>}} Stage
+ * `shift` takes a click on a slot with Shift.
+ * @typedef {{log?: Span[][], catalog?: Catalog, use?: (control: Control) => Promise<unknown>, shift?: (slot: SlotRef) => void}} Stage
+ * @typedef {{container: string, index: number}} SlotRef
  */
+
+/** Lists the slots that can be used in a node. @param {ScreenNode} node @returns {SlotRef[]} */
+export function slotsIn({ kind, control, children = [] }) {
+  return kind === "slot" && control?.send ? [JSON.parse(control.send)] : children.flatMap(slotsIn);
+}
 
 /** @param {ScreenNode} node @param {Stage} stage */
 export function drawButton({ text, stack, control, focused }, { catalog, use }) {
@@ -43,10 +50,12 @@ export function drawIcon({ text, stack }, { catalog }) {
 }
 
 /** @param {ScreenNode} node @param {Stage} stage */
-export function drawSlot({ text, stack, control, focused }, { catalog, use }) {
+export function drawSlot(node, { catalog, use, shift }) {
+  const { text, stack, control, focused } = node;
   if (!catalog) return h("p", {}, drawText(text));
   const name = stack ? `${stack.count > 1 ? `${stack.count} ` : ""}${catalog.nameOf(stack)}` : plainText(text);
   const props = { class: focused ? "slot focused" : "slot", title: name, "aria-label": name };
   if (!control) return h("span", { ...props, role: "img" }, stackFace(catalog, stack));
-  return button(stackFace(catalog, stack), () => use?.(control), { ...props, disabled: !use });
+  return button(stackFace(catalog, stack), (event) => (event.shiftKey && shift ? shift(slotsIn(node)[0]) : use?.(control)),
+    { ...props, disabled: !use });
 }

@@ -92,10 +92,18 @@ export class MapView {
     this.redraw();
   }
 
-  /** @param {MouseEvent} event @returns {Point} */
+  /** @param {{offsetX: number, offsetY: number}} event @returns {Point} */
   cellAt({ offsetX, offsetY }) {
     const [x, y] = this.#origin;
     return cellOf([(offsetX * devicePixelRatio - x) / this.#side, (offsetY * devicePixelRatio - y) / this.#side]);
+  }
+
+  /** Returns the cells that an element over the map hides the middles of. @param {HTMLElement} overlay @returns {Area} */
+  cellsUnder({ offsetLeft, offsetTop, offsetWidth, offsetHeight }) {
+    const half = ZOOMS[this.#zoom] / 2;
+    const [left, top] = this.cellAt({ offsetX: offsetLeft + half, offsetY: offsetTop + half });
+    const [right, bottom] = this.cellAt({ offsetX: offsetLeft + offsetWidth - half, offsetY: offsetTop + offsetHeight - half });
+    return [left, top, right - left + 1, bottom - top + 1];
   }
 
   redraw() {

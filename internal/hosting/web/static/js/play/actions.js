@@ -9,6 +9,7 @@ import { canTouch, inSight, reaches } from "./reach.js";
 /** @import { Actor } from "./actor.js" */
 
 const MAX_MISSES = 5; // of a mob that moves away while the blow is on its way
+const MAX_OVERTAKEN = 3; // tries of one key's step, while something else keeps moving the player
 
 /** @param {Point} at @param {Point} side */
 const beside = (at, side) => cellOf([at[0] + side[0], at[1] + side[1]]);
@@ -28,6 +29,8 @@ export class Actions {
   aim = [1, 0];
   /** The cell of the open chest. @type {Point | undefined} */
   chestAt;
+  /** The containers whose slots a pack's open dialog shows. @type {string[]} */
+  inDialog = [];
   /** The player has gone up to a chest or a station. @type {Topic<"chest" | "crafting">} */
   opened = new Topic();
   /** The next click acts as a right click, which a touch screen lacks. */
@@ -71,17 +74,29 @@ export class Actions {
     return scene.chests.find(({ at, slots }) => slots && this.chestAt && sameCell(at, this.chestAt) && reaches(you, at));
   }
 
+  /** Returns the chest that a dialog shows, or else the open one. @param {Player} you @param {Scene} scene */
+  chestInUse(you, scene) {
+    return scene.chests.find(({ id }) => this.inDialog.includes(id)) ?? this.openChest(you, scene);
+  }
+
   /** Whether a click on a cell is a blow. @param {Point} cell */
   isFoeAt(cell) {
     const { scene } = this.actor.mirror, mob = scene && mobAt(scene, cell);
     return Boolean(mob && !this.#talks(mob));
   }
 
-  /** Turns, and steps ahead or deals with what is in the way. @param {Player} you @param {Scene} scene @param {Point} side */
-  walk(you, scene, side) {
+  /** Turns, and steps ahead or deals with what is in the way. @param {Point} side */
+  async walk(side) {
     this.aim = side;
-    const ahead = this.aimed(you);
-    return this.#isInTheWay(scene, ahead) ? this.act(you, scene, ahead) : this.#legs.step(you, ahead);
+    for (let tries = 0; tries < MAX_OVERTAKEN; tries++) {
+      const { scene } = this.actor.mirror;
+      if (!scene?.you) return false;
+      const ahead = this.aimed(scene.you);
+      if (this.#isInTheWay(scene, ahead)) return this.act(scene.you, scene, ahead);
+      const outcome = await this.#legs.step(scene.you, ahead);
+      if (outcome !== "overtaken") return outcome;
+    }
+    return true;
   }
 
   /** Walks, digs and fights for as long as a key is held. @param {() => Point | undefined} heldSide */
@@ -92,8 +107,8 @@ export class Actions {
         this.aim = side ?? this.aim;
         return side && !this.#isInTheWay(scene, this.aimed(you)) ? this.aimed(you) : undefined;
       });
-      const { scene } = this.actor.mirror, side = heldSide();
-      goesOn = Boolean(ok && side && scene?.you && await this.walk(scene.you, scene, side));
+      const side = heldSide();
+      goesOn = Boolean(ok && side && await this.walk(side));
     }
   }
 
@@ -134,7 +149,9 @@ export class Actions {
       const block = scene.block(cell), isFriend = !forced && scene.otherAt(cell)?.kind === "player";
       const places = this.#canPlace(you, block) && reaches(you, cell);
       const acts = forced ? block : !isFriend && (places || this.#opens(block) || catalog.isWall(block) || scene.ground.has(String(cell)));
-      const arrived = await this.#legs.walkUntil((at, now) => (acts ? canTouch(catalog, now, at, cell) : forced || sameCell(at.at, cell)));
+      /** @param {Player} there @param {Scene} now */
+      const willDo = (there, now) => (acts ? canTouch(catalog, now, there, cell) : forced || sameCell(there.at, cell));
+      const arrived = await this.#legs.walkUntil(willDo, Boolean(acts));
       const now = mirror.scene;
       if (arrived && now?.you && (acts || forced)) await (forced ? this.mine(cell) : this.act(now.you, now, cell));
     };

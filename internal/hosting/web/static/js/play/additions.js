@@ -3,6 +3,7 @@ import { drawNode } from "../console/nodes.js";
 import { clickedInput, plainText } from "../console/text.js";
 import { button, h, isTaken, render } from "../dom.js";
 import { Topic, coalesce } from "../tasks.js";
+/** @import { SlotRef, Stage } from "../console/controls.js" */
 /** @import { Link } from "../net/link.js" */
 /** @import { Control, Frame } from "../types.js" */
 /** @import { Feed } from "./feed.js" */
@@ -22,6 +23,8 @@ export class Additions {
   drawn = new Topic();
   /** The dialog has closed while it had the keyboard. @type {Topic} */
   closed = new Topic();
+  /** A slot has been clicked with Shift. @type {Topic<SlotRef>} */
+  shifted = new Topic();
   /** The line of chat so far. */
   typing = "";
 
@@ -83,7 +86,8 @@ export class Additions {
   #draw(frame) {
     this.#frame = frame;
     for (const line of frame.said) this.feed.show(line);
-    const stage = { catalog: this.link.catalog, use: (/** @type {Control} */ use) => this.give({ use }) };
+    /** @type {Stage} */
+    const stage = { catalog: this.link.catalog, use: (use) => this.give({ use }), shift: (slot) => this.shifted.tell(slot) };
     render(this.hud, frame.hud?.map((node) => drawNode(node, stage)));
     render(this.keys, keyButtons(frame, (key) => this.give({ key })));
 

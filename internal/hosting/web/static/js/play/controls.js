@@ -84,7 +84,7 @@ export function bindKeys(actions, map, shortcuts, redraw, signal) {
     } else if (side && !event.repeat) {
       held.delete(event.code);
       held.set(event.code, side);
-      actor.intend((you, scene) => actions.walk(you, scene, side)).then(redraw);
+      actor.intend(() => actions.walk(side)).then(redraw);
       walkOnAfter(HOLD_MS);
     } else if (intent && (!event.repeat || (REPEATING.includes(key) && !actor.busy))) {
       actor.intend(intent);

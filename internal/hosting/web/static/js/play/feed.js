@@ -5,6 +5,7 @@ import { h, render } from "../dom.js";
 const LINES = 6;
 const KEPT_LINES = 200;
 const LINE_MS = 10_000;
+const ASIDE_MS = 4000;
 
 /** The latest few things that happened, over the map. While the chat is open it shows all that it has kept. */
 export class Feed {
@@ -12,6 +13,8 @@ export class Feed {
   /** @type {{spans: Span[], bad: boolean, times: number, until: number}[]} */
   #lines = [];
   #expanded = false;
+  #aside = "";
+  #asideTimer = 0;
 
   /** @param {string} text @param {boolean} [bad] */
   say(text, bad = false) {
@@ -28,6 +31,14 @@ export class Feed {
     setTimeout(() => this.#expanded || this.#draw(), LINE_MS + 50);
   }
 
+  /** Shows something of little weight. All such share one line, so that they push nothing else out. @param {string} text */
+  mention(text) {
+    this.#aside = text;
+    clearTimeout(this.#asideTimer);
+    if (text) this.#asideTimer = setTimeout(() => this.mention(""), ASIDE_MS);
+    if (!this.#expanded) this.#draw();
+  }
+
   /** @param {boolean} expanded */
   expand(expanded) {
     this.#expanded = expanded;
@@ -37,8 +48,10 @@ export class Feed {
 
   #draw() {
     const shown = this.#expanded ? this.#lines : this.#lines.slice(-LINES).filter(({ until }) => until > performance.now());
-    render(this.element, shown.map(({ spans, bad, times }) =>
-      h("p", { class: bad && "rejected" }, drawText(spans), times > 1 && ` ×${times}`)));
+    render(this.element, [
+      !this.#expanded && this.#aside !== "" && h("p", { class: "dim" }, this.#aside),
+      shown.map(({ spans, bad, times }) => h("p", { class: bad && "rejected" }, drawText(spans), times > 1 && ` ×${times}`)),
+    ]);
     this.element.scrollTop = this.element.scrollHeight;
   }
 }

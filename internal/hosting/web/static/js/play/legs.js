@@ -1,7 +1,7 @@
 import { cellOf, distance } from "../map/scene.js";
 import { findPath } from "./path.js";
 /** @import { Scene } from "../map/scene.js" */
-/** @import { Player, Point } from "../types.js" */
+/** @import { Player, Point, Request, Result } from "../types.js" */
 /** @import { Actor } from "./actor.js" */
 /** @import { Pace } from "./pace.js" */
 
@@ -18,10 +18,11 @@ export class Legs {
     this.pace = pace;
   }
 
-  /** @param {Player} you @param {Point} cell */
+  /** @param {Player} you @param {Point} cell @returns {Promise<boolean | "overtaken">} */
   async step(you, cell) {
     await this.pace.wait("move");
-    return this.actor.perform(this.#move(you, cell));
+    const request = this.#move(you, cell);
+    return this.#settle(you.at, request, await this.actor.send(request));
   }
 
   /**
@@ -47,7 +48,7 @@ export class Legs {
       const request = this.#move(you, expected);
       const answer = actor.send(request).then((result) => {
         // A step that went by a guess is decided again from where the player turns out to be.
-        if (alone) ok = actor.report(request, result);
+        if (alone) ok = Boolean(this.#settle(you.at, request, result));
         astray ||= !result.ok;
         unanswered.delete(answer);
       });
@@ -57,8 +58,11 @@ export class Legs {
     return ok && !actor.interrupted;
   }
 
-  /** Walks around walls until the player is somewhere that will do. @param {(you: Player, scene: Scene) => boolean} willDo */
-  async walkUntil(willDo) {
+  /**
+   * Walks around walls until the player is somewhere that will do.
+   * @param {(you: Player, scene: Scene) => boolean} willDo @param {boolean} [toStay] whether to walk on to where they can stand
+   */
+  async walkUntil(willDo, toStay = false) {
     const { actor } = this;
     let steps = 0, lost = false, carriedOff = false, last = actor.mirror.scene?.you?.at;
     const arrived = () => Boolean(actor.mirror.scene?.you && willDo(actor.mirror.scene.you, actor.mirror.scene));
@@ -66,8 +70,9 @@ export class Legs {
       const ok = await this.stride((you, scene) => {
         carriedOff = last !== undefined && distance(last, you.at) > LEAP;
         last = you.at;
-        if (carriedOff || willDo(you, scene)) return undefined;
-        const path = findPath(actor.link.catalog, scene, cellOf(you.at), (at) => willDo({ ...you, at }, scene));
+        if (carriedOff) return undefined;
+        const path = findPath(actor.link.catalog, scene, cellOf(you.at), (at) => willDo({ ...you, at }, scene), toStay);
+        if (!path?.length && willDo(you, scene)) return undefined;
         lost = !path || ++steps > MAX_STEPS;
         return lost ? undefined : path?.[0] ?? cellOf(you.at);
       });
@@ -75,6 +80,16 @@ export class Legs {
       if (lost || carriedOff || !ok || !actor.mirror.scene?.you) return false;
     }
     return true;
+  }
+
+  /**
+   * Reports a step's result. One is "overtaken" if it failed after something else had moved the player, as a fall does.
+   * That is no mistake of theirs, so they are not told.
+   * @param {Point} from @param {Request} request @param {Result} result
+   */
+  #settle(from, request, result) {
+    const now = this.actor.mirror.scene?.you;
+    return !result.ok && now && distance(from, now.at) > 0 ? "overtaken" : this.actor.report(request, result);
   }
 
   /** Charges for a step, and returns its request. @param {Player} you @param {Point} cell */

@@ -1,7 +1,7 @@
 // Tells a player what happens to them and around them.
 import { h } from "../dom.js";
 import { openDialog } from "../shell/notices.js";
-import { nameOf, narrate } from "./report.js";
+import { isAside, nameOf, narrate } from "./report.js";
 /** @import { MapView } from "../map/map.js" */
 /** @import { Scene } from "../map/scene.js" */
 /** @import { Link } from "../net/link.js" */
@@ -23,7 +23,10 @@ export function announce(link, scene, update, feed, map) {
     const subject = event.actor ?? event.target, entity = scene.entities.get(subject ?? "");
     const text = narrate(link.catalog, event, namer(link, scene), link.player);
     const hurts = event.target === link.player && ["damage", "death"].includes(event.event);
-    if (text && (entity || !subject || event.event === "said")) feed.say(text, hurts || event.event === "script_error");
+    if (text && (entity || !subject || event.event === "said")) {
+      if (isAside(event, link.player)) feed.mention(text);
+      else feed.say(text, hurts || event.event === "script_error");
+    }
     if (entity && event.event === "damage") map.float(`−${event.amount}`, entity.at, "#ff9a9d");
     if (entity && event.event === "heal") map.float(`+${event.amount}`, entity.at, "#8ee6a0");
   }

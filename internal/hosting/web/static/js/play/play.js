@@ -1,7 +1,8 @@
+import { slotsIn } from "../console/controls.js";
 import { button, h } from "../dom.js";
 import { MapView } from "../map/map.js";
 import { Mirror } from "../map/mirror.js";
-import { cellOf, holds } from "../map/scene.js";
+import { cellOf, distance, holds } from "../map/scene.js";
 import { Actions } from "./actions.js";
 import { Actor } from "./actor.js";
 import { Additions } from "./additions.js";
@@ -12,10 +13,19 @@ import { announce, watchForDeath } from "./news.js";
 import { Panels } from "./panels.js";
 import { canTouch } from "./reach.js";
 import { nameOf } from "./report.js";
+import { press } from "./slots.js";
 /** @import { Catalog } from "../catalog.js" */
 /** @import { Scene } from "../map/scene.js" */
 /** @import { Link } from "../net/link.js" */
 /** @import { Point } from "../types.js" */
+
+const NEAR = 8; // cells from the player, within which the HUD must hide no mob
+
+/** @param {HTMLElement} hud @param {MapView} map @param {Scene} scene */
+function hidesMob(hud, map, { you, entities }) {
+  const near = [...entities.values()].filter(({ kind, at }) => kind === "mob" && you && distance(you.at, at) <= NEAR);
+  return near.some(({ at }) => holds(map.cellsUnder(hud), at));
+}
 
 /** Says what is in a cell. @param {Catalog} catalog @param {Scene} scene @param {Point} cell */
 function describe(catalog, scene, cell) {
@@ -51,6 +61,7 @@ export async function showPlay(root, link, signal) {
     if (you || !placed) [map.focus, placed] = [cellOf(you?.at ?? scene.spawn), true];
     map.marks = you && cell ? [{ cell, color: canTouch(link.catalog, scene, you, cell) ? "#ffffff" : "#ffffff55" }] : [];
     map.show(scene, link.catalog);
+    additions.hud.classList.toggle("faded", hidesMob(additions.hud, map, scene));
     caption.textContent = cell ? describe(link.catalog, scene, cell) : "";
     vitals.hidden = !you || you.hp >= you.stats.max_hp;
     if (you) vitals.style.setProperty("--part", `${(100 * you.hp) / you.stats.max_hp}%`);
@@ -64,8 +75,10 @@ export async function showPlay(root, link, signal) {
   watchForDeath(link, () => mirror.scene, signal);
   additions.drawn.listen(signal, ({ tint, dialog }) => {
     map.setTint(tint);
+    actions.inDialog = dialog ? slotsIn(dialog).map(({ container }) => container) : [];
     if (dialog && actions.chestAt) panels.closeChest(); // the pack shows it in its own way
   });
+  additions.shifted.listen(signal, ({ container, index }) => actor.intend(press(actions, container, index, true)));
   additions.closed.listen(signal, () => map.canvas.focus({ preventScroll: true }));
   chat.toggled.listen(signal, (open) => {
     feed.expand(open);

@@ -59,6 +59,9 @@ const VERBS = new Map(Object.entries({
 }));
 const UNSAID = ["stored", "looted", "used", "heal", "open_dialog"]; // the page shows these in other ways
 
+/** Whether an event is only somebody else's everyday work. @param {GameEvent} event @param {string} player who reads it */
+export const isAside = ({ event, actor }, player) => VERBS.has(event) && actor !== player;
+
 /** Says who or what did some damage. @param {GameEvent} event @param {(id: string) => string} who */
 function blame({ by, cause, target }, who) {
   const how = typeof cause === "string" && cause !== "hit" ? cause.replaceAll("_", " ") : "";
@@ -83,7 +86,6 @@ export function narrate(catalog, event, who, player) {
   if (event.event === "death") return `${who(target)} died${blame(event, who)}`;
   if (event.event === "effect_expired") return `${who(target)} lost ${catalog.effectName(String(event.effect))}`;
   if (UNSAID.includes(event.event)) return undefined;
-  const fields = Object.entries(event).filter(([name, value]) => !["event", "seq", "to"].includes(name) && typeof value !== "object");
-  const words = event.text ?? event.message ?? event.error ?? fields.map((field) => field.join(" ")).join(", ");
-  return `${event.event.replaceAll("_", " ")}${words ? `: ${words}` : ""}`;
+  const words = event.text ?? event.message ?? event.error; // a pack's event that has none is meant for programs
+  return words && typeof words === "string" ? `${event.event.replaceAll("_", " ")}: ${words}` : undefined;
 }

@@ -32,8 +32,8 @@ function slotsOf(you, container) {
 }
 
 /** @param {Actions} actions @param {string} container @param {number} index @param {boolean} quick as with Shift @returns {Intent} */
-const press = (actions, container, index, quick) => (you, scene) => {
-  const chest = actions.openChest(you, scene), slot = (slotsOf(you, container) ?? chest?.slots)?.[index];
+export const press = (actions, container, index, quick) => (you, scene) => {
+  const chest = actions.chestInUse(you, scene), slot = (slotsOf(you, container) ?? chest?.slots)?.[index];
   if (!slot && !you.cursor) return undefined;
   const item = quick && slot && actions.actor.link.catalog.item(slot.item);
   if (!item) return exchange(container, index);
@@ -68,7 +68,8 @@ const offer = (actions, label, intent) => button(label, () => actions.actor.inte
 /** @param {Actions} actions @param {Player} you */
 export function handPanel(actions, you) {
   const { catalog } = actions.actor.link, held = you.cursor, item = held && catalog.item(held.item);
-  const usual = item && isBlock(item) ? "Click an empty cell to place it." : held ? stackTraits(catalog, held) : "Click a slot to take it.";
+  const usual = item && isBlock(item) ? "Click a cell in reach to place it."
+    : held ? stackTraits(catalog, held) : "Click a slot to take it.";
   const hint = actions.breaking ? "Click a block to mine it, or anybody to hit them." : usual;
   return h("section", { class: "hand", "aria-label": "Hand" },
     h("span", { class: "slot" }, stackFace(catalog, held)),
