@@ -90,6 +90,22 @@ func TestWhatTheGameSays(t *testing.T) {
 	}
 }
 
+func TestAStepThatAFallOvertakesIsNoMistake(t *testing.T) {
+	testkit.Enter(t, testkit.Files{
+		"pit/pack.toml": `depends = ["base"]`,
+		"pit/scripts/pit.lua": `
+			sandbox.request("fall", function(ctx) ctx.teleport("player", { 20, 5 }) end)
+			sandbox.key { keys = { "z" }, help = "fall and step", press = function(_, ui)
+			  ui.send({ type = "fall" }, { type = "move", actor = ui.player, at = { 21, 8 }, one_cell = true })
+			end }`,
+	})
+	all, last := play(t, "z", "--pack pit")
+	assert.Contains(t, last, "player at 20, 5")
+	assert.NotContains(t, all, "You cannot move")
+	all, _ = play(t, rejoin(`"speed": 0`)+"k", "")
+	assert.Contains(t, all, "You cannot move")
+}
+
 func TestDrawingAToolLeavesTheHandAsItWas(t *testing.T) {
 	_, last := play(t, rejoin(`"weapon": "stone_sword", "inventory": [{"item": "iron_pickaxe"}], "cursor": {"item": "dirt", "count": 2}`)+"dd m", "")
 	assert.Contains(t, last, "Weapon Iron Pickaxe")

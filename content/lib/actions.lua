@@ -1,23 +1,8 @@
 -- What a player does on the map. Each action takes (ctx, ui, me); ui.state.aim is an offset from the player.
-local hands, map, menus = require("hands"), require("map"), require("menus")
+local crafting, hands, map, menus = require("crafting"), require("hands"), require("map"), require("menus")
 local pace, words = require("pace"), require("words")
 
 local actions = {}
-
----@return table<string, true> stations by item, or by tag as in "#anvil"
-local function all_stations()
-  local stations = {}
-  for _, recipe in pairs(sandbox.rules.recipes) do stations[recipe.station or ""] = true end
-  return stations
-end
-
-local function is_station(block)
-  local stations = all_stations()
-  for _, name in ipairs(words.selectors(block)) do
-    if stations[name] then return true end
-  end
-  return false
-end
 
 local function is_interactive(entity)
   return entity.kind == "mob" and words.define(entity.name, "mobs").on_interact
@@ -28,7 +13,7 @@ end
 ---@param ui sandbox.UI
 ---@param cells sandbox.Position[]
 function actions.note_stations(ctx, ui, cells)
-  local stations = all_stations()
+  local stations = crafting.stations()
   for id in pairs(map.blocks_in(ctx, cells)) do ui.state.stations[id] = stations[id] end
 end
 
@@ -133,7 +118,8 @@ function actions.walk(ctx, ui, me, side)
   if map.is_wall(block) then
     local item = words.define(block)
     if item.on_interact then return hands.send(ui, { type = "interact", at = ahead }) end
-    local act = item.kind == "chest" and actions.open or is_station(block) and menus.open_craft or actions.mine
+    local act = item.kind == "chest" and actions.open or crafting.is_station(block) and menus.open_craft
+      or actions.mine
     return act(ctx, ui, me)
   end
   if pace.allows(ctx, ui, me, "move") then hands.send(ui, { type = "move", at = ahead, one_cell = true }) end

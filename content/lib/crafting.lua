@@ -4,6 +4,23 @@ local ladder = sandbox.data("play").ladder
 
 local crafting = {}
 
+---@return table<string, true> stations by item, or by tag as in "#anvil"
+function crafting.stations()
+  local stations = {}
+  for _, recipe in pairs(sandbox.rules.recipes) do stations[recipe.station or ""] = true end
+  return stations
+end
+
+---@param block string
+---@return boolean
+function crafting.is_station(block)
+  local stations = crafting.stations()
+  for _, name in ipairs(words.selectors(block)) do
+    if stations[name] then return true end
+  end
+  return false
+end
+
 ---@param recipe sandbox.RecipeDef
 ---@param counts table<string, integer> what the player has
 ---@param blocks table<string, any> the blocks in reach

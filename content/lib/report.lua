@@ -1,5 +1,5 @@
 -- Results and events, in plain words.
-local words = require("words")
+local crafting, map, words = require("crafting"), require("map"), require("words")
 
 local report = {}
 
@@ -49,6 +49,12 @@ local function explain(ctx, result, req)
   return REJECTIONS[req.type .. " " .. result.code] or REJECTIONS[result.code] or result.error
 end
 
+-- Whether a key's step came too late: something else, such as a fall, had moved the player away from its cell.
+local function is_overtaken(ctx, ui, result, req)
+  local me = req.one_cell and result.code == "too_far" and ctx.entity(ui.player)
+  return me and map.distance(map.cell(me.at), req.at) > 1
+end
+
 ---@param ctx sandbox.Context
 ---@param ui sandbox.UI
 ---@param result table
@@ -56,6 +62,7 @@ end
 function report.result(ctx, ui, result, req)
   local state, typed = ui.state, ui.state.typed
   state.typed, state.hint = nil, nil
+  if not typed and is_overtaken(ctx, ui, result, req) then return end
   if not result.ok then
     ui.say { text = typed and result.error or explain(ctx, result, req), color = words.BAD }
   elseif not typed and req.type == "interact" and type(result.output) == "string" then
@@ -81,7 +88,9 @@ local function about_me(ctx, ui, event)
   if event.event == "effect_expired" then return words.define(event.effect, "effects").name .. " wears off." end
   if event.event == "death" then
     ui.state.menu = nil
-    return "You die, and wake where you began with all your things.", words.BAD
+    local me = ctx.entity(ui.player)
+    local is_at_start = me and map.distance(me.at, me.respawn) < 1 -- a pack may have taken them elsewhere
+    return ("You die, and wake %swith all your things."):format(is_at_start and "where you began " or ""), words.BAD
   end
 end
 
@@ -89,6 +98,12 @@ end
 local function is_from_chest(ctx, menu, event)
   local chest = menu and menu.chest and ctx.entity(menu.chest)
   return chest and event.at and chest.at[1] == event.at[1] and chest.at[2] == event.at[2]
+end
+
+-- A station or a chest is made to be set up at once. After any other block the player may well craft on.
+local function offer_to_place(ui, block)
+  if crafting.is_station(block) or words.define(block).kind == "chest" then ui.state.menu = nil end
+  return ui.state.menu and " To place it, close the menu and press p." or " Aim with wasd, and place it with p."
 end
 
 ---Says what happens to the player and to the last mob that they hit.
@@ -104,9 +119,7 @@ function report.event(ctx, ui, event)
   elseif event.actor == ui.player and stack then
     local verb = DEEDS[name] or name == "looted" and is_from_chest(ctx, menu, event) and "take"
     text, color = verb and ("You %s %s."):format(verb, stack), name == "crafted" and words.GOOD or nil
-    if name == "crafted" and words.is_block(event.item) then
-      ui.state.menu, text = nil, text .. " Aim with wasd, and place it with p."
-    end
+    if name == "crafted" and words.is_block(event.item) then text = text .. offer_to_place(ui, event.item) end
   elseif foe and (event.target or event.actor) == foe.id then
     text = name == "damage" and ("%s takes %d damage."):format(foe.name, event.amount)
       or name == "death" and ("%s dies."):format(foe.name)
