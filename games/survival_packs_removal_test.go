@@ -43,8 +43,8 @@ func packsFurnished() string {
 	for i, item := range []string{"bed", "wheat_seeds", "oak_sapling", "grindstone", "door", "torch", "claim_post", "keg", "lamp", "lever"} {
 		place(fmt.Sprintf(`{"item": %q}`, item), 25+i%5, 12-i/5)
 	}
-	place(`{"item": "furnace", "slots": [{"item": "iron_ore", "count": 3}, {"item": "coal"}]}`, 22, 11)
 	place(`{"item": "hopper"}`, 22, 12)
+	place(`{"item": "furnace", "slots": [{"item": "iron_ore", "count": 3}, {"item": "coal"}]}`, 22, 11)
 	place(`{"item": "sand"}`, 19, 0)
 	batch.WriteString(`
 		{"type": "leave", "actor": "ada"}

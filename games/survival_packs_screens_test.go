@@ -75,3 +75,15 @@ func TestSurvivalDrawsEveryDialog(t *testing.T) {
 		})
 	}
 }
+
+func TestSurvivalInATerminal(t *testing.T) {
+	t.Run("the recipes stay open after a plain block", func(t *testing.T) {
+		screens := packsSee(t, "trees", `{"type": "join", "actor": "ada", "inventory": [{"item": "oak_log", "count": 2}]}`, "c enter enter")
+		assert.Regexp(t, `(?s)(You craft \d+ Wood.*){2}`, screens)
+		assert.Contains(t, screens[strings.LastIndex(screens, "┌"):], "Craft 1/")
+	})
+	t.Run("a bed is not where a player began", func(t *testing.T) {
+		screens := packsSee(t, "beds", `{"type": "join", "actor": "ada", "cursor": {"item": "bed"}}`, "p", `:{"type": "die", "target": "ada"}`)
+		assert.Contains(t, screens, "You die, and wake with all your things.")
+	})
+}

@@ -165,27 +165,77 @@ func TestSurvivalQuestsPayCoinsAndUnlockWaresAtTweakedNumbers(t *testing.T) {
 		testkit.Files{"data/shops.toml": "sells.healing_potion.quests = 1", "data/quests.toml": "quests.bench.coins = 20"})
 }
 
-func TestSurvivalMonstersComeInTheDarkButNotNearTorches(t *testing.T) {
-	packsMeet(t, "creatures daylight", `
-		{"type": "join", "actor": "ada", "reach": 20, "cursor": {"item": "torch"}}
-		{"type": "place", "actor": "ada", "at": [20, 1]}
-		{"type": "tick", "repeat": 100}
-		{"type": "census", "expect": {"output": {"dark": true, "monsters": false}}}
-		{"type": "mine", "actor": "ada", "at": [20, 1]}
-		{"type": "tick", "repeat": 100}
-		{"type": "census", "expect": {"output": {"dark": true, "monsters": true}}}`,
-		testkit.Files{
-			"data/daylight.toml":  "day_ticks = 1\ntwilight_ticks = 1",
-			"data/creatures.toml": "spawn_ticks = 5\ncrowd = 1",
-			"scripts/census.lua": `
-				sandbox.request("census", function(ctx)
-				  local monsters = false
-				  for _, id in ipairs(ctx.mobs()) do
-				    monsters = monsters or sandbox.data("creatures").kinds[ctx.entity(id).name].lives == "night"
-				  end
-				  return { dark = ctx.call("daylight:is_dark", { 3, 1 }), monsters = monsters }
-				end)`,
+// packsNight brings on the night at once, with many monsters, and adds a request that tells of both.
+var packsNight = testkit.Files{
+	"data/daylight.toml":  "day_ticks = 1\ntwilight_ticks = 1",
+	"data/creatures.toml": "spawn_ticks = 5\ncrowd = 1",
+	"scripts/census.lua": `
+		sandbox.request("census", function(ctx)
+		  local monsters = false
+		  for _, id in ipairs(ctx.mobs()) do
+		    monsters = monsters or sandbox.data("creatures").kinds[ctx.entity(id).name].lives == "night"
+		  end
+		  return { dark = ctx.call("daylight:is_dark", { 3, 1 }), monsters = monsters }
+		end)`,
+}
+
+func TestSurvivalMonstersComeInTheDarkButNotNearTorchesOrBeds(t *testing.T) {
+	for haven, x := range map[string]int{"torch": 11, "bed": 2} {
+		t.Run(haven, func(t *testing.T) {
+			packsMeet(t, "beds creatures daylight", fmt.Sprintf(`
+				{"type": "join", "actor": "ada", "reach": 20, "cursor": {"item": %q}}
+				{"type": "place", "actor": "ada", "at": [%[2]d, 1]}
+				{"type": "tick", "repeat": 100}
+				{"type": "census", "expect": {"output": {"dark": true, "monsters": false}}}
+				{"type": "mine", "actor": "ada", "at": [%[2]d, 1]}
+				{"type": "tick", "repeat": 100}
+				{"type": "census", "expect": {"output": {"dark": true, "monsters": true}}}`, haven, x), packsNight)
 		})
+	}
+}
+
+func TestSurvivalMonstersDoNotWaitBesideAPlayerWhoHasDied(t *testing.T) {
+	packsMeet(t, "beds creatures daylight", `
+		{"type": "join", "actor": "ada", "max_hp": 1000, "cursor": {"item": "bed"}}
+		{"type": "tick", "repeat": 100}
+		{"type": "place", "actor": "ada", "at": [4, 1]}
+		{"type": "tick", "repeat": 800}
+		{"type": "census", "expect": {"output": {"monsters": true}}}
+		{"type": "die", "target": "ada"}
+		{"type": "tick", "repeat": 600}
+		{"type": "inspect", "target": "ada", "expect": {"output": {"hp": 1000}}}`, packsNight)
+}
+
+func TestSurvivalTheNightPassesWhenEverybodyIsInBed(t *testing.T) {
+	packsMeet(t, "beds creatures daylight", `
+		{"type": "join", "actor": "ada", "speed": 20, "cursor": {"item": "bed"}}
+		{"type": "join", "actor": "bob"}
+		{"type": "place", "actor": "ada", "at": [4, 1]}
+		{"type": "tick", "repeat": 3}
+		{"type": "interact", "actor": "ada", "at": [4, 1], "expect": {"events": [{"text": "1 of 2 are in bed. The night passes when all are."}]}}
+
+		# Whoever walks off is awake.
+		{"type": "move", "actor": "ada", "at": [20, 1]}
+		{"type": "interact", "actor": "bob", "at": [4, 1]}
+		{"type": "census", "expect": {"output": {"dark": true}}}
+		{"type": "move", "actor": "ada", "at": [4, 1]}
+		{"type": "interact", "actor": "ada", "at": [4, 1]}
+		{"type": "census", "expect": {"output": {"dark": false}}}`, packsNight)
+}
+
+func TestSurvivalSandSinksThroughWaterAndSandstoneIsStone(t *testing.T) {
+	packsMeet(t, "gravity quests water", `
+		{"type": "join", "actor": "ada", "at": [0, 0], "weapon": "wood_pickaxe", "cursor": {"item": "sand"}}
+		{"type": "place", "actor": "ada", "at": [1, 0]}
+		{"type": "tick", "repeat": 10}
+		{"type": "inspect", "at": [1, 1], "expect": {"output": {"block": "water"}}}
+		{"type": "inspect", "at": [1, 2], "expect": {"output": {"block": "sand"}}}
+		{"type": "inspect", "at": [1, 0], "expect": {"output": {"block": "water"}}}
+		{"type": "mine", "actor": "ada", "at": [2, 1]}
+		{"type": "inspect", "view": "ada", "expect": {"output": {"quests": {"progress": {"stone": 1}}}}}`,
+		testkit.Files{"tests/world.toml": `
+			map = ["...", "#~#", "#~#"]
+			legend = { "#" = "sandstone", "~" = "water" }`})
 }
 
 func TestSurvivalSandFallsAndValleysStayOnALowMap(t *testing.T) {

@@ -1,4 +1,4 @@
--- A player who has just died wakes whole, and creatures leave them alone for a while.
+-- A player who has just died wakes whole, and creatures leave them alone for a while. See also minds.lua.
 local creatures = sandbox.data("creatures")
 
 sandbox.listen("death", function(ctx, event)

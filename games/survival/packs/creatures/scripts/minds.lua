@@ -73,10 +73,11 @@ local function think(ctx, mob, mind)
   local id, distance, player_x = crowd.nearest(ctx, mob.at)
   local cares = id and distance <= mind.sight and (mind.temper ~= "proud" or ctx.data_of(mob).angry)
   local player = cares and ctx.entity(id)
-  local is_prey = player and player.hp > 0 and ctx.tick >= (ctx.data_of(player).spared_until or 0)
-  if is_prey then return face(ctx, mob, player, mind) end
+  local is_spared = player and ctx.tick < (ctx.data_of(player).spared_until or 0)
+  if player and player.hp > 0 and not is_spared then return face(ctx, mob, player, mind) end
+  local gives_up = is_spared and mind.temper == "hostile" -- or it would wait beside them, and kill them again
   local is_dawn = mind.lives == "night" and sandbox.has("daylight") and not ctx.call("daylight:is_dark", mob.at)
-  if (is_dawn or not id) and ctx.data_of(mob).wild then
+  if (gives_up or is_dawn or not id) and ctx.data_of(mob).wild then
     ctx.remove(mob)
     return nil
   end

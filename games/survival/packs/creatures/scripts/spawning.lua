@@ -36,6 +36,14 @@ local function has_room(ctx, player, at, kind)
   return true
 end
 
+local function is_near_haven(ctx, at)
+  for block, cells in pairs(creatures.havens) do
+    local from, to = map.cell(at, { -cells, -FLOOR_SEARCH }), map.cell(at, { cells, FLOOR_SEARCH })
+    if sandbox.rules.items[block] and ctx.find(from, to, block)[1] then return true end
+  end
+  return false
+end
+
 local function spawn_near(ctx, player)
   local at = find_floor(ctx, player.at)
   if not at then return false end
@@ -46,6 +54,7 @@ local function spawn_near(ctx, player)
   end
   local kind = #fitting > 0 and fitting[ctx.random(#fitting)]
   if not kind or not has_room(ctx, player, at, kind) then return false end
+  if creatures.kinds[kind].temper == "hostile" and is_near_haven(ctx, at) then return false end
   ctx.data_of(ctx.spawn(kind, at)).wild = true
   return true
 end

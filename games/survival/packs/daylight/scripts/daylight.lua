@@ -1,12 +1,20 @@
+-- ctx.data.skipped is how many ticks the time of day is ahead of the world's clock.
 local map = require("base:map")
 local daylight = sandbox.data("daylight")
 
 local CYCLE = daylight.day_ticks + daylight.night_ticks
 local SKY_RAYS = { 0, -0.4, 0.4, -1, 1 } -- cells aside for each cell up
 
+---@return integer day from 1
+---@return integer time in ticks since that day began
+local function calendar(ctx, skipped)
+  local ticks = ctx.tick + (skipped or 0)
+  return math.floor(ticks / CYCLE) + 1, ticks % CYCLE
+end
+
 ---@return number light from 0 to 1
-local function sunshine(ctx)
-  local into_night = ctx.tick % CYCLE - daylight.day_ticks
+local function sunshine(time)
+  local into_night = time - daylight.day_ticks
   local from_day = math.min(into_night, daylight.night_ticks - into_night)
   return math.min(math.max(1 - from_day / daylight.twilight_ticks, 0), 1)
 end
@@ -20,9 +28,9 @@ local function sees_sky(ctx, at)
 end
 
 ---@return number light from 0 to 1
-local function light_at(ctx, position)
+local function light_at(ctx, position, time)
   local at, glow = map.cell(position), daylight.glow
-  local light = sees_sky(ctx, at) and sunshine(ctx) or 0
+  local light = sees_sky(ctx, at) and sunshine(time) or 0
   if light == 1 then return light end
   for _, lamp in ipairs(ctx.find(map.cell(at, { -glow, -glow }), map.cell(at, { glow, glow }), "#light")) do
     light = math.max(light, daylight.lamp * math.min(1.7 - map.distance(at, lamp) / glow, 1))
@@ -30,7 +38,22 @@ local function light_at(ctx, position)
   return light
 end
 
-sandbox.export("is_dark", function(ctx, at) return light_at(ctx, at) < daylight.dark_below end)
+sandbox.export("is_dark", function(ctx, at)
+  local _, time = calendar(ctx, ctx.data.skipped)
+  return light_at(ctx, at, time) < daylight.dark_below
+end)
+
+sandbox.export("night", function(ctx)
+  local day, time = calendar(ctx, ctx.data.skipped)
+  return time >= daylight.day_ticks and day
+end)
+
+sandbox.export("skip_to_morning", function(ctx)
+  local _, time = calendar(ctx, ctx.data.skipped)
+  ctx.data.skipped = (ctx.data.skipped or 0) + CYCLE - time
+end)
+
+sandbox.view(function(ctx) return { skipped = ctx.data.skipped or 0 } end)
 
 local function tint_of(light)
   local channels = {}
@@ -38,13 +61,13 @@ local function tint_of(light)
   return ("#%02x%02x%02x"):format(unpack(channels))
 end
 
-local function clock(ctx)
-  local day, time = math.floor(ctx.tick / CYCLE) + 1, ctx.tick % CYCLE
+local function clock(day, time)
   if time >= daylight.day_ticks then return { text = "Night " .. day, color = "#8f9cf0" } end
   if time >= daylight.day_ticks * 0.85 then return { text = "Evening of day " .. day, color = "#f0a040" } end
   return "Day " .. day
 end
 
 sandbox.hud("clock", function(ctx, ui)
-  return { text = clock(ctx), tint = tint_of(light_at(ctx, ctx.entity(ui.player).at)) }
+  local day, time = calendar(ctx, ui.view().skipped)
+  return { text = clock(day, time), tint = tint_of(light_at(ctx, ctx.entity(ui.player).at, time)) }
 end)

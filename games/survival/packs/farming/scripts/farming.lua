@@ -11,7 +11,8 @@ local function stage_ticks(ctx, crop) return ctx.random(crop.ticks[1], crop.tick
 local function yield(ctx, player, at, item, count)
   local rest = ctx.give(player, item, count)
   if rest > 0 then ctx.drop(at, item, rest) end
-  ctx.emit("harvested", { to = player, actor = player, item = item, amount = count })
+  ctx.emit("harvested", { to = false, actor = player, item = item, amount = count })
+  ctx.say(player, ("You gather %d %s."):format(count, sandbox.rules.items[item].name))
 end
 
 local function harvest(ctx, req, crop)

@@ -1,7 +1,7 @@
 -- What holds things up.
 local support = {}
 
-local passable, tagged = {}, { falls = {}, climbable = {}, liquid = {}, flying = {} }
+local passable, tagged = {}, { falls = {}, climbable = {}, liquid = {}, flying = {}, furniture = {} }
 local climbable, liquid = tagged.climbable, tagged.liquid
 
 sandbox.finally(function()
@@ -12,7 +12,7 @@ sandbox.finally(function()
 end)
 
 ---@param id string? of a block or a kind of mob
----@param tag "falls"|"climbable"|"liquid"|"flying"
+---@param tag "falls"|"climbable"|"liquid"|"flying"|"furniture"
 ---@return boolean
 function support.is(id, tag)
   return tagged[tag][id or ""] == true

@@ -1,4 +1,4 @@
--- Piles, which drop at once, and loose blocks. ctx.data.loose has the cells of those that are falling.
+-- Piles, which drop at once, furniture and loose blocks. ctx.data.loose has the cells of those that are falling.
 local support = require("support")
 local gravity = sandbox.data("gravity")
 
@@ -24,6 +24,12 @@ end
 
 sandbox.listen("piled", function(ctx, event) drop_pile(ctx, event.at) end)
 
+sandbox.listen("placed", function(ctx, event)
+  if support.is(event.item, "furniture") and not support.has_floor(ctx, event.at) then
+    ctx.refuse("That must stand on the ground.", "no_floor")
+  end
+end)
+
 sandbox.listen("block_changed", function(ctx, event)
   local x, y = event.at[1], event.at[2]
   unsettle(ctx, { x, y })
@@ -35,7 +41,9 @@ end)
 local function sink(ctx, at)
   local below = { at[1], at[2] + 1 }
   if not can_fall(ctx, at) then return false end
+  local displaced = ctx.block(below)
   local moved = pcall(ctx.set_block, below, nil) and pcall(ctx.move_block, at, below)
+  if support.is(displaced, "liquid") then pcall(ctx.set_block, moved and at or below, displaced) end
   return not moved and #ctx.near({ below[1] + 0.5, below[2] + 0.5 }, 0.75) > 0
 end
 

@@ -51,5 +51,5 @@ end }
 
 sandbox.hud("hungry", function(ctx, ui)
   if ctx.entity(ui.player).gauges.food >= hunger.well_fed then return nil end
-  return { text = "Too hungry to heal. E eats.", color = "#e0a030" }
+  return { text = "Too hungry to heal. Press e to eat.", color = "#e0a030" }
 end)
