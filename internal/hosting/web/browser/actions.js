@@ -136,8 +136,8 @@ test("under fair play, a walk with 200 ms of delay keeps the pace, and does not 
     const response = await route.fetch();
     rejections.push(...(await response.json()).results.filter(({ ok, code }) => !ok && code !== "out_of_bounds"));
     await sleep(100);
-    unanswered--;
     await route.fulfill({ response });
+    unanswered--;
   });
   // A busy machine can add more jitter than the pace allows for, so the walk is tried until one is undisturbed.
   for (let walk = 0; walk === 0 || (rejections.length > 0 && walk < 30); walk++) {
@@ -147,7 +147,8 @@ test("under fair play, a walk with 200 ms of delay keeps the pace, and does not 
     await see(page, end);
     await page.keyboard.up(key);
   }
-  await page.unrouteAll({ behavior: "wait" });
+  await press(page, "f"); // its turn comes once every step has been answered
+  await see(page, "No mob is within reach.");
   assert.deepEqual(rejections, []);
   assert.ok(most > 1);
 });
