@@ -74,14 +74,14 @@ func (e Event) Bytes() int64 {
 
 // AppendJSON appends the event as one JSON object.
 func (e Event) AppendJSON(b []byte) []byte {
-	b = appendText(append(b, '{'), `"event":`, e.Name)
-	b = appendText(appendText(b, `"actor":`, e.Actor), `"target":`, e.Target)
-	b = appendText(appendText(b, `"item":`, e.Item), `"effect":`, e.Effect)
+	b = rawjson.AppendText(append(b, '{'), `"event":`, e.Name)
+	b = rawjson.AppendText(rawjson.AppendText(b, `"actor":`, e.Actor), `"target":`, e.Target)
+	b = rawjson.AppendText(rawjson.AppendText(b, `"item":`, e.Item), `"effect":`, e.Effect)
 	if e.Amount != 0 {
 		b = append(strconv.AppendInt(append(b, `"amount":`...), int64(e.Amount), 10), ',')
 	}
 	if e.Agent != nil {
-		b = appendText(appendText(b, `"by":`, e.Agent.By), `"cause":`, e.Agent.Cause)
+		b = rawjson.AppendText(rawjson.AppendText(b, `"by":`, e.Agent.By), `"cause":`, e.Agent.Cause)
 	}
 	if e.At.given {
 		b = append(rawjson.AppendNumber(append(b, `"at":[`...), e.At.value.X), ',')

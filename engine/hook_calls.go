@@ -74,7 +74,14 @@ func (tx *Tx) callInside(hook *Hook, call *Call, readOnly bool) (Value, error) {
 func (tx *Tx) enter(f frame, hook *Hook, call *Call) (output Value, used Budget, err error) {
 	outer, granted := tx.frame, tx.budget
 	tx.frame = f
+	audited := tx.world.config.audited && !f.readOnly
+	if audited {
+		tx.attribute(outer.pack)
+	}
 	output, err = hook.Run(tx, *call)
+	if audited {
+		tx.attribute(f.pack)
+	}
 	used.Steps = granted.Steps - min(max(tx.budget.Steps, 0), granted.Steps)
 	used.Memory = granted.Memory - min(max(tx.budget.Memory, 0), granted.Memory)
 	inner := tx.frame.inner

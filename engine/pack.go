@@ -19,6 +19,7 @@ type PackDef struct {
 
 	Install []HookFunc          // run once, when the pack first meets a world: before Create, and after Migrations
 	Exports map[string]HookFunc // what [Tx.Call] runs; each gets the Call's Args, and returns a list of results
+	Metrics map[string]HookFunc // what [WorldState.Statistics] runs; each only reads, and returns what [CheckMetric] allows
 
 	version version.Version
 }
@@ -47,6 +48,7 @@ func buildPack(pack PackDef, report reporter) PackDef {
 	pack.Create = slices.Clone(pack.Create)
 	pack.Install = slices.Clone(pack.Install)
 	pack.Exports = maps.Clone(pack.Exports)
+	pack.Metrics = maps.Clone(pack.Metrics)
 	pack.Migrations = slices.Clone(pack.Migrations)
 	for i := range pack.Migrations {
 		m := &pack.Migrations[i]

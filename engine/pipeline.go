@@ -85,6 +85,9 @@ func (w *WorldState) process(entry queued) Result {
 		result.Events = tx.events
 	}
 	if _, readOnly := entry.request.(Inspect); err == nil && !readOnly {
+		if w.config.audited {
+			result.Audit = tx.audit(w)
+		}
 		*w = tx.world
 	}
 	w.queue.settle(tx, w.waiting()-waiting)

@@ -39,6 +39,8 @@ type population struct {
 	timers    schedule
 	arrivals  arrival
 	bytes     int64
+
+	lastPlayer *Entity // to be stored; while it stays the same, so do the belongings of those who are in
 }
 
 // add takes e, which the caller must not change afterwards.
@@ -86,6 +88,9 @@ func (p *population) count(e *Entity) {
 	bytes := e.bytes()
 	p.bytes += bytes - e.entry.bytes
 	e.entry.bytes = bytes
+	if e.isPlayer() {
+		p.lastPlayer = e
+	}
 }
 
 // schedule brings up to date the indexes that ticks use.

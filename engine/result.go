@@ -15,6 +15,7 @@ type Result struct {
 	Rejection *Rejection // nil on success
 	Output    Value      // what the request returns, if anything
 	Events    []Event
+	Audit     *Audit // see [WorldState.Audited]; it is not in the JSON
 }
 
 // Handled reports whether a request was taken from the queue.
@@ -51,10 +52,10 @@ func (r *Rejection) bytes() int64 {
 
 // AppendJSON appends the result as one JSON object. The origin's file is left out if it is empty.
 func (r Result) AppendJSON(b []byte) []byte {
-	b = appendText(append(b, '{'), `"file":`, r.Origin.File)
+	b = rawjson.AppendText(append(b, '{'), `"file":`, r.Origin.File)
 	b = append(strconv.AppendInt(append(b, `"line":`...), int64(r.Origin.Line), 10), ',')
 	if r.Handled() {
-		b = appendText(b, `"type":`, r.Request.Type())
+		b = rawjson.AppendText(b, `"type":`, r.Request.Type())
 	}
 	b = append(strconv.AppendBool(append(b, `"ok":`...), r.OK()), ',')
 	if r.FollowUp {
@@ -81,16 +82,8 @@ func (r *Rejection) appendMembers(b []byte) []byte {
 	if r == nil {
 		return b
 	}
-	b = appendText(appendText(b, `"code":`, string(r.Code)), `"error":`, r.Message)
-	return appendText(b, `"traceback":`, r.Traceback)
-}
-
-// appendText appends a member and its comma, unless its text is empty.
-func appendText(b []byte, key, text string) []byte {
-	if text == "" {
-		return b
-	}
-	return append(rawjson.AppendString(append(b, key...), text), ',')
+	b = rawjson.AppendText(rawjson.AppendText(b, `"code":`, string(r.Code)), `"error":`, r.Message)
+	return rawjson.AppendText(b, `"traceback":`, r.Traceback)
 }
 
 // Describe returns the result as a table in the shape of its JSON, without its origin.

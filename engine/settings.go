@@ -109,6 +109,7 @@ type config struct {
 	ownSettings   Table // as the world gave them, which is what a save keeps
 	settings      Table // the engine's defaults, then the rules', then the world's
 	mark          any   // see mark.go
+	audited       bool  // see audit.go
 
 	pauseWhenEmpty bool
 	strictMovement bool

@@ -49,6 +49,15 @@ func (r *GameRules) Tags() map[string][]string {
 	return tags
 }
 
+// Select returns the items that an ID, an earlier ID or a tag stands for, in order of ID. The error suggests another name.
+func (r *GameRules) Select(name string) ([]Item, error) {
+	s, err := r.selector(name)
+	if err != nil {
+		return nil, err
+	}
+	return r.Items(s.matches), nil
+}
+
 func (r *GameRules) tagNamed(name string) *tag {
 	if r.tags[name] == nil {
 		r.tags[name] = &tag{name: name, items: map[Item]bool{}}

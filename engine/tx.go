@@ -45,6 +45,7 @@ type savepoint struct {
 	deferred []deferredCall
 	notices  []Notice
 	timed    Owner // whose timer is running, wherever it moves; zero once it is gone
+	tally    *tally
 }
 
 // blankTxs spares most requests their largest allocation.

@@ -100,7 +100,7 @@ func writing(m method) func(*context) int {
 	}
 }
 
-const onlyReads = "a guard, and an export that a guard or a view calls, may only read; write in a listener or an on hook"
+const onlyReads = "a guard, a metric, and an export that they or a view call, may only read; write in a listener or an on hook"
 
 // call finds the context through the thread, so that every hook can share the same functions.
 func (m method) call(t *vm.Thread) int {
@@ -122,7 +122,7 @@ func (c *context) Random() (float64, error) {
 		return 0, errors.New("a console cannot draw random numbers; do that in a request")
 	}
 	if c.tx.ReadOnly() {
-		return 0, errors.New("a guard cannot draw random numbers, and nor can an export that a guard or a view calls")
+		return 0, errors.New("a guard cannot draw random numbers, and nor can a metric, or an export that they or a view call")
 	}
 	return c.tx.Random(), nil
 }

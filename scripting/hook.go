@@ -28,6 +28,7 @@ const (
 	ListenerHook   // (ctx, event)
 	GuardHook      // (ctx, change), perhaps returning an amount
 	ExportHook     // (ctx, ...), returning any values
+	MetricHook     // (ctx), returning a number or a table of numbers
 )
 
 // AsHook returns the function as a hook of the pack that defined it. The label names it in the profile.
@@ -113,6 +114,11 @@ func (c *context) output(signature Signature, returned lua.LValue) (output engin
 	case Handler, ViewHook:
 		output = toValue(t, "the output", returned)
 		chargeOutput(t, output)
+	case MetricHook:
+		output = toValue(t, "the metric", returned)
+		if err := engine.CheckMetric(output); err != nil {
+			t.Raise("%v", err)
+		}
 	case BlockTimerHook, MobTimerHook:
 		if lua.LVAsBool(returned) && (!isNumber || !(number >= 1 && number <= engine.MaxWhole)) {
 			t.Raise("on_timer must return a number of ticks from 1 up, or nothing, not %.64s", t.Text(returned))

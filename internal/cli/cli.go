@@ -9,6 +9,8 @@ import (
 	"os"
 	"runtime"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
@@ -107,7 +109,7 @@ replay or diff a difference, or --strict a rejection; 2 for input that cannot be
 	root.AddCommand(a.runCommand(), a.statsCommand(), a.showCommand(), a.checkCommand(), a.testCommand(),
 		a.playCommand(), a.newCommand(), a.requestsCommand(), a.exampleCommand(),
 		a.serveCommand(), a.tokenCommand(), a.worldsCommand(), a.playersCommand(),
-		a.replayCommand(), a.diffCommand(), a.moveCommand(), a.backupCommand())
+		a.logCommand(), a.replayCommand(), a.diffCommand(), a.moveCommand(), a.backupCommand())
 	tightenBuiltInCommands(root)
 	return root
 }
@@ -117,6 +119,17 @@ func (a *app) flush() error {
 		return fmt.Errorf("cannot write the output: %w", err)
 	}
 	return nil
+}
+
+// printJSON prints one of our own types on one line, with the keys of maps in order.
+func (a *app) printJSON(value any) { writeJSON(a.out, value) }
+
+func writeJSON(w io.Writer, value any) {
+	text, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	if err != nil {
+		panic(err) // each of those types is plain data
+	}
+	fmt.Fprintf(w, "%s\n", text)
 }
 
 // notef writes one line that is not a result, after the results so far.

@@ -18,16 +18,18 @@ const (
 
 // A progress counts a run's work, and draws it from another goroutine.
 type progress struct {
-	bytes, requests atomic.Int64
-	visible         bool
-	done            chan struct{}
-	drawing         sync.WaitGroup
+	done    atomic.Int64 // of the size
+	counted atomic.Int64 // of the things that noun names
+	noun    string
+	visible bool
+	stopped chan struct{}
+	drawing sync.WaitGroup
 }
 
 // startProgress draws a bar if standard error is a terminal that results are not scrolling through.
-// The size is that of all the batches, or -1 if it is unknown.
-func (a *app) startProgress(size int64, quiet bool) *progress {
-	p := &progress{done: make(chan struct{})}
+// The size is that of all the work, or -1 if it is unknown.
+func (a *app) startProgress(size int64, noun string, quiet bool) *progress {
+	p := &progress{noun: noun, stopped: make(chan struct{})}
 	_, visible := terminalWidth(a.stderr)
 	if _, scrolling := terminalWidth(a.stdout); visible && (quiet || !scrolling) && size != 0 {
 		p.visible = true
@@ -36,16 +38,31 @@ func (a *app) startProgress(size int64, quiet bool) *progress {
 	return p
 }
 
-func (p *progress) countRequest() {
+// startScan is startProgress for so many inputs of a history.
+func (a *app) startScan(inputs uint64, quiet bool) *progress {
+	return a.startProgress(int64(inputs), "input", quiet)
+}
+
+func (p *progress) count() {
 	if p.visible { // an atomic add costs several percent of a request
-		p.requests.Add(1)
+		p.counted.Add(1)
 	}
 }
 
-// stop erases the bar.
+// setInputs says how far a scan has come.
+func (p *progress) setInputs(inputs uint64) {
+	if p.visible {
+		p.done.Store(int64(inputs))
+		p.counted.Store(int64(inputs))
+	}
+}
+
+// stop erases the bar, if there is one.
 func (p *progress) stop() {
-	close(p.done)
-	p.drawing.Wait()
+	if p != nil {
+		close(p.stopped)
+		p.drawing.Wait()
+	}
 }
 
 func (p *progress) draw(terminal io.Writer, size int64) {
@@ -56,8 +73,8 @@ func (p *progress) draw(terminal io.Writer, size int64) {
 		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionSetPredictTime(size > 0))
 	// A bar that cannot be drawn is no reason to stop the run, so its errors are dropped.
 	for running := true; running; running = p.wait(progressInterval) {
-		bar.Describe(render.Count(int(p.requests.Load()), "request"))
-		read := p.bytes.Load()
+		bar.Describe(render.Count(int(p.counted.Load()), p.noun))
+		read := p.done.Load()
 		if size > 0 {
 			read = min(read, size-1) // the last bytes are read well before their requests are done
 		}
@@ -69,7 +86,7 @@ func (p *progress) draw(terminal io.Writer, size int64) {
 // wait reports whether the run is still going after d.
 func (p *progress) wait(d time.Duration) bool {
 	select {
-	case <-p.done:
+	case <-p.stopped:
 		return false
 	case <-time.After(d):
 		return true

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -30,14 +29,7 @@ type readFlags struct {
 func (f *readFlags) register(command *cobra.Command) {
 	f.worldFlags.register(command, "read the save in `FILE`")
 	f.remote.register(command)
-	command.Flags().Func("at", "with --server, read the state at `SEQ`", func(text string) error {
-		seq, err := strconv.ParseUint(text, 10, 63)
-		f.at = engine.Some(seq)
-		if err != nil {
-			return errors.New("a seq is a whole number, 0 or more")
-		}
-		return nil
-	})
+	seqFlag(command, &f.at, "at", "read a served world's state at `SEQ`")
 }
 
 func (a *app) readWorld(ctx context.Context, f *readFlags, args []string) (engine.WorldState, error) {
@@ -54,16 +46,16 @@ func (a *app) readWorld(ctx context.Context, f *readFlags, args []string) (engin
 	if err != nil {
 		return engine.WorldState{}, err
 	}
-	return downloadWorld(ctx, c, f.at)
+	state, err := downloadState(ctx, c, f.at)
+	return state.World, err
 }
 
-func downloadWorld(ctx context.Context, c *client.Client, at engine.Optional[uint64]) (engine.WorldState, error) {
+func downloadState(ctx context.Context, c *client.Client, at engine.Optional[uint64]) (history.State, error) {
 	p, err := remotePast(ctx, c, &history.Library{})
 	if err != nil {
-		return engine.WorldState{}, err
+		return history.State{}, err
 	}
-	state, err := p.stateAt(ctx, at.Or(p.latest))
-	return state.World, err
+	return p.stateAt(ctx, at.Or(p.latest))
 }
 
 func (a *app) runRemote(ctx context.Context, f *runFlags, batches []string) error {
@@ -79,25 +71,53 @@ func (a *app) runRemote(ctx context.Context, f *runFlags, batches []string) erro
 	case f.stats && !me.Operator:
 		return errors.New("--stats needs the operator's token")
 	}
+	s, err := a.newRunSurveyor(f)
+	if err != nil {
+		return err
+	}
+	var first history.State
+	if f.survey.isGiven() {
+		first, err = downloadState(ctx, c, engine.Optional[uint64]{})
+		if err == nil {
+			err = s.resolve(first.World)
+		}
+		if err != nil {
+			return err
+		}
+	}
 	report := a.newReporter(f, client.BareRules())
 	for _, name := range batches {
 		if err := a.sendBatch(ctx, &client.Run{Client: c, Me: me, File: name}, report, len(batches) > 1); err != nil {
 			return err
 		}
 	}
-	if f.stats {
-		world, err := downloadWorld(ctx, c, engine.Optional[uint64]{})
-		if err != nil {
-			return err
-		}
-		return report.finish(world)
-	}
 	report.summary.Tick, err = c.Tick(ctx)
+	if err == nil {
+		report.printSummary()
+		if f.stats {
+			err = surveyRemote(ctx, c, s, first.Seq)
+		}
+	}
 	if err != nil {
 		return fmt.Errorf("every request was acknowledged, but then: %w", err)
 	}
-	report.printSummary()
 	return report.verdict()
+}
+
+// surveyRemote prints the statistics of all that a served world has done since a seq.
+func surveyRemote(ctx context.Context, c *client.Client, s *surveyor, since uint64) error {
+	p, err := remotePast(ctx, c, &history.Library{})
+	if err != nil {
+		return err
+	}
+	if !s.IsOverTime() {
+		since = p.latest
+	}
+	report, err := s.survey(ctx, p, since, p.latest)
+	if err != nil {
+		return err
+	}
+	return s.finish(report)
 }
 
 func (a *app) sendBatch(ctx context.Context, run *client.Run, report *reporter, nameFiles bool) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
+	"github.com/sandboxctl/sandboxctl/internal/stats"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 )
 
@@ -20,6 +21,7 @@ const stdinName = "<stdin>"
 type runFlags struct {
 	worldFlags
 	remote remoteFlags
+	survey surveyFlags
 
 	json, quiet, strict, force, stats, profile bool
 }
@@ -50,6 +52,7 @@ With --save, --pack and --purge-unknown need no batch.`,
 		},
 		ValidArgsFunction: completeFiles("jsonl", "json"),
 		RunE: func(command *cobra.Command, args []string) error {
+			f.stats = f.stats || f.survey.isGiven()
 			if f.remote.server != "" {
 				return a.runRemote(command.Context(), &f, args)
 			}
@@ -63,7 +66,8 @@ With --save, --pack and --purge-unknown need no batch.`,
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print the summary alone")
 	flags.BoolVar(&f.strict, "strict", false, "exit with status 1 if any request was rejected")
 	flags.BoolVar(&f.force, "force", false, "let another --world or --game replace an existing --save")
-	flags.BoolVar(&f.stats, "stats", false, "end with the players' inventories, as the stats command shows them")
+	flags.BoolVar(&f.stats, "stats", false, "end with who holds what, as the stats command shows it; its flags here imply this")
+	f.survey.register(command)
 	flags.BoolVar(&f.profile, "profile", false, "end with the steps and memory that each pack's hooks spent, on standard error")
 	flags.BoolVar(&f.PurgeUnknown, "purge-unknown", false, "first drop the items, mobs, effects, gauges and data that no loaded pack defines")
 	return command
@@ -80,6 +84,13 @@ func (a *app) run(f *runFlags, batches []string) error {
 	if isAmong(f.save, batches...) {
 		return fmt.Errorf("%s: is a batch of this run, and the save would replace it", f.save)
 	}
+	if isAmong(f.survey.chart, append(batches, f.save, f.World)...) || (f.save != "" && f.survey.chart == f.save) {
+		return fmt.Errorf("%s: the chart would replace a file of this run", f.survey.chart)
+	}
+	surveyor, err := a.newRunSurveyor(f)
+	if err != nil {
+		return err
+	}
 	f.NoConsole = !f.profile
 	s, release, err := a.openForWriting(&f.worldFlags, f.force)
 	if err != nil {
@@ -89,9 +100,15 @@ func (a *app) run(f *runFlags, batches []string) error {
 	if !s.Purged.IsEmpty() {
 		a.notef("%s: dropped what no loaded pack defines: %s", cmp.Or(f.World, f.save), launch.DescribeUnknown(s.Purged))
 	}
+	if err := surveyor.resolve(s.World); err != nil {
+		return err
+	}
 
-	r := &runner{app: a, world: s.World, report: a.newReporter(f, s.World.Rules()), nameFiles: len(batches) > 1}
-	r.progress = a.startProgress(size, f.quiet)
+	r := &runner{app: a, world: s.World, report: a.newReporter(f, s.World.Rules()), survey: &surveyor.Survey, nameFiles: len(batches) > 1}
+	if surveyor.IsOverTime() {
+		r.world = r.world.Audited()
+	}
+	r.progress = a.startProgress(size, "request", (f.quiet || f.survey.csv) && f.survey.every == 0)
 	r.catchUp()
 	for i := 0; i < len(batches) && err == nil; i++ {
 		err = r.runFile(batches[i])
@@ -108,11 +125,22 @@ func (a *app) run(f *runFlags, batches []string) error {
 			return err
 		}
 	}
-	err = r.report.finish(s.World)
+	r.report.noteEnd(s.World)
+	r.report.printSummary()
+	if f.stats {
+		err = surveyor.finish(surveyor.End(s.World, 0))
+	}
+	if err == nil {
+		err = r.report.verdict()
+	}
 	if f.profile {
 		a.noteProfile(s.Packs, f.json)
 	}
 	return err
+}
+
+func (a *app) newRunSurveyor(f *runFlags) (*surveyor, error) {
+	return a.newSurveyor(&f.survey, stats.Query{Radius: stats.DefaultRadius}, f.json)
 }
 
 func (a *app) noteProfile(packs *loader.Set, asJSON bool) {
@@ -158,6 +186,7 @@ type runner struct {
 	*app
 	world     engine.WorldState
 	report    *reporter
+	survey    *stats.Survey
 	progress  *progress
 	receipts  batch.Receipts
 	nameFiles bool
@@ -168,9 +197,16 @@ func (r *runner) catchUp() {
 	for r.world.HasRequests() && !r.world.Paused() {
 		var result engine.Result
 		r.world, result = r.world.ProcessNextRequest()
+		r.observe(&result)
 		r.report.add(result)
 	}
 	r.report.endAlike()
+}
+
+// observe takes a result's audit, which a receipt must not keep alive.
+func (r *runner) observe(result *engine.Result) {
+	r.survey.Observe(result, 0)
+	result.Audit = nil
 }
 
 func (r *runner) runFile(name string) error {
@@ -197,7 +233,7 @@ func (r *runner) runFile(name string) error {
 		if err != nil {
 			return err
 		}
-		r.progress.bytes.Add(int64(chunk.Bytes))
+		r.progress.done.Add(int64(chunk.Bytes))
 		for i := range chunk.Entries {
 			entry := &chunk.Entries[i]
 			origin.Line = entry.Line
@@ -222,6 +258,7 @@ func (r *runner) send(origin engine.Origin, entry *batch.Entry) {
 		return
 	}
 	report := func(result engine.Result) {
+		r.observe(&result)
 		r.report.add(result)
 		if receipt != nil && result.Origin == origin { // a join also sets off what has waited for it
 			receipt.Add(result)
@@ -229,6 +266,6 @@ func (r *runner) send(origin engine.Origin, entry *batch.Entry) {
 	}
 	for range entry.Repeat {
 		r.world = r.world.Submit(origin, entry.Request, report)
-		r.progress.countRequest()
+		r.progress.count()
 	}
 }

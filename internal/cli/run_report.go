@@ -50,7 +50,7 @@ func (a *app) newReporter(flags *runFlags, rules *engine.GameRules) *reporter {
 func (r *reporter) add(result engine.Result) {
 	r.count(&result)
 	switch {
-	case r.flags.quiet:
+	case r.flags.quiet || r.flags.survey.csv:
 		return
 	case r.flags.json:
 		r.buffer = append(result.AppendJSON(r.buffer[:0]), '\n')
@@ -104,29 +104,20 @@ func (r *reporter) place(origin engine.Origin) string {
 	return fmt.Sprintf("%s:%d", cmp.Or(origin.File, r.file), origin.Line)
 }
 
-// finish prints the summary, and returns errFound if --strict met a rejection.
-func (r *reporter) finish(world engine.WorldState) error {
-	s, f := &r.summary, r.flags
+func (r *reporter) noteEnd(world engine.WorldState) {
+	s := &r.summary
 	s.Tick = world.Ticks()
 	s.Waiting = world.Waiting()
 	if s.Waiting > 0 {
 		s.WaitingReason = pauseReason
 	}
-	r.printSummary()
-	if f.stats {
-		if !f.json {
-			fmt.Fprintln(r.out)
-		}
-		r.printStatistics(world.Statistics(render.DefaultRadius), render.DefaultRadius, f.json)
-	}
-	return r.verdict()
 }
 
 func (r *reporter) printSummary() {
 	switch f := r.flags; {
 	case f.json && f.quiet:
 		r.printJSON(&r.summary)
-	case f.json: // standard output holds results alone
+	case f.json || f.survey.csv: // standard output holds data alone
 		for _, line := range r.summaryLines() {
 			r.notef("%s", line)
 		}
@@ -134,9 +125,13 @@ func (r *reporter) printSummary() {
 		for _, line := range r.summaryLines() {
 			fmt.Fprintln(r.out, r.style.Bold(line))
 		}
+		if f.stats {
+			fmt.Fprintln(r.out)
+		}
 	}
 }
 
+// verdict returns errFound if --strict met a rejection.
 func (r *reporter) verdict() error {
 	if r.flags.strict && r.summary.Rejected > 0 {
 		r.notef("%s", r.firstRejection)

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/client"
-	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/settings"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/wire"
@@ -66,9 +65,8 @@ func (f *remoteFlags) connect(ctx context.Context, world, data string) (c *clien
 
 // connectInstead is connect for a command that would otherwise open a world of its own.
 func (f *remoteFlags) connectInstead(ctx context.Context, local *worldFlags) (*client.Client, wire.Me, error) {
-	_, seeded := local.Seed.Get()
-	if seeded || local.SecretSeed || local.save != "" || local.Game != "" || len(local.Packs)+len(local.PackPaths)+len(local.Settings) > 0 || local.PurgeUnknown {
-		return nil, wire.Me{}, errors.New("a served world has its own packs and state, so --server does not go with --pack, --game, --seed, --set or --save")
+	if err := local.checkNoContent(); err != nil {
+		return nil, wire.Me{}, err
 	}
 	return f.connect(ctx, local.World, settings.DataFolder)
 }
@@ -109,46 +107,4 @@ func openStored(ctx context.Context, location, name string, options store.Option
 		err = fmt.Errorf("%s: there is no world %q%s", store.Redacted(location), name, suggest.Choices(name, names))
 	}
 	return nil, store.World{}, errors.Join(err, db.Close())
-}
-
-// A past is a world's history, from oldest to latest.
-type past struct {
-	history.Past
-	name           string
-	oldest, latest uint64
-	close          func()
-}
-
-func (f *servedFlags) openPast(ctx context.Context, library *history.Library) (*past, error) {
-	if f.server != "" {
-		c, _, err := f.connect(ctx, f.world, f.folder())
-		if err != nil {
-			return nil, err
-		}
-		return remotePast(ctx, c, library)
-	}
-	db, world, err := openStored(ctx, f.location(), cmp.Or(f.world, wire.DefaultWorld), store.Options{})
-	if err != nil {
-		return nil, err
-	}
-	p := &past{Past: history.Archive{Store: db, World: world.ID, Library: library}, name: world.Name, latest: world.Head}
-	p.close = func() { _ = db.Close() } // it was only read
-	p.oldest, err = db.Oldest(ctx, world.ID)
-	if err != nil {
-		p.close()
-		return nil, err
-	}
-	return p, nil
-}
-
-func remotePast(ctx context.Context, c *client.Client, library *history.Library) (*past, error) {
-	world, err := c.Describe(ctx)
-	return &past{client.Archive{Client: c, Library: library}, c.World, world.Oldest, world.Seq, func() {}}, err
-}
-
-func (p *past) stateAt(ctx context.Context, seq uint64) (history.State, error) {
-	if seq < p.oldest || seq > p.latest {
-		return history.State{}, fmt.Errorf("the history of %s runs from seq %d to %d, so it has no %d", p.name, p.oldest, p.latest, seq)
-	}
-	return p.At(ctx, seq)
 }

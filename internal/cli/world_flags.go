@@ -57,6 +57,15 @@ func (f *worldFlags) registerPacks(command *cobra.Command) {
 	completeFlag(command, "pack-path", completeFolders)
 }
 
+// checkNoContent is for a command that has been pointed at a served world.
+func (f *worldFlags) checkNoContent() error {
+	_, seeded := f.Seed.Get()
+	if seeded || f.SecretSeed || f.save != "" || f.Game != "" || len(f.Packs)+len(f.PackPaths)+len(f.Settings) > 0 || f.PurgeUnknown {
+		return errors.New("a served world has its own packs and state, so it does not go with --pack, --game, --seed, --set or --save")
+	}
+	return nil
+}
+
 func (f *worldFlags) addSetting(text string) error {
 	setting, err := launch.ParseSetting(text)
 	f.Settings = append(f.Settings, setting)

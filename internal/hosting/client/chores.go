@@ -26,6 +26,12 @@ func (c *Client) Create(ctx context.Context, game string, seed *uint64) (wire.Wo
 	return call[wire.World](ctx, c, http.MethodPost, "/v1/worlds", body)
 }
 
+// CreateFromSave makes another world, which starts from a save file.
+func (c *Client) CreateFromSave(ctx context.Context, name string, save []byte) error {
+	_, err := call[wire.World](ctx, c, http.MethodPost, "/v1/worlds?name="+url.QueryEscape(name), save)
+	return err
+}
+
 // Remove deletes the world for good.
 func (c *Client) Remove(ctx context.Context) error {
 	_, err := call[struct{}](ctx, c, http.MethodDelete, c.worldPath("?confirm="+url.QueryEscape(c.World)), nil)

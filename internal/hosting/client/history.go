@@ -7,8 +7,10 @@ import (
 	"io"
 	"iter"
 	"net/http"
+	"net/url"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/search"
 	"github.com/sandboxctl/sandboxctl/internal/packs/save"
 	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
 )
@@ -79,4 +81,9 @@ func (a Archive) CheckSnapshots(ctx context.Context, from uint64) (check history
 		err = nil
 	}
 	return check, err
+}
+
+// Search returns a page of the inputs from one seq to another that a query finds.
+func (c *Client) Search(ctx context.Context, query url.Values, from, to uint64) (search.Page, error) {
+	return call[search.Page](ctx, c, http.MethodGet, c.worldPath(fmt.Sprintf("/search?from=%d&to=%d&%s", from, to, query.Encode())), nil)
 }

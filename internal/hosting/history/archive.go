@@ -111,7 +111,7 @@ func (a Archive) Verify(ctx context.Context, seq uint64) error {
 	}
 	start, err := a.Before(ctx, oldest)
 	if err == nil {
-		_, err = a.Library.RunAgain(start.State, a.Entries(ctx, oldest, seq), nil)
+		_, err = a.Library.RunAgain(start.State, a.Entries(ctx, oldest, seq), Variation{})
 	}
 	return err
 }

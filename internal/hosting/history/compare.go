@@ -20,25 +20,43 @@ type Rerun struct {
 	Recorded State // at the end, or at the divergence
 	Hashes   int   // that were checked and right
 
-	// Under other packs:
+	// Of the variation:
+	Dropped   int // inputs
 	Other     State
 	First     *Disagreement // nil if every result was the same
 	Differing int           // inputs
 }
 
-// A Disagreement is an input whose results differ under other packs.
+// A Disagreement is an input whose results differ in a variation.
 type Disagreement struct {
 	Entry
 	Recorded, Other []engine.Result
 }
 
+// A Variation is another way in which a history might have gone. The zero Variation is none.
+type Variation struct {
+	Packs   *Packs // in place of the world's own, from start to end
+	Without string // a player whose requests are left out, but for join and leave
+}
+
+func (v Variation) drops(entry *Entry, recorded []engine.Result) bool {
+	if v.Without == "" || entry.By != v.Without || len(recorded) == 0 {
+		return false
+	}
+	switch recorded[0].Request.(type) {
+	case engine.Join, engine.Leave:
+		return false
+	}
+	return true
+}
+
 // RunAgain replays the entries after start and checks each hash; the error may be a [*Divergence].
-// If other is not nil, it also runs them under those packs, from start to end.
-func (l *Library) RunAgain(start State, entries iter.Seq2[Entry, error], other *Packs) (r Rerun, err error) {
+// It also runs a variation beside them.
+func (l *Library) RunAgain(start State, entries iter.Seq2[Entry, error], variation Variation) (r Rerun, err error) {
 	recorded := Replay{State: start, Library: l}
-	changed := Replay{Library: l, Pinned: true}
-	if other != nil {
-		changed.State, err = l.Under(start, other)
+	changed := Replay{State: start, Library: l, Pinned: variation.Packs != nil}
+	if changed.Pinned {
+		changed.State, err = l.Under(start, variation.Packs)
 		if err != nil {
 			return r, err
 		}
@@ -49,7 +67,13 @@ func (l *Library) RunAgain(start State, entries iter.Seq2[Entry, error], other *
 		if err == nil {
 			err = recorded.Apply(entry, func(result engine.Result) { was = append(was, result) })
 		}
-		if err == nil && other != nil {
+		varies := variation != Variation{}
+		if variation.drops(&entry, was) {
+			varies = false
+			changed.Seq++
+			r.Dropped++
+		}
+		if err == nil && varies {
 			err = changed.Apply(entry, func(result engine.Result) { is = append(is, result) })
 		}
 		if err != nil {
@@ -61,7 +85,7 @@ func (l *Library) RunAgain(start State, entries iter.Seq2[Entry, error], other *
 		} else if entry.Hash != "" {
 			r.Hashes++
 		}
-		if other != nil && !bytes.Equal(outcome(was), outcome(is)) {
+		if varies && !bytes.Equal(outcome(was), outcome(is)) {
 			r.Differing++
 			if r.First == nil {
 				r.First = &Disagreement{entry, was, is}

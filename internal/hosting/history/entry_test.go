@@ -14,7 +14,7 @@ import (
 
 var entriesByLine = map[string]history.Entry{
 	`{"seq":1,"request":{"type":"tick"}}`:                       {Seq: 1, Request: []byte(history.ClockTick)},
-	`{"seq":2,"repeat":3,"by":"\"é\"\n","request":{"a": 3.0}}`:  {Seq: 2, Repeat: 3, By: "\"é\"\n", Request: []byte(`{"a": 3.0}`)},
+	`{"seq":2,"repeat":3,"by":"\"é\"\n","request":{"a": 3.0}}`:  {Seq: 2, Repeat: 3, Sender: history.Sender{By: "\"é\"\n"}, Request: []byte(`{"a": 3.0}`)},
 	`{"seq":3,"request":{"a":1e999,"a":2}}`:                     {Seq: 3, Request: []byte(`{"a":1e999,"a":2}`)},
 	`{"seq":4,"packs":[{"name":"p"}],"revision":1,"hash":"ab"}`: {Seq: 4, Packs: []byte(`[{"name":"p"}]`), Revision: 1, Hash: "ab"},
 }

@@ -146,5 +146,5 @@ func (r *recording) entries(after, last uint64) (entries []history.Entry, err er
 
 // runAgain replays the whole log.
 func (r *recording) runAgain(other *history.Packs) (history.Rerun, error) {
-	return r.Library.RunAgain(r.states[0], r.Entries(r.t.Context(), 0, r.head().Seq), other)
+	return r.Library.RunAgain(r.states[0], r.Entries(r.t.Context(), 0, r.head().Seq), history.Variation{Packs: other})
 }

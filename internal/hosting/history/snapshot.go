@@ -3,6 +3,7 @@ package history
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"io"
 	"sync"
 
@@ -15,6 +16,16 @@ type Size struct{ Plain, Stored int }
 // Snapshot returns a state as the store keeps it, with the source of its packs if that is asked for.
 func (s State) Snapshot(withPacks bool) (store.Snapshot, Size, error) {
 	return Archive{}.SnapshotOf(s, withPacks)
+}
+
+// Create stores a new world that starts from a state, at seq 0. The error may be store.ErrExists.
+func Create(ctx context.Context, worlds store.Worlds, name string, start State) error {
+	start.Seq = 0
+	snapshot, _, err := start.Snapshot(true)
+	if err != nil {
+		return err
+	}
+	return worlds.Create(ctx, name, snapshot)
 }
 
 // SnapshotOf is [State.Snapshot], and reserves the memory that the snapshot takes.

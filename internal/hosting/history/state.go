@@ -106,6 +106,8 @@ type Replay struct {
 	Library *Library
 	// Pinned ignores changes of packs, and rejects requests that its own do not understand.
 	Pinned bool
+	// Audited gives results their [engine.Audit].
+	Audited bool
 
 	text    []byte // of the last request, since they often repeat
 	request engine.Request
@@ -133,6 +135,9 @@ func (r *Replay) Apply(e Entry, report func(engine.Result)) (err error) {
 			report(engine.Result{Request: engine.Custom{Name: "request"}, Rejection: &engine.Rejection{Code: engine.BadRequest, Message: err.Error()}})
 			return nil
 		}
+	}
+	if r.Audited {
+		r.World = r.World.Audited()
 	}
 	r.World = r.World.SubmitNow(engine.Origin{}, r.request, report)
 	return nil

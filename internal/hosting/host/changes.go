@@ -67,14 +67,13 @@ func (c change) bytes() int64 {
 	return markBytes + int64(len(c.id))
 }
 
-// appendMarks appends the changes between two states. It costs what the inputs between them touched.
-func appendMarks(marks []mark, before, after history.State) []mark {
+// appendMarks appends the changes that were found between two states.
+func appendMarks(marks []mark, before, after history.State, found *engine.Changes) []mark {
 	add := func(c change) { marks = append(marks, mark{after.Seq, c}) }
 	if before.Packs.Digest != after.Packs.Digest {
 		add(change{kind: reloaded})
 		return marks
 	}
-	found := after.World.ChangesSince(before.World)
 	if len(found.Blocks)+len(found.Ground)+len(found.Attached)+len(found.Entities) > maxChanges {
 		add(change{kind: tooMuch})
 		return marks

@@ -53,7 +53,7 @@ func (w *World) tick() {
 	_, err := w.take(func(d *delta) error {
 		c := &w.clock
 		c.running = false
-		w.apply(d, tickInput, "", nil)
+		w.apply(d, tickInput, history.Sender{}, nil)
 		patience := quietAlone
 		if w.feed.Listeners() > 0 {
 			patience = quietWithListeners

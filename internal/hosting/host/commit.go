@@ -17,6 +17,7 @@ type commit struct {
 	steps    []step
 	journal  paidJournal
 	receipts []store.Receipt
+	trails   []store.Trail
 	quiet    bool // nobody is waiting to hear of it
 
 	done chan struct{}
@@ -44,7 +45,7 @@ type committer struct {
 
 	// Only the goroutine that writes uses these.
 	head    uint64
-	tickRun uint64 // where the last batch starts, if it is nothing but ticks
+	tickRun tickRun
 }
 
 // add puts a turn in the open commit. For one that wrote nothing, it returns the commit of all before it.
@@ -67,6 +68,7 @@ func (w *World) add(d *delta) *commit {
 	c.journal.compactIfDue()
 	c.journal.pay(quietJournal)
 	c.receipts = append(c.receipts, d.receipts...)
+	c.trails = append(c.trails, d.trails...)
 	if !d.quiet {
 		w.start()
 	}
@@ -112,6 +114,7 @@ func (w *World) writeAll() {
 		c.err = unavailable(w.write(c))
 		if c.err == nil {
 			w.feed.publish(c.end, &c.journal)
+			w.putTrails(c.trails)
 			w.snapshotLater(c.steps)
 		}
 		c.journal.release()
@@ -158,8 +161,7 @@ func (w *World) write(c *commit) error {
 	return nil
 }
 
-// batches cuts a commit at its snapshots, so that a replay from one reads no more than it runs. Ticks with
-// nothing between them extend one batch, so that an idle world's log does not grow.
+// batches cuts a commit at its snapshots, so that a replay from one reads no more than it runs.
 func (m *committer) batches(c *commit) (batches []store.Batch, size int) {
 	from := 0
 	for i, s := range c.steps {
@@ -174,16 +176,14 @@ func (m *committer) batches(c *commit) (batches []store.Batch, size int) {
 		from = i + 1
 		switch {
 		case len(steps) > 1 || !s.tick:
-			m.tickRun = 0
-		case m.tickRun == 0 || len(batches) > 0:
-			m.tickRun = s.Seq
+			m.tickRun = tickRun{}
+		case len(batches) == 0 && m.tickRun.extend(s.Entry):
+			steps = []step{{Entry: m.tickRun.entry}}
 		default:
-			steps = []step{{Entry: history.Entry{Seq: m.tickRun, Repeat: end.Seq - m.tickRun + 1, Request: s.Request}}}
+			m.tickRun = newTickRun(s.Entry)
 		}
 		batch := store.Batch{First: steps[0].Seq, Last: end.Seq, Revision: end.World.Revision(), Hash: end.World.Hash()}
-		for i := range steps {
-			batch.Data = steps[i].AppendLine(batch.Data)
-		}
+		batch.Data = appendLines(nil, steps)
 		batches = append(batches, batch)
 		size += len(batch.Data)
 	}
@@ -191,4 +191,18 @@ func (m *committer) batches(c *commit) (batches []store.Batch, size int) {
 		size += 100 + len(receipt.Results)
 	}
 	return batches, size
+}
+
+// appendLines leaves out each time that is the same as the one before it.
+func appendLines(b []byte, steps []step) []byte {
+	var unixMS int64
+	for i := range steps {
+		entry := steps[i].Entry
+		if entry.LastTime() == unixMS {
+			entry.UnixMS, entry.LastUnixMS = 0, 0
+		}
+		unixMS = steps[i].LastTime()
+		b = entry.AppendLine(b)
+	}
+	return b
 }

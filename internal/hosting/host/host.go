@@ -149,12 +149,7 @@ func CheckName(name string) error {
 
 // Create stores a new world that starts from a state, at seq 0. The error may be store.ErrExists.
 func (h *Host) Create(ctx context.Context, name string, start history.State) error {
-	start.Seq = 0
-	snapshot, _, err := start.Snapshot(true)
-	if err != nil {
-		return err
-	}
-	return unavailable(h.Store.Create(ctx, name, snapshot))
+	return unavailable(history.Create(ctx, h.Store, name, start))
 }
 
 // World returns a world, and opens it if nobody has it. The error is an [*Elsewhere] if another

@@ -111,7 +111,7 @@ func (w *World) readInvited(ctx context.Context, p *progress) error {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	invited, err := w.host.Store.Invited(ctx, w.lease.World)
-	p.invited = map[string]bool{p.By: true} // an account has no token
+	p.invited = map[string]bool{p.From.By: true} // an account has no token
 	for player := range invited {
 		p.invited[player] = true
 	}

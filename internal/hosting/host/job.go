@@ -8,6 +8,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/search"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
 
@@ -21,7 +22,7 @@ type Input struct {
 // A Job is requests that run with no other between them, and are committed together.
 type Job struct {
 	Rules  *engine.GameRules // that the requests were read under
-	By     string            // the player who sent them, if one did
+	From   history.Sender    // as the log is to have it
 	Inputs []Input
 	// Patience, unless it is 0, is how long the job may have run when another of its requests starts.
 	Patience time.Duration
@@ -66,7 +67,7 @@ func (w *World) Submit(ctx context.Context, job Job) (reply Reply, err error) {
 		if job.Rules != d.end.Packs.Rules {
 			return ErrReloaded
 		}
-		if job.By != "" && w.starved.Load() {
+		if job.From.By != "" && w.starved.Load() {
 			return errStarved
 		}
 		p.started = time.Now()
@@ -93,8 +94,10 @@ type delta struct {
 	steps    []step
 	journal  journal
 	receipts []store.Receipt
-	marked   int64 // the bytes of the states that are to be snapshots
-	quiet    bool  // nobody is waiting to hear of it
+	trail    search.Trail  // the world's, with the turn's inputs
+	trails   []store.Trail // that have been cut from it
+	marked   int64         // the bytes of the states that are to be snapshots
+	quiet    bool          // nobody is waiting to hear of it
 }
 
 // A step is one entry of the log, with the state after it if that is to be a snapshot.
@@ -112,7 +115,7 @@ func (w *World) take(work func(*delta) error) (*commit, error) {
 	if w.closing.Load() {
 		return nil, ErrClosed
 	}
-	d := delta{end: w.draft}
+	d := delta{end: w.draft, trail: w.trail}
 	if err := w.attempt(work, &d); err != nil {
 		_ = w.fit(w.draft.World.Bytes()) // that is no more than it holds
 		return w.flush(), err
@@ -121,6 +124,7 @@ func (w *World) take(work func(*delta) error) (*commit, error) {
 		d.end = w.scripts.restart(d.end, true)
 	}
 	w.draft = d.end
+	w.trail = d.trail
 	w.wind()
 	return w.add(&d), nil
 }
@@ -136,7 +140,7 @@ func (w *World) attempt(work func(*delta) error, d *delta) (err error) {
 
 // apply runs a request once. It gets a seq, rejected or not, unless it only reads or meets a pause; with a
 // key even those do, so that the receipt has an entry to go with. If allow is given and refuses the outcome, nothing happens.
-func (w *World) apply(d *delta, input Input, by string, allow func(engine.WorldState, []engine.Result) bool) (results []engine.Result) {
+func (w *World) apply(d *delta, input Input, from history.Sender, allow func(engine.WorldState, []engine.Result) bool) (results []engine.Result) {
 	started := time.Now()
 	before := d.end
 	d.end.World = before.World.SubmitNow(engine.Origin{Line: input.Line}, input.Request, func(result engine.Result) { results = append(results, result) })
@@ -148,30 +152,41 @@ func (w *World) apply(d *delta, input Input, by string, allow func(engine.WorldS
 	if input.Key == "" && (reads || results[0].Code() == engine.Paused) && d.end.World.Same(before.World) {
 		return results
 	}
-	_, tick := input.Request.(engine.Tick)
-	w.record(d, step{Entry: history.Entry{By: by, Request: input.Text}, tick: tick}, started)
-	d.journal.note(before, d.end, results)
+	w.record(d, before, history.Entry{Sender: from, Request: input.Text}, results, started)
 	for i := range results {
 		w.noteFailures(d.end, &results[i])
 	}
 	return results
 }
 
-func (w *World) record(d *delta, s step, started time.Time) {
+// record gives an input that has just been applied its seq and its time, and notes it in the log, the journal and the trail.
+func (w *World) record(d *delta, before history.State, entry history.Entry, results []engine.Result, started time.Time) {
 	d.end.Seq++
-	s.Seq, s.Repeat = d.end.Seq, 1
+	w.unixMS = max(w.unixMS, started.UnixMilli()) // a search takes the times to be in order
+	entry.Seq, entry.Repeat, entry.UnixMS = d.end.Seq, 1, w.unixMS
+	s := step{Entry: entry}
+	if len(results) > 0 {
+		_, s.tick = results[0].Request.(engine.Tick)
+	}
 	steps := len(d.steps)
 	d.steps = appendStep(d.steps, s)
 	if len(d.steps) > steps && !s.tick {
 		w.cadence.bytes += len(s.Request) + len(s.Packs)
 	}
 	w.markSnapshot(d, time.Since(started))
+
+	found := d.end.World.ChangesSince(before.World)
+	d.journal.note(before, d.end, &found, results)
+	d.trail.Note(&history.Step{Entry: entry, Before: before.World, After: d.end.World, Results: results}, &found)
+	if d.trail.IsFull() || d.steps[len(d.steps)-1].snapshot != nil {
+		d.trails = d.trail.Cut(d.trails)
+	}
 }
 
 // appendStep folds a step into the last one if they are alike.
 func appendStep(steps []step, s step) []step {
-	if n := len(steps) - 1; n >= 0 && steps[n].snapshot == nil && s.Packs == nil && steps[n].By == s.By && string(steps[n].Request) == string(s.Request) {
-		steps[n].Repeat, steps[n].snapshot = steps[n].Repeat+s.Repeat, s.snapshot
+	if n := len(steps) - 1; n >= 0 && steps[n].snapshot == nil && isAlike(&steps[n].Entry, &s.Entry) {
+		steps[n].Repeat, steps[n].LastUnixMS, steps[n].snapshot = steps[n].Repeat+s.Repeat, s.LastTime(), s.snapshot
 		return steps
 	}
 	return append(steps, s)
@@ -191,8 +206,7 @@ func (w *World) Reload(packs *history.Packs) (state history.State, err error) {
 				return err
 			}
 			w.cadence.force = true
-			w.record(d, step{Entry: history.Entry{Packs: packs.JSON}}, started)
-			d.journal.note(before, d.end, nil)
+			w.record(d, before, history.Entry{Sender: history.Sender{Operator: true}, Packs: packs.JSON}, nil, started)
 		}
 		state = d.end
 		return nil

@@ -34,8 +34,8 @@ type journal struct {
 }
 
 // note adds what one input did.
-func (j *journal) note(before, after history.State, results []engine.Result) {
-	j.noteChanges(before, after)
+func (j *journal) note(before, after history.State, found *engine.Changes, results []engine.Result) {
+	j.noteChanges(before, after, found)
 	for i := range results {
 		j.noteEvents(after.Seq, results[i].Events)
 	}
@@ -43,9 +43,9 @@ func (j *journal) note(before, after history.State, results []engine.Result) {
 	j.shrink(maxJournal)
 }
 
-func (j *journal) noteChanges(before, after history.State) {
+func (j *journal) noteChanges(before, after history.State, found *engine.Changes) {
 	known := len(j.marks)
-	j.marks = appendMarks(j.marks, before, after)
+	j.marks = appendMarks(j.marks, before, after, found)
 	for _, m := range j.marks[known:] {
 		j.bytes += m.bytes()
 	}

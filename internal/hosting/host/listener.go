@@ -121,7 +121,7 @@ func (l *Listener) replay(ctx context.Context, last uint64) (Update, error) {
 				break
 			}
 		}
-		piece.noteChanges(l.replayed, replay.State)
+		piece.noteChanges(l.replayed, replay.State, new(replay.World.ChangesSince(l.replayed.World)))
 		return nil
 	})
 	if err != nil {

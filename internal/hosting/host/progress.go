@@ -42,7 +42,7 @@ func (p *progress) count(bytes int64) error {
 
 func (p *progress) checkSize(bytes int64) error {
 	limit, text := int64(maxOperatorResults), "1 GiB"
-	if p.By != "" {
+	if p.From.By != "" {
 		limit, text = maxPlayerResults, "16 MiB"
 	}
 	if bytes > limit {
@@ -157,7 +157,7 @@ func (w *World) applyUnlessTaken(ctx context.Context, d *delta, p *progress, inp
 	var rejection *engine.Rejection
 	var err error
 	before := d.end.World
-	results := w.apply(d, input, p.By, func(after engine.WorldState, results []engine.Result) bool {
+	results := w.apply(d, input, p.From, func(after engine.WorldState, results []engine.Result) bool {
 		for id := range after.ThingsSince(before) {
 			if rejection == nil && err == nil && isAnswerable(results, id) {
 				rejection, err = w.checkNewID(ctx, p, id)
@@ -171,7 +171,7 @@ func (w *World) applyUnlessTaken(ctx context.Context, d *delta, p *progress, inp
 	if input.Key != "" { // its receipt needs an entry to go with
 		standIn := Input{Key: input.Key, Text: []byte(`{"at":[0,0],"type":"inspect"}`)}
 		standIn.Request = engine.Inspect{At: engine.Some(engine.Position{})}
-		w.apply(d, standIn, p.By, nil)
+		w.apply(d, standIn, p.From, nil)
 	}
 	return []engine.Result{{Request: input.Request, Origin: engine.Origin{Line: input.Line}, Rejection: rejection}}, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/memory"
+	"github.com/sandboxctl/sandboxctl/internal/hosting/search"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
 
@@ -37,10 +38,12 @@ type World struct {
 	asked   atomic.Int64 // when it was last asked for, in Unix nanoseconds
 	starved atomic.Bool  // its last tick was refused for lack of memory
 
-	turn    sync.Mutex // guards the next three
+	turn    sync.Mutex // guards the next five
 	draft   history.State
 	cadence cadence
 	clock   clock
+	trail   search.Trail
+	unixMS  int64 // of the last input
 
 	committer committer
 	snapshots snapshots
@@ -126,6 +129,7 @@ func (w *World) closeThen(ctx context.Context, snapshot bool, last func(context.
 	defer w.finish(ErrClosed)
 	w.turn.Lock() // no job starts after this one has ended
 	final := w.flush()
+	trail := w.trail
 	w.turn.Unlock()
 	if err := final.wait(ctx); err != nil {
 		return err
@@ -133,6 +137,7 @@ func (w *World) closeThen(ctx context.Context, snapshot bool, last func(context.
 	w.snapshots.writing.Wait()
 	if state := w.feed.Latest(); snapshot && state.Seq > w.snapshots.seq {
 		w.snapshotNow(ctx, state)
+		w.putTrails(trail.Cut(nil))
 	}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()

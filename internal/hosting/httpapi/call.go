@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -178,6 +179,16 @@ func (c *call) number(name string, otherwise uint64) (uint64, error) {
 		return parseNumber(name, text)
 	}
 	return otherwise, nil
+}
+
+// flag reads true or false from the query.
+func (c *call) flag(name string) (bool, error) {
+	text := cmp.Or(c.r.URL.Query().Get(name), "false")
+	value, err := strconv.ParseBool(text)
+	if err != nil {
+		return false, badRequest("%s must be true or false, not %.40q", name, text)
+	}
+	return value, nil
 }
 
 func parseNumber(name, text string) (uint64, error) {

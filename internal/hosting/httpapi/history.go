@@ -1,9 +1,11 @@
 package httpapi
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -34,6 +36,23 @@ func (c *call) span(archive history.Archive, latest uint64) (s span, err error) 
 	s.first = max(first, 1)
 	s.last = min(last, s.latest)
 	return s, errors.Join(firstErr, lastErr)
+}
+
+// keptSpan reads the query's from and to, which default to the ends of the history and must lie within it.
+func (c *call) keptSpan(latest uint64) (s span, err error) {
+	s.latest = latest
+	s.oldest, err = c.oldest()
+	if err != nil {
+		return s, err
+	}
+	first, firstErr := c.number("from", s.oldest)
+	last, lastErr := c.number("to", latest)
+	s.first, s.last = first, last
+	err = cmp.Or(firstErr, lastErr, c.checkSeq(last, latest), c.checkSeq(first, latest))
+	if err == nil && first > last {
+		err = badRequest("from is %d, which is after the end at %d", first, last)
+	}
+	return s, err
 }
 
 func (c *call) log() error {
@@ -69,13 +88,16 @@ func (c *call) sendLog(archive history.Archive, latest uint64) error {
 
 // An input is an entry of the log without the source of any packs.
 type input struct {
-	Seq     uint64         `json:"seq"`
-	By      string         `json:"by,omitzero"`
+	Seq uint64 `json:"seq"`
+	history.Sender
+	Time    time.Time      `json:"time,omitzero"`
 	Request jsontext.Value `json:"request,omitzero"`
 	Reload  bool           `json:"reload,omitzero"`
 }
 
-func inputOf(e history.Entry) input { return input{e.Seq, e.By, e.Request, e.Packs != nil} }
+func inputOf(e history.Entry) input {
+	return input{e.Seq, e.Sender, e.Time(), e.Request, e.Packs != nil}
+}
 
 // history lists inputs other than ticks: the first after a from, or else the last up to a to.
 func (c *call) history() error {

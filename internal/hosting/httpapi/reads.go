@@ -2,9 +2,7 @@ package httpapi
 
 import (
 	"image"
-	"math"
 	"net/http"
-	"strconv"
 
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
@@ -117,21 +115,4 @@ func (c *call) content() error {
 		content.Conduct = view.ConductOf(state.World, c.server.host.TickRate)
 		return content
 	})
-}
-
-func (c *call) stats() error {
-	radius := float64(render.DefaultRadius)
-	if text := c.r.URL.Query().Get("radius"); text != "" {
-		var err error
-		radius, err = strconv.ParseFloat(text, 64)
-		if err != nil || math.IsNaN(radius) || radius < 0 {
-			return badRequest("radius must be a number, 0 or more, not %.40q", text)
-		}
-	}
-	state, err := c.stateAt()
-	if err != nil {
-		return err
-	}
-	c.w.Header().Set(seqHeader, strconv.FormatUint(state.Seq, 10))
-	return c.reply(http.StatusOK, state.World.Statistics(radius))
 }

@@ -156,8 +156,9 @@ func (c *call) requestKey(id string) string {
 
 func (c *call) newJob() host.Job {
 	job := host.Job{Rules: c.world.Rules(), Sender: c.caller, Tab: c.tab()}
+	job.From.Operator = c.caller.Operator || c.standsIn
 	if !c.caller.Operator {
-		job.By, job.Patience = c.caller.Player, maxPlayerTime
+		job.From.By, job.Patience = c.caller.Player, maxPlayerTime
 	}
 	return job
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/sandboxctl/sandboxctl/internal/hosting/search"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/web"
 )
 
@@ -43,7 +44,8 @@ var routes = []route{
 	{"POST /v1/worlds/{world}/console", players, (*call).console, "as at"},
 
 	{"GET /v1/worlds/{world}/state", operator, (*call).state, "at"},
-	{"GET /v1/worlds/{world}/stats", operator, (*call).stats, "at radius"},
+	{"GET /v1/worlds/{world}/stats", operator, (*call).stats, "at radius item csv from to every flows"},
+	{"GET /v1/worlds/{world}/search", operator, (*call).search, "from to " + search.Parameters},
 	{"GET /v1/worlds/{world}/log", operator, (*call).log, "from to"},
 	{"GET /v1/worlds/{world}/history", operator, (*call).history, "from to limit"},
 	{"GET /v1/worlds/{world}/history/{seq}", operator, (*call).step, ""},

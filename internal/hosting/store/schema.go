@@ -33,6 +33,7 @@ var migrations = [][]string{{
 	`CREATE TABLE seats (` + ofWorld + `, player TEXT NOT NULL, operator INTEGER NOT NULL, PRIMARY KEY (world, player))`,
 	`CREATE TABLE revocations (` + ofWorld + `, hash {blob} NOT NULL, reason TEXT NOT NULL, PRIMARY KEY (world, hash))`,
 	`CREATE INDEX revocations_by_hash ON revocations (hash)`,
+	`CREATE TABLE trails (` + ofWorld + `, last_seq BIGINT NOT NULL, first_seq BIGINT NOT NULL, data {blob} NOT NULL, PRIMARY KEY (world, last_seq))`,
 }}
 
 const ofWorld = `world BIGINT NOT NULL REFERENCES worlds (id) ON DELETE CASCADE`

@@ -93,5 +93,8 @@ func (db *DB) trimHistory(ctx context.Context, write guard, world int64, keep Re
 	if err := db.deleteAll(ctx, write, logTable, `first_seq <= $2 AND last_seq <= $2 ORDER BY first_seq`, world, start); err != nil {
 		return err
 	}
+	if err := db.deleteAll(ctx, write, trailTable, `last_seq <= $2 ORDER BY last_seq`, world, start); err != nil {
+		return err
+	}
 	return db.deleteAll(ctx, write, packTable, `digest NOT IN (SELECT packs FROM snapshots WHERE world = $1)`, world)
 }

@@ -71,6 +71,10 @@ type Logs interface {
 	Snapshot(ctx context.Context, world int64, atOrBefore uint64) (Snapshot, error)
 	// Packs returns the packs that a snapshot names, or ErrNotFound.
 	Packs(ctx context.Context, world int64, digest string) ([]byte, error)
+	// PutTrails adds trails of inputs that have been appended. They must not overlap each other or those that it has.
+	PutTrails(ctx context.Context, lease Lease, trails []Trail) error
+	// Trail returns the trail that has a seq, or else the first after it, or ErrNotFound.
+	Trail(ctx context.Context, world int64, seq uint64) (Trail, error)
 	// Oldest returns the seq of the first snapshot, where the world's history starts.
 	Oldest(ctx context.Context, world int64) (uint64, error)
 	// Trim drops what a Retention does not keep, in short transactions. If it is cut short, the next call goes on.
@@ -136,6 +140,12 @@ type Batch struct {
 	First, Last uint64
 	Revision    int    // of the engine that ran them
 	Hash        string // of the state at Last
+	Data        []byte
+}
+
+// A Trail says what the inputs from First to Last did. It can be worked out from the log, so some inputs have none.
+type Trail struct {
+	First, Last uint64
 	Data        []byte
 }
 

@@ -30,12 +30,13 @@ var (
 	packTable       = table{"packs", "digest", "data"}
 	pieceTable      = table{"pieces", "whole, n", "data"}
 	receiptTable    = table{"receipts", "request", "results"}
+	trailTable      = table{"trails", "last_seq", "data"}
 	tokenTable      = table{"tokens", "hash", "hash"}
 	seatTable       = table{"seats", "player", "player"}
 	revocationTable = table{"revocations", "hash", "reason"}
 
 	// bulkTables are all but tokens, which come and go with their world's name.
-	bulkTables = []table{snapshotTable, packTable, pieceTable, logTable, receiptTable, seatTable, revocationTable}
+	bulkTables = []table{snapshotTable, packTable, pieceTable, logTable, trailTable, receiptTable, seatTable, revocationTable}
 )
 
 // page is a condition for the first page of the rows of the world $1 that meet another, which may end in ORDER BY.

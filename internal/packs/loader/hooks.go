@@ -27,9 +27,9 @@ func (h placedHook) as(signature scripting.Signature) engine.Hook {
 func (b *builder) addHooks(content *engine.Content) map[string]placedHook {
 	byPath := map[string]placedHook{}
 	for _, p := range b.packs {
-		def := engine.PackDef{Name: p.Name, Version: p.Version.String()}
+		def := engine.PackDef{Name: p.Name, Version: p.Version.String(), Exports: map[string]engine.HookFunc{}, Metrics: map[string]engine.HookFunc{}}
 		var view *placedHook
-		exported := map[string]diag.Pos{}
+		named := map[[2]string]diag.Pos{}
 		for _, h := range p.hooks {
 			note := func(index int, path ...string) { byPath[pathKey(append(path, strconv.Itoa(index)))] = h }
 			switch {
@@ -44,7 +44,9 @@ func (b *builder) addHooks(content *engine.Content) map[string]placedHook {
 			case h.Kind == "install":
 				def.Install = append(def.Install, h.as(scripting.SetUpHook).Run)
 			case h.Kind == "export":
-				b.addExport(&def, h, exported)
+				b.addNamed(def.Exports, h, scripting.ExportHook, named)
+			case h.Kind == "metric":
+				b.addNamed(def.Metrics, h, scripting.MetricHook, named)
 			case h.Kind == "listen":
 				note(len(content.Listeners), "listeners")
 				content.Listeners = append(content.Listeners, engine.Listener{Event: h.ID, Hook: h.as(scripting.ListenerHook)})
@@ -68,20 +70,18 @@ func (b *builder) addHooks(content *engine.Content) map[string]placedHook {
 	return byPath
 }
 
-// addExport takes the places of the pack's earlier exports, and adds this one's.
-func (b *builder) addExport(def *engine.PackDef, h placedHook, exported map[string]diag.Pos) {
+// addNamed adds an export or a metric to a pack's others. It takes the places of the earlier ones, by kind and name.
+func (b *builder) addNamed(hooks map[string]engine.HookFunc, h placedHook, signature scripting.Signature, places map[[2]string]diag.Pos) {
 	if h.ID == "" || strings.Contains(h.ID, ":") {
-		b.problems.Errorf(h.pos, `an export needs a plain name, such as "add", which other packs call as "%s:add"`, def.Name)
+		b.problems.Errorf(h.pos, `the %s needs a plain name, such as "total", which others know as "%s:total"`, h.Kind, h.pack.Name)
 	}
-	if first, twice := exported[h.ID]; twice {
-		b.problems.Errorf(h.pos, "the export %q is defined twice: first at %v", h.ID, first)
+	key := [2]string{h.Kind, h.ID}
+	if first, twice := places[key]; twice {
+		b.problems.Errorf(h.pos, "the %s %q is defined twice: first at %v", h.Kind, h.ID, first)
 		return
 	}
-	exported[h.ID] = h.pos
-	if def.Exports == nil {
-		def.Exports = map[string]engine.HookFunc{}
-	}
-	def.Exports[h.ID] = h.as(scripting.ExportHook).Run
+	places[key] = h.pos
+	hooks[h.ID] = h.as(signature).Run
 }
 
 func pathKey(path []string) string { return strings.Join(path, "\x00") }

@@ -38,3 +38,11 @@ func AppendNumber(b []byte, f float64) []byte {
 	}
 	return jsontext.AppendFloat(b, f, 64)
 }
+
+// AppendText appends a member and its comma, unless its text is empty. The key comes with its quotes and its colon.
+func AppendText(b []byte, key, text string) []byte {
+	if text == "" {
+		return b
+	}
+	return append(AppendString(append(b, key...), text), ',')
+}

@@ -61,6 +61,8 @@
 ---@field listen fun(event: string, hook: sandbox.Listener)
 ---Runs a hook before each change of a kind. It only reads, and may ctx.refuse the change.
 ---@field guard fun(kind: "block"|"open"|"damage", hook: sandbox.Guard)
+---Publishes a number, or a table of numbers by player, in the statistics as "pack:name". It only reads.
+---@field metric fun(name: string, measure: fun(ctx: sandbox.Context): number|table<string, number>)
 ---Says what a player may see of the pack's data. Without a view they see none.
 ---@field view fun(hook: sandbox.ViewHook)
 ---Runs a hook once when a save is opened whose version of the pack is before this one.

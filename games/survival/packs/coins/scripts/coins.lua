@@ -45,3 +45,17 @@ end)
 sandbox.view(function(ctx, player) return { coins = balance(ctx, player) } end)
 
 sandbox.hud("purse", function(_, ui) return { text = ui.view().coins .. " coins", color = "#e6b422" } end)
+
+local function balances(ctx)
+  local by_player = {}
+  for _, player in ipairs(ctx.players("all")) do by_player[player] = balance(ctx, player) end
+  return by_player
+end
+
+sandbox.metric("coins", balances)
+
+sandbox.metric("total", function(ctx)
+  local total = 0
+  for _, held in pairs(balances(ctx)) do total = total + held end
+  return total
+end)
