@@ -116,6 +116,7 @@ func TestStatistics(t *testing.T) {
 		"type":"spawn","mob":"wisp","id":"on the bound","at":[4,3]
 		"type":"spawn","mob":"wisp","id":"beyond","at":[4.1,3]`)
 	assert.JSONEq(t, `{"materials":["crate","gem","wood"],"craftables":["crate","potion"],"players":{
-		"ada":{"name":"ada","online":true,"items":{"crate":2,"gem":5,"sword":1},"mobs_nearby":{"wisp":1,"zombie":1}},
-		"bo":{"name":"bo","online":false,"items":{"gem":1},"mobs_nearby":{}}}}`, string(must(json.Marshal(w.Statistics(5)))))
+		"ada":{"name":"ada","online":true,"items":{"crate":2,"gem":5,"sword":1},"mobs_nearby":{"wisp":1,"zombie":1},"metrics":{}},
+		"bo":{"name":"bo","online":false,"items":{"gem":1},"mobs_nearby":{},"metrics":{}}},
+		"chests":{"box":{"item":"crate","at":[3,0],"items":{"gem":30}}},"ground":{},"totals":{"crate":2,"gem":36,"sword":1},"metrics":{}}`, string(must(json.Marshal(w.Statistics(5)))))
 }

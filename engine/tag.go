@@ -49,13 +49,21 @@ func (r *GameRules) Tags() map[string][]string {
 	return tags
 }
 
-// Select returns the items that an ID, an earlier ID or a tag stands for, in order of ID. The error suggests another name.
-func (r *GameRules) Select(name string) ([]Item, error) {
+// Select returns every ID, earlier ones included, of the items that an ID or a tag stands for, in order.
+// The error suggests another name.
+func (r *GameRules) Select(name string) ([]string, error) {
 	s, err := r.selector(name)
 	if err != nil {
 		return nil, err
 	}
-	return r.Items(s.matches), nil
+	ids := itemIDs(r.Items(s.matches))
+	for alias, item := range r.items.aliases {
+		if s.matches(item) {
+			ids = append(ids, alias)
+		}
+	}
+	slices.Sort(ids)
+	return ids, nil
 }
 
 func (r *GameRules) tagNamed(name string) *tag {

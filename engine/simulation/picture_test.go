@@ -75,7 +75,7 @@ func (e *entity) portrait() portrait {
 }
 
 func (w *world) statistics(p *entity) engine.PlayerStatistics {
-	s := engine.PlayerStatistics{Name: p.Name, Online: w.absent[p.ID] == nil, Items: map[string]int{}, MobsNearby: map[string]int{}}
+	s := engine.PlayerStatistics{Name: p.Name, Online: w.absent[p.ID] == nil, Items: map[string]int{}, MobsNearby: map[string]int{}, Metrics: map[string]float64{}}
 	slots{p.Cursor}.countInto(s.Items)
 	for _, row := range p.Containers {
 		row.countInto(s.Items)

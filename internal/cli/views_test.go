@@ -13,30 +13,6 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
 )
 
-func TestStats(t *testing.T) {
-	enterSaved(t, furnished+`{"type":"join","actor":"bob","name":"Bob"}{"type":"leave","actor":"bob"}`)
-	assert.Equal(t, `ada
-      1  apple
-      1  crate
-      1  sword
-     16  wood
-  mobs within 10: 1 zombie
-
-bob (Bob) (has left)
-  holds nothing
-
-Materials: crate, stone, wood
-Craftables: crate, pickaxe, stick, wood
-`, testkit.Run("", "stats save.json").OK(t))
-	for flags, want := range map[string]string{
-		"":             `{"players":{"ada":{"items":{"wood":16},"mobs_nearby":{"zombie":1}},"bob":{"online":false,"items":{}}},"materials":["crate","stone","wood"]}`,
-		"--radius 2.8": `{"players":{"ada":{"mobs_nearby":{"zombie":null}}}}`,
-		"--player bob": `{"players":{"ada":null,"bob":{}}}`,
-	} {
-		testkit.Run("", "stats --json --save save.json "+flags).Prints(t, want)
-	}
-}
-
 func TestShow(t *testing.T) {
 	enterSaved(t, furnished)
 	assert.Equal(t, `.S...

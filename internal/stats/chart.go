@@ -28,27 +28,27 @@ type Chart struct {
 }
 
 type point struct {
-	tick   int64
-	values map[string]float64 // by line
+	tick    int64
+	values  map[string]float64 // by line
+	holders map[string]float64 // likewise, of the selected items together
 }
 
 // wants reports whether the chart has room for the sample with a number.
 func (c *Chart) wants(sample int64) bool { return sample%(1<<c.thinning) == 0 }
 
 func (c *Chart) add(r *Report, items Selection) {
-	values := map[string]float64{}
+	p := point{r.Tick, map[string]float64{}, map[string]float64{}}
 	for item, count := range r.Totals {
-		values[item] = float64(count)
+		p.values[item] = float64(count)
 	}
-	switch len(items) {
-	case 0:
-		maps.Copy(values, r.Metrics)
-	case 1:
+	if items == nil {
+		maps.Copy(p.values, r.Metrics)
+	} else {
 		for _, h := range r.Holdings() {
-			values[h.Place()] = float64(h.Count)
+			p.holders[h.Place()] += float64(h.Count)
 		}
 	}
-	c.points = append(c.points, point{r.Tick, values})
+	c.points = append(c.points, p)
 }
 
 // thin takes the ticks between two samples.
@@ -78,7 +78,7 @@ func (c *Chart) lines() []string {
 	return slices.SortedFunc(maps.Keys(peaks), func(a, b string) int { return cmp.Or(cmp.Compare(peaks[b], peaks[a]), strings.Compare(a, b)) })
 }
 
-// WriteSVG draws the chart.
+// WriteSVG draws the chart, which then takes no more samples.
 func (c *Chart) WriteSVG(w io.Writer) error {
 	painter := charts.NewPainter(charts.PainterOptions{OutputFormat: charts.ChartOutputSVG, Width: 960, Height: 540})
 	if err := painter.LineChart(c.options()); err != nil {
@@ -93,6 +93,12 @@ func (c *Chart) WriteSVG(w io.Writer) error {
 
 func (c *Chart) options() charts.LineChartOption {
 	lines := c.lines()
+	if len(lines) == 1 {
+		for _, p := range c.points {
+			maps.Copy(p.values, p.holders)
+		}
+		lines = c.lines()
+	}
 	title := "Items over time"
 	switch {
 	case len(lines) == 0:

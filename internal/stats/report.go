@@ -85,9 +85,9 @@ func (s Selection) add(name string, worlds []engine.WorldState) (unknown error) 
 	s[name] = true
 	found := false
 	for _, world := range worlds {
-		items, err := world.Rules().Select(name)
-		for _, item := range items {
-			s[item.ID()] = true
+		ids, err := world.Rules().Select(name)
+		for _, id := range ids {
+			s[id] = true
 		}
 		found = found || err == nil || world.Statistics(0).Totals[name] > 0
 		unknown = err

@@ -15,8 +15,11 @@ import (
 var entriesByLine = map[string]history.Entry{
 	`{"seq":1,"request":{"type":"tick"}}`:                       {Seq: 1, Request: []byte(history.ClockTick)},
 	`{"seq":2,"repeat":3,"by":"\"é\"\n","request":{"a": 3.0}}`:  {Seq: 2, Repeat: 3, Sender: history.Sender{By: "\"é\"\n"}, Request: []byte(`{"a": 3.0}`)},
-	`{"seq":3,"request":{"a":1e999,"a":2}}`:                     {Seq: 3, Request: []byte(`{"a":1e999,"a":2}`)},
-	`{"seq":4,"packs":[{"name":"p"}],"revision":1,"hash":"ab"}`: {Seq: 4, Packs: []byte(`[{"name":"p"}]`), Revision: 1, Hash: "ab"},
+	`{"seq":3,"request":{"a":1e999,"a":2}}`:                     {Seq: 3, Sender: history.Sender{Operator: true}, Request: []byte(`{"a":1e999,"a":2}`)},
+	`{"seq":4,"packs":[{"name":"p"}],"revision":1,"hash":"ab"}`: {Seq: 4, Sender: history.Sender{Operator: true}, Packs: []byte(`[{"name":"p"}]`), Revision: 1, Hash: "ab"},
+	`{"seq":5,"repeat":2,"by":"ada","operator":true,"unix_ms":7,"last_unix_ms":9,"request":{}}`: {
+		Seq: 5, Repeat: 2, Sender: history.Sender{By: "ada", Operator: true}, UnixMS: 7, LastUnixMS: 9, Request: []byte(`{}`),
+	},
 }
 
 func TestAnEntryIsALineThatKeepsItsRequestAsSent(t *testing.T) {
@@ -61,14 +64,14 @@ func TestEntriesAreOneForEachSeqOfAnyRange(t *testing.T) {
 	r := recordSample(t)
 	tick := []byte(history.ClockTick)
 	all := []history.Entry{
-		{Seq: 1, By: "ada", Request: []byte(add)},
-		{Seq: 2, By: "bob", Request: []byte(add)},
-		{Seq: 3, By: "bob", Request: []byte(add)},
+		{Seq: 1, Sender: history.Sender{By: "ada"}, Request: []byte(add)},
+		{Seq: 2, Sender: history.Sender{By: "bob"}, Request: []byte(add)},
+		{Seq: 3, Sender: history.Sender{By: "bob"}, Request: []byte(add)},
 		{Seq: 4, Request: tick},
 		{Seq: 5, Request: tick},
-		{Seq: 6, Packs: r.head().Packs.JSON},
-		{Seq: 7, By: "ada", Request: []byte(add)},
-		{Seq: 8, By: "ada", Request: []byte(add)},
+		{Seq: 6, Sender: history.Sender{Operator: true}, Packs: r.head().Packs.JSON},
+		{Seq: 7, Sender: history.Sender{By: "ada"}, Request: []byte(add)},
+		{Seq: 8, Sender: history.Sender{By: "ada"}, Request: []byte(add)},
 	}
 	for i := range all {
 		all[i].Revision = engine.Revision

@@ -86,7 +86,7 @@ func (r *recording) head() history.State { return r.states[len(r.states)-1] }
 
 // play runs a request some times, and returns the entry to commit.
 func (r *recording) play(by, text string, times uint64) history.Entry {
-	entry := history.Entry{Seq: r.head().Seq + 1, Repeat: times, By: by, Request: []byte(text)}
+	entry := history.Entry{Seq: r.head().Seq + 1, Repeat: times, Sender: history.Sender{By: by}, Request: []byte(text)}
 	request, err := r.head().World.Rules().ParseRequest(entry.Request)
 	require.NoError(r.t, err)
 	for range times {

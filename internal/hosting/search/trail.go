@@ -2,13 +2,14 @@ package search
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"iter"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/compress/s2"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
@@ -50,14 +51,15 @@ func (t *Trail) Note(step *history.Step, found *engine.Changes) {
 // IsFull reports whether it is time to cut the trail.
 func (t *Trail) IsFull() bool { return len(t.text) >= fullBytes || t.isTooLarge }
 
-// Cut empties the trail, and appends it to a list in its stored form if it is to be kept.
+// Cut empties the trail, and appends it to a list if it is to be kept. It is stored as an S2 block and the CRC-32 of that.
 func (t *Trail) Cut(list []store.Trail) []store.Trail {
 	whole := *t
 	*t = Trail{}
 	if whole.first == 0 || whole.isTooLarge {
 		return list
 	}
-	data := compressor().EncodeAll(whole.text, []byte{})
+	data := s2.EncodeBetter(nil, whole.text)
+	data = binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 	if uint64(len(data)) > freeBytes+maxBytesPerInput*(whole.last-whole.first+1) {
 		return list
 	}
@@ -68,8 +70,12 @@ func (t *Trail) has(seq uint64) bool { return t.first <= seq && seq <= t.last &&
 
 // open fills the trail from a stored one, and uses its memory again.
 func (t *Trail) open(stored store.Trail) (err error) {
+	end := len(stored.Data) - crc32.Size
+	if end < 0 || binary.BigEndian.Uint32(stored.Data[end:]) != crc32.ChecksumIEEE(stored.Data[:end]) {
+		return history.ErrDamaged
+	}
 	t.first, t.last = stored.First, stored.Last
-	t.text, err = decompressor().DecodeAll(stored.Data, t.text[:0])
+	t.text, err = s2.Decode(t.text[:cap(t.text)], stored.Data[:end])
 	return err
 }
 
@@ -100,20 +106,4 @@ func parseRecord(line []byte) (r record, err error) {
 		return r, fmt.Errorf("a trail is %w: %w", history.ErrDamaged, err)
 	}
 	return r, nil
-}
-
-var compressor = sync.OnceValue(func() *zstd.Encoder {
-	return must(zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(fullBytes), zstd.WithLowerEncoderMem(true)))
-})
-
-var decompressor = sync.OnceValue(func() *zstd.Decoder {
-	return must(zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxTrailBytes)))
-})
-
-// must is for calls whose only errors are wrong options.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }

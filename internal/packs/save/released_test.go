@@ -45,9 +45,12 @@ func TestFormat1OpensWholeAndSavesTheSame(t *testing.T) {
 
 func TestFormat1Stats(t *testing.T) {
 	assert.JSONEq(t, `{"materials":["gem"],"craftables":["ring"],"players":{
-		"ada":{"name":"Ada 🙂","online":true,"mobs_nearby":{"rat":2,"wisp":1},
+		"ada":{"name":"Ada 🙂","online":true,"mobs_nearby":{"rat":2,"wisp":1},"metrics":{},
 			"items":{"crate":2,"gem":73,"idol":1,"mail":1,"ring":1,"stone":7,"sword":1}},
-		"bob":{"name":"bob","online":false,"mobs_nearby":{},"items":{"idol":4,"ring":1,"sword":1}}}}`,
+		"bob":{"name":"bob","online":false,"mobs_nearby":{},"items":{"idol":4,"ring":1,"sword":1},"metrics":{}}},
+		"chests":{"tomb":{"item":"urn","at":[7,0],"items":{"gem":1}},"vault":{"item":"crate","at":[2,2],"items":{"crate":2,"gem":5,"idol":2,"sword":1}}},
+		"ground":{"gem":1,"ring":1,"stone":3,"urn":1},"tick":1,"metrics":{},
+		"totals":{"crate":4,"gem":80,"idol":7,"mail":1,"ring":3,"stone":10,"sword":3,"urn":1}}`,
 		testkit.Run("", "stats --json "+format1).OK(t))
 }
 
