@@ -4,6 +4,7 @@ import { closeBrowser } from "./harness.js";
 
 const FILES = [
   "presence", "connection", "actions", "games", "screens", "access", "chores", "console", "content", "inspect", "mods", "play",
+  "statistics",
 ];
 
 // Each test has its own server and profile, and spends much of its time waiting.

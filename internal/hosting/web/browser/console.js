@@ -59,7 +59,7 @@ test("the operator walks at once, and makes a move in each built-in game", async
   await see(page, "Player 2, take the keyboard");
 
   await goTo(page, "Inspect");
-  await page.getByLabel("Seq").fill("0");
+  await page.getByRole("slider").fill("0");
   await see(page, "Choose your decks");
 });
 

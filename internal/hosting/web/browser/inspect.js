@@ -14,14 +14,14 @@ test("the timeline scrubs, shows what changed, and forks", async (t) => {
   await site.call("POST worlds/main/requests", { type: "mine", actor: "ada", at: [2, 2] });
   await see(step, "(too_hard)");
 
-  await page.getByLabel("Seq").fill("1");
+  await page.getByRole("slider").fill("1");
   await see(inventory, "Nothing");
   await press(page, "ArrowRight");
   await see(inventory, "1 Log");
   await step.getByRole("row", { name: "block [3, 1] log nothing" }).waitFor();
   await buttonOf(page, "Later").click();
   await see(step, "seq 53");
-  await page.getByLabel("Seq").fill("20");
+  await page.getByRole("slider").fill("20");
   await see(step, "The last request");
 
   await buttonOf(page, "Fork here").click();

@@ -104,7 +104,7 @@ test("the operator as a player sees what they see, and does not make them leave"
   assert.equal((await listed(site, "bob")).connections, 1);
 
   await goTo(page, "Inspect");
-  await page.getByLabel("Seq").waitFor();
+  await page.getByRole("slider").waitFor();
   await goTo(page, "Play");
   await seeConsole(page);
   await playAs(page, "cy");

@@ -62,11 +62,18 @@
  */
 
 /**
- * @typedef {{seq: number, by?: string, request?: Request, reload?: boolean}} Input
+ * @typedef {{time?: string, by?: string, operator?: boolean}} Origin when an input was sent, and by whom
+ * @typedef {Origin & {seq: number, request?: Request, reload?: boolean}} Input
+ * @typedef {Origin & {seq: number, tick: number, type: string, request?: Request, code?: string, story: string}} Match
+ * @typedef {{first: number, last: number, matches: Match[], cursor?: number, unknown?: string}} SearchPage
  * @typedef {{oldest: number, seq: number, inputs: Input[]}} History
  * @typedef {{kind: string, id: string, path: string, before: unknown, after: unknown}} Change
  * @typedef {Input & {results: Result[], stories: string[], changes: Change[], more_changes?: boolean}} Step
- * @typedef {{players: Record<string, {name: string, online: boolean, items: Record<string, number>}>}} Statistics
+ * @typedef {Record<string, number>} Counts
+ * @typedef {{item: string, cause: string, pack?: string, made: number, destroyed: number}} Flow
+ * @typedef {{tick: number, seq: number, players: Record<string, {name: string, online: boolean, items: Counts, metrics?: Counts}>,
+ *   chests: Record<string, {item: string, at: Point, items: Counts}>, ground: Counts, totals: Counts, metrics?: Counts,
+ *   metric_errors?: Record<string, string>, flows?: Flow[]}} Statistics
  * @typedef {{failures: {seq: number, count: number, code: string, error: string, file?: string, line?: number, traceback?: string}[],
  *   profile: {pack: string, hook: string, calls: number, steps: number, max_steps: number, shared?: boolean}[],
  *   since: {seq: number, time: string, reload: boolean}, warnings: Problem[]}} Scripts

@@ -15,6 +15,23 @@ export function counted(n, noun) {
   return `${figure(n)} ${noun}${n === 1 ? "" : "s"}`;
 }
 
+/** Returns "+2", "−2" or "0". @param {number} n */
+export function signed(n) {
+  return (n > 0 ? "+" : n < 0 ? "−" : "") + figure(Math.abs(n));
+}
+
+/** Returns a time by the reader's clock, with its date unless that is today's. @param {string} time in RFC 3339 */
+export function clockTime(time) {
+  const then = new Date(time);
+  const isToday = then.toDateString() === new Date().toDateString();
+  return then.toLocaleString("en", { dateStyle: isToday ? undefined : "medium", timeStyle: "medium", hourCycle: "h23" });
+}
+
+/** Splits what was typed at its commas. @param {string} text */
+export function termsOf(text) {
+  return text.split(",").map((term) => term.trim()).filter(Boolean);
+}
+
 /** @param {unknown} error */
 export function messageOf(error) {
   return sentence(error instanceof Error ? error.message : String(error));

@@ -2,18 +2,33 @@ import { Catalog } from "../catalog.js";
 import { button, centre, h, render, roam } from "../dom.js";
 import { followPlace, keepPlace, wholeNumberIn } from "../shell/place.js";
 import { coalesce } from "../tasks.js";
-import { figure } from "../words.js";
+import { clockTime, figure } from "../words.js";
 import { attachedPanel } from "./attached.js";
+import { BLANK, filterIn } from "./filter.js";
 import { fork } from "./fork.js";
+import { operatorMark } from "./origin.js";
 import { pastMap, pastScreen } from "./past.js";
+import { Search } from "./search.js";
+import { chestAt, loadSpot } from "./spot.js";
 import { inventoryPanel, isIdle, stepPanel, summary } from "./step.js";
 /** @import { Link } from "../net/link.js" */
-/** @import { History, Input, Step } from "../types.js" */
+/** @import { History, Input, Point, Statistics, Step } from "../types.js" */
+/** @import { Filter } from "./filter.js" */
 
 const TAB = "inspect";
 const LISTED = 30; // requests on each side of the chosen seq
 const FOLLOW_MS = 500;
 const MAX_LEAP = 100; // requests, for clicks that come faster than answers
+
+/** @param {Input} input */
+function rowOf(input) {
+  return [
+    h("span", { class: "seq" }, figure(input.seq)),
+    h("span", { class: "what" }, summary(input)),
+    input.operator && operatorMark("op"),
+    input.time && h("time", { datetime: input.time, title: clockTime(input.time) }, new Date(input.time).toTimeString().slice(0, 5)),
+  ];
+}
 
 /** Scrubs through a world's history. */
 class Inspector {
@@ -23,6 +38,9 @@ class Inspector {
   #later = button("Later ›", () => this.#leap(1), { title: "The request after", repeats: true });
   #follow = button("Follow", () => this.#go(undefined), { title: "Keep up with the world" });
   #list = h("div", { class: "inputs", role: "group", "aria-label": "Requests", onkeydown: roam });
+  #showList = button("Requests", () => this.#setSearching(false), { class: "quiet small" });
+  #showSearch = button("Search", () => this.#setSearching(true), { class: "quiet small" });
+  #spot = h("section", { class: "spot", "aria-label": "Contents", hidden: true });
   #step = h("section", { class: "step", "aria-label": "Request" });
   #attached = h("section", { "aria-label": "Data and timers", hidden: true });
   #inventories = h("section");
@@ -37,13 +55,16 @@ class Inspector {
   #inputs = [];
   /** The rules there. */
   #catalog;
+  /** The holdings there. @type {Statistics | undefined} */
+  #statistics;
 
   /** @param {Link} link @param {AbortSignal} signal */
   constructor(link, signal) {
     this.link = link;
     this.signal = signal;
     this.#catalog = link.catalog;
-    this.past = (link.catalog.playsOnMap ? pastMap : pastScreen)(link, signal);
+    this.past = link.catalog.playsOnMap ? pastMap(link, signal, (cell) => this.#pick(cell)) : pastScreen(link, signal);
+    this.search = new Search(link, signal, { find: (filter) => this.#find(filter), go: (seq) => this.#go(seq) });
     this.load = coalesce(() => this.#load(), 0, signal);
     this.land = coalesce(() => this.#land(), 0, signal);
     this.element = h("div", { class: "inspect" },
@@ -51,7 +72,9 @@ class Inspector {
       h("div", { class: "timeline" }, this.#slider, h("div", { class: "row" },
         this.#earlier, this.#later, this.#follow, this.#position,
         button("Fork here", () => fork(link, this.#slider.valueAsNumber, signal), { class: "primary" }))),
-      h("section", { class: "history" }, h("h2", {}, "Requests"), this.#list),
+      this.#spot,
+      h("section", { class: "history" },
+        h("div", { class: "row sorts" }, this.#showList, this.#showSearch), this.#list, this.search.element),
       h("aside", { class: "panels" }, this.#step, this.#attached, this.#inventories));
     link.stream.updated.listen(signal, () => this.#drawPosition());
     link.changed.listen(signal, coalesce(async () => {
@@ -61,7 +84,41 @@ class Inspector {
   }
 
   start() {
-    followPlace(TAB, this.signal, (fields) => this.#go(wholeNumberIn(fields, "seq")));
+    followPlace(TAB, this.signal, (fields) => {
+      this.search.show(filterIn(fields));
+      this.#drawMode(this.search.filter !== undefined);
+      this.#go(wholeNumberIn(fields, "seq"));
+    });
+  }
+
+  /** Shows the search or the list of requests. Going back to the list ends the search. @param {boolean} searching */
+  #setSearching(searching) {
+    if (searching) this.#drawMode(true);
+    else this.#find(undefined);
+  }
+
+  /** @param {boolean} searching */
+  #drawMode(searching) {
+    this.element.classList.toggle("searching", searching);
+    this.#showList.ariaPressed = String(!searching);
+    this.#showSearch.ariaPressed = String(searching);
+    this.#list.hidden = searching;
+    this.search.element.hidden = !searching;
+    centre(this.#list, this.#list.querySelector("[aria-current=true]"));
+  }
+
+  /** Starts a search, or ends it. Back undoes either. @param {Filter | undefined} filter */
+  #find(filter) {
+    keepPlace(TAB, { ...BLANK, ...filter }, true);
+    this.search.start(filter);
+    this.#drawMode(filter !== undefined);
+    this.load();
+  }
+
+  /** Shows the history of a cell, or of the chest that is there. @param {Point} cell */
+  #pick(cell) {
+    const chest = this.#statistics && chestAt(this.#statistics, cell);
+    this.#find(chest ? { chest } : { cell: String(cell) });
   }
 
   /** @param {number | undefined} seq */
@@ -118,16 +175,22 @@ class Inspector {
       link.get("stats", signal, { at }),
       this.#loadCatalog(at),
     ]);
-    const view = await this.past.show(at, step, this.#catalog);
+    const { filter } = this.search;
+    const spot = await loadSpot(link, signal, { at, statistics, catalog: this.#catalog }, filter, (other) => this.#find(other));
+    const view = await this.past.show(at, step, this.#catalog, spot?.cell);
     const moved = at !== this.#at;
     [this.#at, this.#inputs, this.#slider.min] = [at, [...before.inputs, ...after.inputs], String(before.oldest)];
     this.#drawPosition();
     this.#drawList(before.inputs.at(-1), moved);
+    this.#statistics = statistics;
+    this.search.showMoment(at, statistics);
+    this.#spot.hidden = !spot;
+    render(this.#spot, spot?.panel);
     render(this.#step, stepPanel(step, at));
     const attached = view && attachedPanel(view);
     this.#attached.hidden = !attached;
     render(this.#attached, attached || []);
-    render(this.#inventories, this.#catalog.content.items.length > 0 && inventoryPanel(this.#catalog, statistics));
+    render(this.#inventories, this.#catalog.content.items.length > 0 && inventoryPanel(this.#catalog, statistics, filter?.player));
   }
 
   /** Most seqs are ticks in which nothing happens, and for those the last request says more. @param {number} at @param {History} before */
@@ -148,7 +211,7 @@ class Inspector {
   #drawList(current, moved) {
     const focused = this.#list.contains(document.activeElement);
     render(this.#list, this.#inputs.length === 0 && h("p", { class: "muted" }, "None yet."), this.#inputs.map((input) =>
-      button([h("span", { class: "seq" }, figure(input.seq)), h("span", {}, summary(input))], () => this.#go(input.seq), {
+      button(rowOf(input), () => this.#go(input.seq), {
         "aria-current": input === current, tabindex: input === (current ?? this.#inputs[0]) ? 0 : -1,
       })));
     const row = /** @type {HTMLElement | null} */ (this.#list.querySelector("[aria-current=true]"));

@@ -2,8 +2,9 @@
 import { h } from "../dom.js";
 import { itemIcon, playerIcon } from "../map/art.js";
 import { brief, figure } from "../words.js";
+import { originOf } from "./origin.js";
 /** @import { Catalog } from "../catalog.js" */
-/** @import { Change, Input, Statistics, Step } from "../types.js" */
+/** @import { Change, Counts, Input, Statistics, Step } from "../types.js" */
 
 const MAX_PLAYERS = 100;
 const LONGEST_IN_COLUMN = 30; // characters; a longer value gets the whole row
@@ -47,6 +48,7 @@ export function stepPanel(step, at) {
   return [
     h("h2", {}, step.seq === at ? "This request" : "The last request", h("span", {}, `seq ${figure(step.seq)}`)),
     h("p", { class: "request" }, summary(step)),
+    h("p", { class: "row origin" }, originOf(step, step.request?.type)),
     h("ul", { class: "results" }, step.results.map((result, i) => h("li", {},
       h("span", { class: `chip ${result.ok ? "good" : "bad"}` }, result.ok ? "ok" : "rejected"),
       h("span", {}, result.ok ? step.stories[i] : `${result.error} (${result.code})`,
@@ -58,17 +60,22 @@ export function stepPanel(step, at) {
   ];
 }
 
-/** @param {Catalog} catalog @param {Statistics} statistics */
-export function inventoryPanel(catalog, { players }) {
-  const all = Object.entries(players);
+/** @param {Catalog} catalog @param {Counts} items */
+export function itemChips(catalog, items) {
+  return h("div", { class: "row chips" }, Object.keys(items).length === 0 && h("span", { class: "muted small" }, "Nothing"),
+    Object.entries(items).map(([item, count]) =>
+      h("span", { class: "chip" }, itemIcon(catalog, item), `${figure(count)} ${catalog.item(item).name}`)));
+}
+
+/** @param {Catalog} catalog @param {Statistics} statistics @param {string} [first] the ID of a player to list before the others */
+export function inventoryPanel(catalog, { players }, first) {
+  const all = Object.entries(players).sort(([a], [b]) => Number(b === first) - Number(a === first));
   return [
     h("h2", {}, "Inventories"),
     all.length === 0 && h("p", { class: "muted" }, "Nobody has joined by this point."),
     all.slice(0, MAX_PLAYERS).map(([id, { name, online, items }]) => h("div", { class: "inventory", role: "group", "aria-label": name },
       h("div", { class: "row" }, playerIcon(id), h("strong", {}, name), !online && h("span", { class: "muted small" }, "has left")),
-      h("div", { class: "row chips" }, Object.keys(items).length === 0 && h("span", { class: "muted small" }, "Nothing"),
-        Object.entries(items).map(([item, count]) =>
-          h("span", { class: "chip" }, itemIcon(catalog, item), `${figure(count)} ${catalog.item(item).name}`))))),
+      itemChips(catalog, items))),
     all.length > MAX_PLAYERS && h("p", { class: "muted small" }, `And ${all.length - MAX_PLAYERS} more players.`),
   ];
 }

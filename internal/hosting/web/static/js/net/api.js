@@ -13,7 +13,8 @@ const PASSING = [429, 502, 503, 504];
 const OVERDUE_MS = 1500; // after which a call counts as stalled, though it may yet be answered
 const PATIENCE_MS = 30_000; // with a call that can safely be made again
 
-/** @typedef {{query?: Record<string, string | number | undefined>, body?: unknown, once?: boolean, keepalive?: boolean}} Options */
+/** @typedef {Record<string, string | number | string[] | undefined>} Query a list repeats its parameter */
+/** @typedef {{query?: Query, body?: unknown, once?: boolean, keepalive?: boolean}} Options */
 
 /** Returns an ID that makes a retry safe. crypto.randomUUID would need HTTPS. */
 export function newRequestID() {
@@ -23,7 +24,9 @@ export function newRequestID() {
 /** Resolves against the page, which a proxy may serve below its root. @param {string} path @param {Options["query"]} query */
 export function urlOf(path, query = {}) {
   const url = new URL(`v1/${path}`, document.baseURI);
-  for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, String(value));
+  for (const [name, values] of Object.entries(query)) {
+    for (const value of [values ?? []].flat()) url.searchParams.append(name, String(value));
+  }
   return url;
 }
 
@@ -84,7 +87,17 @@ export class Api {
   }
 
   /** @param {string} method @param {string} path @param {AbortSignal} signal @param {Options} options */
-  async #attempt(method, path, signal, { query, body, keepalive }) {
+  async #attempt(method, path, signal, options) {
+    const answer = await (await this.open(method, path, signal, options)).json();
+    signal.throwIfAborted();
+    return answer;
+  }
+
+  /**
+   * Makes a call once, with no limit of time, and leaves its answer unread. It is for long answers, and those that are not JSON.
+   * @param {string} method @param {string} path @param {AbortSignal} signal @param {Options} options
+   */
+  async open(method, path, signal, { query, body, keepalive }) {
     const response = await fetch(urlOf(path, query), {
       method,
       keepalive,
@@ -96,9 +109,7 @@ export class Api {
       const refusal = await response.json().catch(() => ({})); // a proxy's is not JSON
       throw new Refusal(response.status, refusal.error ?? `the server answered ${response.status}`);
     }
-    const answer = await response.json();
-    signal.throwIfAborted();
-    return answer;
+    return response;
   }
 
   /** @param {number} change */

@@ -37,9 +37,12 @@ export function takeToken() {
   return token;
 }
 
-/** Returns the fragment that leads to a world's tab. @param {string} world @param {string} tab */
-export function addressOf(world, tab) {
-  return `#${new URLSearchParams({ world, tab })}`;
+/**
+ * Returns the fragment that leads to a world's tab.
+ * @param {string} world @param {string} tab @param {Record<string, string>} [place] within the tab
+ */
+export function addressOf(world, tab, place = {}) {
+  return `#${new URLSearchParams({ world, tab, ...place })}`;
 }
 
 /** Returns the link that lets a player in. @param {string} token @param {string} world */

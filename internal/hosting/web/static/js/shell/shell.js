@@ -4,6 +4,7 @@ import { button, h, render } from "../dom.js";
 import { showInspect } from "../inspect/inspect.js";
 import { Link } from "../net/link.js";
 import { showPlay } from "../play/play.js";
+import { showStatistics } from "../stats/stats.js";
 import { within } from "../tasks.js";
 import { counted, messageOf } from "../words.js";
 import { addressOf, fragment, saved } from "./address.js";
@@ -21,7 +22,7 @@ import { brand } from "./signin.js";
 const DEFAULT_WORLD = "main";
 const DEFAULT_PLAYER = "operator";
 /** In these the operator has all their rights, whoever they play as. */
-const OPERATOR_TABS = ["inspect", "content"];
+const OPERATOR_TABS = ["inspect", "stats", "content"];
 /** The value of the last choice in the list of worlds, which no world's name can be. */
 const MANAGE = "…";
 
@@ -32,6 +33,7 @@ function tabsOf({ catalog }, { operator }) {
     ...(catalog.playsOnMap ? [{ id: "console", label: "Console", show: showConsole }] : []),
     ...(!catalog.playsOnMap && catalog.hasBlockGame ? [{ id: "map", label: "Map", show: showPlay }] : []),
     ...(operator ? [{ id: "inspect", label: "Inspect", show: showInspect }] : []),
+    ...(operator ? [{ id: "stats", label: "Statistics", show: showStatistics }] : []),
     { id: "content", label: "Content", show: showContent },
   ];
 }
