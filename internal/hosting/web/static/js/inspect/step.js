@@ -76,6 +76,6 @@ export function inventoryPanel(catalog, { players }, first) {
     all.slice(0, MAX_PLAYERS).map(([id, { name, online, items }]) => h("div", { class: "inventory", role: "group", "aria-label": name },
       h("div", { class: "row" }, playerIcon(id), h("strong", {}, name), !online && h("span", { class: "muted small" }, "has left")),
       itemChips(catalog, items))),
-    all.length > MAX_PLAYERS && h("p", { class: "muted small" }, `And ${all.length - MAX_PLAYERS} more players.`),
+    all.length > MAX_PLAYERS && h("p", { class: "muted small" }, `And ${all.length - MAX_PLAYERS} more players, whom Statistics lists.`),
   ];
 }

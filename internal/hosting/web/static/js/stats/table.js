@@ -25,7 +25,7 @@ export function columnsOf(catalog, items, metrics) {
   /** @type {Column} */
   const total = {
     key: BY_SUM,
-    title: "Total",
+    title: h("span", {}, "Total"),
     hint: "The sum of the items in this table",
     valueOf: (holder) => sum(Object.entries(holder.items).map(([item, count]) => (wanted.has(item) ? count : 0))),
   };
@@ -81,7 +81,7 @@ export function holdingsTable({ catalog, world, seq, columns, rows, counted, tot
   const cell = ({ key }, value) => h("td", { class: key === order.key && "sorted" }, value !== undefined && figure(value));
   return h("table", { class: "holdings", "aria-label": "Holdings" },
     h("thead", {},
-      h("tr", {}, header({ key: BY_NAME, title: "Holder", hint: "A player, a chest or the ground" }), columns.map(header)),
+      h("tr", {}, header({ key: BY_NAME, title: h("span", {}, "Holder"), hint: "A player, a chest or the ground" }), columns.map(header)),
       h("tr", { class: "totals" },
         h("th", { scope: "row" }, totalName), columns.map((column) => cell(column, sum(counted.map(column.valueOf)))))),
     h("tbody", {}, rows.map((holder) => h("tr", {},
