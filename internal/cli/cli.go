@@ -110,6 +110,7 @@ replay or diff a difference, or --strict a rejection; 2 for input that cannot be
 		a.playCommand(), a.newCommand(), a.requestsCommand(), a.exampleCommand(),
 		a.serveCommand(), a.tokenCommand(), a.worldsCommand(), a.playersCommand(),
 		a.logCommand(), a.replayCommand(), a.diffCommand(), a.moveCommand(), a.backupCommand())
+	root.AddCommand(a.sharingCommands()...)
 	tightenBuiltInCommands(root)
 	return root
 }
