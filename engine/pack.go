@@ -21,7 +21,10 @@ type PackDef struct {
 	Exports map[string]HookFunc // what [Tx.Call] runs; each gets the Call's Args, and returns a list of results
 	Metrics map[string]HookFunc // what [WorldState.Statistics] runs; each only reads, and returns what [CheckMetric] allows
 
-	version version.Version
+	Invariants map[string]HookFunc // what [WorldState.CheckInvariants] runs; each only reads, and fails unless its claim holds
+
+	version    version.Version
+	invariants []invariant
 }
 
 // A Migration runs once, when [LoadWorld] opens a save from a version of its pack before Version.
@@ -49,6 +52,8 @@ func buildPack(pack PackDef, report reporter) PackDef {
 	pack.Install = slices.Clone(pack.Install)
 	pack.Exports = maps.Clone(pack.Exports)
 	pack.Metrics = maps.Clone(pack.Metrics)
+	pack.Invariants = maps.Clone(pack.Invariants)
+	pack.invariants = listInvariants(pack)
 	pack.Migrations = slices.Clone(pack.Migrations)
 	for i := range pack.Migrations {
 		m := &pack.Migrations[i]

@@ -21,6 +21,7 @@ type context struct {
 	revision int
 
 	spares   *spares // nil in a console
+	escaping bool    // the function can keep its tables, so none may be borrowed
 	loans    loans
 	settings lua.LValue // nil until ctx.settings is used
 
@@ -100,11 +101,14 @@ func writing(m method) func(*context) int {
 	}
 }
 
-const onlyReads = "a guard, a metric, and an export that they or a view call, may only read; write in a listener or an on hook"
+const onlyReads = "a guard, a metric, an invariant, and an export that they or a view call, may only read; write in a listener or an on hook"
 
 // call finds the context through the thread, so that every hook can share the same functions.
 func (m method) call(t *vm.Thread) int {
-	c := t.Host().(*context) // only a context hands these functions out, and no script can keep them
+	c, inHook := t.Host().(*context)
+	if !inHook { // only a test can keep one of these functions
+		t.Raise("ctx.%s works only inside the function that was given ctx", m.name)
+	}
 	if t.Get(1) == c.handle || (c.console != nil && t.Get(1) == c.console.handle) {
 		t.Remove(1) // ctx:give(…) is ctx.give(…)
 	}
@@ -122,7 +126,7 @@ func (c *context) Random() (float64, error) {
 		return 0, errors.New("a console cannot draw random numbers; do that in a request")
 	}
 	if c.tx.ReadOnly() {
-		return 0, errors.New("a guard cannot draw random numbers, and nor can a metric, or an export that they or a view call")
+		return 0, errors.New("a guard cannot draw random numbers, and nor can a metric, an invariant, or an export that they or a view call")
 	}
 	return c.tx.Random(), nil
 }

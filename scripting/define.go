@@ -15,7 +15,7 @@ import (
 // A Definition is one call of a sandbox function that defines something, unchecked.
 //
 // An item, recipe, mob, effect, stat, request, console or key has its table as it was at the call. A call that takes
-// a function (before, on, view, migrate, export, listen, guard, metric, install, and request in its short form) has it as [HandleField].
+// a function (before, on, view, migrate, export, listen, guard, metric, invariant, install, and request in its short form) has it as [HandleField].
 type Definition struct {
 	Kind      string // the name of the call, such as "effect"
 	ID        string // its first argument: an ID, a name or a version; empty for view, install, console and key
@@ -70,6 +70,7 @@ func (p *PackLoader) sandboxTable() *lua.LTable {
 	add("install", func(t *vm.Thread) int { return defineFunction(t, "install", "", 1) })
 	add("hud", func(t *vm.Thread) int { return defineFunction(t, "hud", checkText(t, 1), 2) })
 	add("dialog", p.defineDialog)
+	add("invariant", func(t *vm.Thread) int { return defineFunction(t, "invariant", checkText(t, 1), 2) })
 	p.loader.runtime.Freeze(sandbox)
 	return sandbox
 }

@@ -72,7 +72,7 @@ var (
 
 func newDraft(t *vm.Thread, table engine.Table, m *manner) *draft {
 	t.Charge(lookupSteps, draftBytes)
-	if c, inHook := t.Host().(*context); inHook && c.spares != nil {
+	if c, inHook := t.Host().(*context); inHook && c.spares != nil && !c.escaping {
 		return c.spares.draft(t, table, m)
 	}
 	d := &draft{thread: t, manner: m, table: table}

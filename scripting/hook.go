@@ -29,6 +29,7 @@ const (
 	GuardHook      // (ctx, change), perhaps returning an amount
 	ExportHook     // (ctx, ...), returning any values
 	MetricHook     // (ctx), returning a number or a table of numbers
+	InvariantHook  // (ctx), returning true, or else failing
 )
 
 // AsHook returns the function as a hook of the pack that defined it. The label names it in the profile.
@@ -65,16 +66,38 @@ func (c *context) run(t *vm.Thread, fn *lua.LFunction, signature Signature, call
 	c.thread = t
 	c.handle = t.Borrow(c)
 	args := c.appendArguments(append(make([]lua.LValue, 0, 3), c.handle), signature, call)
-	if signature == ExportHook {
+	switch signature {
+	case ExportHook:
 		output = packValues(t, "a result", t.InvokeAll(fn, args...))
-	} else {
+	case InvariantHook:
+		demandTrue(t, t.InvokeAll(fn, args...))
+	default:
 		output = c.output(signature, t.Invoke(fn, args...))
 	}
+	c.finish()
+	return output
+}
+
+// finish hands what the hook has changed to the transaction.
+func (c *context) finish() {
 	c.commit()
 	if err := c.tx.CheckMemory(); err != nil {
-		t.Limit("%v", err)
+		c.thread.Limit("%v", err)
 	}
-	return output
+}
+
+// demandTrue takes the results of an invariant, of which a second says what is wrong.
+func demandTrue(t *vm.Thread, results []lua.LValue) {
+	results = append(results, lua.LNil, lua.LNil)
+	switch verdict := results[0]; {
+	case verdict == lua.LTrue:
+	case results[1] != lua.LNil:
+		t.Raise("%s", t.Text(results[1]))
+	case verdict == lua.LFalse:
+		t.Raise("it returned false")
+	default:
+		t.Raise("an invariant must return true, but this returned %s", describe(verdict))
+	}
 }
 
 func (c *context) appendArguments(args []lua.LValue, signature Signature, call *engine.Call) []lua.LValue {

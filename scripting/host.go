@@ -22,6 +22,15 @@ func (host) Random() (float64, error) {
 type loadHost struct {
 	host
 	pack *PackLoader
+	test *testRun // nil unless the file is a test
+}
+
+// Random gives a test the same numbers on every run.
+func (h *loadHost) Random() (float64, error) {
+	if h.test == nil {
+		return h.host.Random()
+	}
+	return h.test.random.Float64(), nil
 }
 
 // Loading makes it a [vm.LoadingHost].
@@ -32,6 +41,9 @@ func loading(t *vm.Thread, call string) *PackLoader {
 	h, ok := t.Host().(*loadHost)
 	if !ok {
 		t.Raise("%s works only while the pack loads, not in a hook", call)
+	}
+	if h.test != nil {
+		t.Raise("%s works only while the pack loads, not in a test", call)
 	}
 	return h.pack
 }

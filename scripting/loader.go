@@ -45,6 +45,8 @@ type Options struct {
 	Gate Gate
 	// Packs names all the packs that are going to load, for sandbox.has.
 	Packs []string
+	// Coverage counts what the scripts run. With it, only one goroutine may use the loader's functions.
+	Coverage *Coverage
 }
 
 // A Gate shares a machine's memory among the scripts that run at once. Most allocate little, and never meet it.
@@ -80,6 +82,9 @@ func NewLoader(options Options) *Loader {
 	}
 	l := &Loader{options: options, runtime: vm.New(), packs: map[string]*PackLoader{}}
 	l.runtime.Gate = options.Gate
+	if options.Coverage != nil {
+		l.runtime.Coverage = &options.Coverage.counts
+	}
 	l.rules.init(l.runtime)
 	return l
 }
@@ -178,7 +183,7 @@ func (p *PackLoader) run(body func(*vm.Thread)) ([]Definition, error) {
 	if p.limitsHit <= loadRenewals {
 		p.loader.refreshRules()
 		granted := p.budget
-		err = p.loader.runtime.Do(&p.budget, &loadHost{host{p.loader}, p}, body)
+		err = p.loader.runtime.Do(&p.budget, &loadHost{host: host{p.loader}, pack: p}, body)
 		p.meter.record(granted, p.budget)
 	}
 	defined := p.defined
@@ -208,7 +213,11 @@ func (p *PackLoader) compile(path string) (*vm.Chunk, error) {
 	if chunk := p.chunks[path]; chunk != nil {
 		return chunk, nil
 	}
-	return vm.Compile(p.pack.Name+"/"+path, p.pack.Files[path])
+	chunk, err := vm.Compile(p.pack.Name+"/"+path, p.pack.Files[path])
+	if coverage := p.loader.runtime.Coverage; coverage != nil && err == nil {
+		coverage.Add(chunk)
+	}
+	return chunk, err
 }
 
 // Close makes all that the pack's files left behind read-only, to all but its own sandbox.finally.

@@ -87,7 +87,8 @@ func TestImportsFollowTheArchitecturePage(t *testing.T) {
 			folder, withInner := strings.CutSuffix(quoted[1], "/...")
 			assert.DirExists(t, "../../"+folder)
 			for name := range all {
-				if name == folder || (withInner && strings.HasPrefix(name, folder+"/")) {
+				_, placed := depths[name]
+				if name == folder || (withInner && !placed && strings.HasPrefix(name, folder+"/")) {
 					depths[name] = depth
 				}
 			}

@@ -31,6 +31,9 @@ func NewEntry(envelope *engine.Envelope, request engine.Request, line int) Entry
 
 // A Reader reads the entries of a file.
 type Reader struct {
+	// Excuse, if given, is asked about an envelope whose request is malformed. With a yes, the entry is skipped.
+	Excuse func(*engine.Envelope) bool
+
 	name    string
 	rules   *engine.GameRules
 	decoder *Decoder
@@ -43,15 +46,19 @@ func NewReader(name string, r io.Reader, rules *engine.GameRules) *Reader {
 
 // Next returns the next entry, or io.EOF. Any other error reads "file:line: cause", and ends the batch.
 func (r *Reader) Next() (Entry, error) {
-	envelope, err := r.decoder.Next()
-	if err != nil {
-		return Entry{}, r.inFile(err)
+	for {
+		envelope, err := r.decoder.Next()
+		if err != nil {
+			return Entry{}, r.inFile(err)
+		}
+		request, err := r.rules.OpenEnvelope(envelope)
+		if err == nil {
+			return NewEntry(envelope, request, r.decoder.Line()), nil
+		}
+		if r.Excuse == nil || !r.Excuse(envelope) {
+			return Entry{}, r.inFile(r.decoder.Blame(err))
+		}
 	}
-	request, err := r.rules.OpenEnvelope(envelope)
-	if err != nil {
-		return Entry{}, r.inFile(r.decoder.Blame(err))
-	}
-	return NewEntry(envelope, request, r.decoder.Line()), nil
 }
 
 func (r *Reader) inFile(err error) error {

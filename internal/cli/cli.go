@@ -85,7 +85,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Short: "Run game worlds whose content is TOML and Lua files",
 		Long: `sandboxctl runs game worlds whose content is TOML and Lua files.
 
-Exit status: 0 when done, rule rejections included; 1 when check, test or backup found problems,
+Exit status: 0 when done, rule rejections included; 1 when check, test, fuzz or backup found problems,
 replay or diff a difference, or --strict a rejection; 2 for input that cannot be read.`,
 		Example: `  sandboxctl example | sandboxctl run --save world.json -
   sandboxctl stats --save world.json
@@ -106,7 +106,7 @@ replay or diff a difference, or --strict a rejection; 2 for input that cannot be
 	root.SetOut(a.out)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(a.runCommand(), a.statsCommand(), a.showCommand(), a.checkCommand(), a.testCommand(),
+	root.AddCommand(a.runCommand(), a.statsCommand(), a.showCommand(), a.checkCommand(), a.testCommand(), a.fuzzCommand(),
 		a.playCommand(), a.newCommand(), a.requestsCommand(), a.exampleCommand(),
 		a.serveCommand(), a.tokenCommand(), a.worldsCommand(), a.playersCommand(),
 		a.logCommand(), a.replayCommand(), a.diffCommand(), a.moveCommand(), a.backupCommand())

@@ -21,6 +21,7 @@ type progress struct {
 	done    atomic.Int64 // of the size
 	counted atomic.Int64 // of the things that noun names
 	noun    string
+	note    atomic.Pointer[string] // follows the count
 	visible bool
 	stopped chan struct{}
 	drawing sync.WaitGroup
@@ -30,6 +31,7 @@ type progress struct {
 // The size is that of all the work, or -1 if it is unknown.
 func (a *app) startProgress(size int64, noun string, quiet bool) *progress {
 	p := &progress{noun: noun, stopped: make(chan struct{})}
+	p.note.Store(new(""))
 	_, visible := terminalWidth(a.stderr)
 	if _, scrolling := terminalWidth(a.stdout); visible && (quiet || !scrolling) && size != 0 {
 		p.visible = true
@@ -73,7 +75,7 @@ func (p *progress) draw(terminal io.Writer, size int64) {
 		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionSetPredictTime(size > 0))
 	// A bar that cannot be drawn is no reason to stop the run, so its errors are dropped.
 	for running := true; running; running = p.wait(progressInterval) {
-		bar.Describe(render.Count(int(p.counted.Load()), p.noun))
+		bar.Describe(render.Count(int(p.counted.Load()), p.noun) + *p.note.Load())
 		read := p.done.Load()
 		if size > 0 {
 			read = min(read, size-1) // the last bytes are read well before their requests are done

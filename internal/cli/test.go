@@ -6,78 +6,118 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
 	"github.com/sandboxctl/sandboxctl/internal/packs/launch"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/packs/packtest"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
-	"github.com/sandboxctl/sandboxctl/internal/ui/render"
+	"github.com/sandboxctl/sandboxctl/scripting"
 )
 
+type testFlags struct {
+	reportFlags
+	cover, watch bool
+	lcov         string
+}
+
 func (a *app) testCommand() *cobra.Command {
-	var f reportFlags
+	var f testFlags
 	command := &cobra.Command{
 		Use:   "test [PACK...]",
 		Short: "Run the packs' tests and check what they expect",
-		Long: `Run each tests/*.jsonl of the packs named on a fresh world: --world, else the pack's
-tests/world.toml, else the one that run would choose. Each pack is tested by itself, with
+		Long: `Run each tests/*.jsonl and tests/*.lua of the packs named on a fresh world: --world, else the
+pack's tests/world.toml, else the one that run would choose. Each pack is tested by itself, with
 what it depends on and any given with --pack.
 
-A request must succeed, unless its "expect" says "ok": false. "expect" is matched against the
-result that run --json prints: objects on the keys given, lists item by item. Its key
-"follow_ups" lists the results of the requests that this one caused. A script that fails in a
-follow-up, or on tick or die, fails the test unless "expect" has "events" or "follow_ups".
+A request must succeed, unless its "expect" says "ok": false or "ok": "any". "expect" is matched
+against the result that run --json prints: objects on the keys given, lists item by item. Its key
+"follow_ups" lists the results of the requests that this one caused. A test also fails if it breaks
+a sandbox.invariant, or if a script fails where "expect" does not ask for that.
 
   {"type": "join", "actor": "ada"}
   {"type": "move", "actor": "bob", "at": [1, 1], "expect": {"ok": false}}
 
-The exit status is 1 if a test fails or a pack has errors, and 2 if a test cannot be read.`,
+A test in Lua may require the pack's modules, and has test.send, test.call, test.equal and test.case.
+
+The exit status is 1 if a test fails or a pack's tests could not run, and 2 if a test cannot be read.`,
 		Example: `  sandboxctl test                            # ./content, else the pack that you are in
-  sandboxctl test mypack
+  sandboxctl test mypack --cover --watch
   sandboxctl test mods/*
   sandboxctl test mypack --pack otherpack    # do its tests still pass beside another?`,
 		ValidArgsFunction: completeFolders,
-		RunE:              func(_ *cobra.Command, args []string) error { return a.test(&f, args) },
+		RunE: func(command *cobra.Command, args []string) error {
+			if f.watch {
+				return a.watchTests(command.Context(), &f, args)
+			}
+			return a.newTester(&f).run(args)
+		},
 	}
 	f.register(command, "start each test from the save in `FILE`, which is not changed")
+	command.Flags().BoolVar(&f.cover, "cover", false, "report which lines of Lua the tests ran")
+	command.Flags().StringVar(&f.lcov, "lcov", "", "as --cover, and write the lines to `FILE` in the LCOV format")
+	command.Flags().BoolVar(&f.watch, "watch", false, "run again whenever a file changes, until interrupted")
 	return command
 }
 
 // A tester runs the tests of packs. Its exported fields are what test --json prints.
 type tester struct {
-	OK       bool               `json:"ok"`
-	Passed   int                `json:"passed"` // files
-	Failed   int                `json:"failed"`
-	Tests    []packtest.Outcome `json:"tests"`
-	Problems []checkedProblem   `json:"problems"`
+	OK       bool                 `json:"ok"`
+	Passed   int                  `json:"passed"` // files
+	Failed   int                  `json:"failed"`
+	Tests    []packtest.Outcome   `json:"tests"`
+	Problems []checkedProblem     `json:"problems"`
+	NotRun   []string             `json:"not_run"`  // packs whose tests could not run
+	NoTests  []string             `json:"no_tests"` // packs that have none
+	Coverage []packtest.FileCover `json:"coverage,omitzero"`
 
 	app        *app
-	json       bool
+	flags      *testFlags
 	seen       map[diag.Problem]bool // packs may share a dependency, and so its problems
 	errors     int                   // in content
 	unreadable bool
+	covered    packtest.Covered // nil unless asked for
+	folders    []string         // of every pack that was loaded
 }
 
-func (a *app) test(f *reportFlags, packs []string) error {
-	options, err := a.forReading(&f.worldFlags, nil)
-	if err != nil {
-		return err
+func (a *app) newTester(f *testFlags) *tester {
+	t := &tester{app: a, flags: f, seen: map[diag.Problem]bool{}}
+	if f.cover || f.lcov != "" {
+		t.covered = packtest.Covered{}
 	}
+	return t
+}
+
+// forTesting returns what to open for each pack that is to be tested.
+func (a *app) forTesting(f *worldFlags, packs []string) ([]launch.Options, error) {
+	options, err := a.forReading(f, nil)
 	options.Log = a.logPrint
 	options.PackWorld = packtest.WorldFile
 	options.PackHere = true
-	t := &tester{app: a, json: f.json, seen: map[diag.Problem]bool{}}
-	for _, options := range eachPack(options, packs) {
+	return eachPack(options, packs), err
+}
+
+func (t *tester) run(packs []string) error {
+	each, err := t.app.forTesting(&t.flags.worldFlags, packs)
+	if err != nil {
+		return err
+	}
+	for _, options := range each {
 		if err := t.testPack(options); err != nil {
 			return err
 		}
 	}
-	t.OK = t.Failed+t.errors == 0
+	t.OK = t.Failed+len(t.NotRun) == 0
+	t.Coverage = t.covered.Files()
 	t.conclude()
+	if t.flags.lcov != "" {
+		err = atomicfile.Write(t.flags.lcov, t.covered.WriteLCOV)
+	}
 	switch {
+	case err != nil:
+		return err
 	case t.unreadable:
 		return errors.New("not every test could be read")
 	case !t.OK:
@@ -111,6 +151,9 @@ func eachPack(shared launch.Options, packs []string) (each []launch.Options) {
 }
 
 func (t *tester) testPack(options launch.Options) error {
+	if t.covered != nil {
+		options.Coverage = &scripting.Coverage{}
+	}
 	s, problems, err := launch.Open(options)
 	if err != nil {
 		return err
@@ -118,25 +161,27 @@ func (t *tester) testPack(options launch.Options) error {
 	if len(s.Named) == 0 {
 		return fmt.Errorf("%s: a save holds no tests; name the pack to test", options.World)
 	}
+	for _, loaded := range s.Packs.Sources {
+		t.folders = append(t.folders, loaded.Dir)
+	}
 	source := s.Named[0]
 	files, found := packtest.Find(source)
 	t.unreadable = t.unreadable || found.HasErrors()
 	problems = append(problems, found...)
 	t.report(problems)
-	if problems.HasErrors() {
+	switch {
+	case problems.HasErrors(), len(files) == 0 && len(found) > 0:
+		t.noteNotRun(source)
 		return nil
+	case len(files) == 0:
+		t.noteNoTests(source)
 	}
-	if len(files) == 0 && !t.json {
-		fmt.Fprintln(t.app.out, t.app.style.Plain(source.Name+" has no tests; they go in "+source.Path(packtest.Folder+"/*.jsonl")))
-	}
+	suite := packtest.Suite{Packs: s.Packs, Source: source, World: s.World}
 	for _, file := range files {
-		outcome, unreadable := packtest.Run(source, file, s.World)
-		t.add(outcome)
-		if len(unreadable) > 0 {
-			t.unreadable = true
-			t.Problems = append(t.Problems, checkedProblems(unreadable)...)
-			t.app.noteProblems(unreadable)
-		}
+		t.add(suite.Run(file))
+	}
+	if t.covered != nil {
+		t.covered.Add(options.Coverage, s.Packs, source)
 	}
 	return t.testMembers(options, source)
 }
@@ -156,67 +201,4 @@ func (t *tester) testMembers(options launch.Options, modpack *loader.Source) err
 		}
 	}
 	return nil
-}
-
-// report prints errors as results, and warnings beside them.
-func (t *tester) report(problems diag.Problems) {
-	for _, problem := range problems {
-		if t.seen[problem] {
-			continue
-		}
-		one := diag.Problems{problem}
-		t.seen[problem], t.Problems = true, append(t.Problems, checkedProblems(one)...)
-		if problem.Warning {
-			t.app.noteProblems(one)
-			continue
-		}
-		t.errors++
-		if !t.json {
-			writeProblems(t.app.out, t.app.style, one)
-		}
-	}
-}
-
-func (t *tester) add(outcome packtest.Outcome) {
-	out, style := t.app.out, t.app.style
-	label := style.Good("ok  ")
-	count := &t.Passed
-	if !outcome.OK {
-		label = style.Bad("FAIL")
-		count = &t.Failed
-	}
-	*count++
-	t.Tests = append(t.Tests, outcome)
-	if t.json {
-		return
-	}
-	fmt.Fprintf(out, "%s  %s %s\n", label, style.Plain(outcome.File), style.Dim("("+render.Count(outcome.Requests, "request")+")"))
-	for i, failure := range outcome.Failures {
-		if i == 1 {
-			fmt.Fprintln(out, style.Dim("    later failures may follow from the first:"))
-		}
-		fmt.Fprintf(out, "%s %s\n", style.Bold(fmt.Sprintf("%s:%d:", outcome.File, failure.Line)), style.Plain(failure.Message))
-		if failure.Code != "" {
-			fmt.Fprintf(out, "    %s\n", style.Bad(fmt.Sprintf("%s: %s", failure.Code, failure.Error)))
-		}
-		for line := range strings.Lines(failure.Traceback) {
-			fmt.Fprintf(out, "      %s\n", style.Dim(strings.TrimSpace(line)))
-		}
-	}
-	_ = t.app.flush() // the writer remembers an error, and Run reports it
-}
-
-func (t *tester) conclude() {
-	if t.json {
-		t.app.printJSON(t)
-		return
-	}
-	paint := t.app.style.Good
-	if !t.OK {
-		paint = t.app.style.Bad
-	}
-	if t.errors > 0 {
-		fmt.Fprintln(t.app.out, paint(render.Count(t.errors, "error")+" kept tests from running"))
-	}
-	fmt.Fprintln(t.app.out, paint(fmt.Sprintf("%d passed, %d failed", t.Passed, t.Failed)))
 }

@@ -92,7 +92,7 @@ func (l *Library) Build(sources []*loader.Source, problems diag.Problems) (_ *Pa
 	if len(sources) == 0 {
 		return nil, nil, diag.Problems{{Pos: diag.Pos{File: "packs"}, Message: "there are none"}}
 	}
-	set, found := loader.BuildGated(sources, l.Log, l.Gate)
+	set, found := loader.BuildWith(sources, scripting.Options{Log: l.Log, Gate: l.Gate})
 	problems = append(problems, found...)
 	problems.Sort()
 	if problems.HasErrors() {

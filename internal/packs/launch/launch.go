@@ -47,6 +47,7 @@ type Options struct {
 	NoConsole    bool      // the caller reads neither the console nor the profile, so the console may be left out
 	Log          func(scripting.LogEntry)
 	Gate         scripting.Gate
+	Coverage     *scripting.Coverage
 
 	// A Go program gives these in place of Packs and Game.
 	Refs    []loader.Ref
@@ -79,7 +80,7 @@ func Open(options Options) (*Game, diag.Problems, error) {
 		return nil, nil, err
 	}
 	o.skipUnusedConsole(sources)
-	set, problems := loader.BuildGated(sources, o.Log, o.Gate)
+	set, problems := loader.BuildWith(sources, scripting.Options{Log: o.Log, Gate: o.Gate, Coverage: o.Coverage})
 	o.add(problems)
 	s := &Game{Packs: set, Named: o.named}
 	if o.saved == nil {

@@ -60,16 +60,17 @@ func (s *Set) ScriptProblem(failure *engine.Rejection, fallback diag.Pos) diag.P
 
 // Build loads packs, and returns every problem that it finds. Their scripts print to log.
 func Build(sources []*Source, log func(scripting.LogEntry)) (*Set, diag.Problems) {
-	return BuildGated(sources, log, nil)
+	return BuildWith(sources, scripting.Options{Log: log})
 }
 
-// BuildGated is Build for scripts that share a gate.
-func BuildGated(sources []*Source, log func(scripting.LogEntry), gate scripting.Gate) (*Set, diag.Problems) {
+// BuildWith is Build with more options for the scripts. It fills in those that follow from the packs.
+func BuildWith(sources []*Source, options scripting.Options) (*Set, diag.Problems) {
 	b := newBuilder(sources)
 	settings := b.settings()
-	b.set.lua = scripting.NewLoader(scripting.Options{
-		Log: log, Gate: gate, Budget: engine.LoadBudget(settings), Rules: b.publishedRules, Packs: b.packNames(),
-	})
+	options.Budget = engine.LoadBudget(settings)
+	options.Rules = b.publishedRules
+	options.Packs = b.packNames()
+	b.set.lua = scripting.NewLoader(options)
 	for _, p := range b.packs {
 		b.readData(p)
 	}

@@ -28,6 +28,7 @@ func (b *builder) addHooks(content *engine.Content) map[string]placedHook {
 	byPath := map[string]placedHook{}
 	for _, p := range b.packs {
 		def := engine.PackDef{Name: p.Name, Version: p.Version.String(), Exports: map[string]engine.HookFunc{}, Metrics: map[string]engine.HookFunc{}}
+		def.Invariants = map[string]engine.HookFunc{}
 		var view *placedHook
 		named := map[[2]string]diag.Pos{}
 		for _, h := range p.hooks {
@@ -47,6 +48,8 @@ func (b *builder) addHooks(content *engine.Content) map[string]placedHook {
 				b.addNamed(def.Exports, h, scripting.ExportHook, named)
 			case h.Kind == "metric":
 				b.addNamed(def.Metrics, h, scripting.MetricHook, named)
+			case h.Kind == "invariant":
+				b.addNamed(def.Invariants, h, scripting.InvariantHook, named)
 			case h.Kind == "listen":
 				note(len(content.Listeners), "listeners")
 				content.Listeners = append(content.Listeners, engine.Listener{Event: h.ID, Hook: h.as(scripting.ListenerHook)})
@@ -70,9 +73,9 @@ func (b *builder) addHooks(content *engine.Content) map[string]placedHook {
 	return byPath
 }
 
-// addNamed adds an export or a metric to a pack's others. It takes the places of the earlier ones, by kind and name.
+// addNamed adds an export, a metric or an invariant to a pack's others. It takes the places of the earlier ones, by kind and name.
 func (b *builder) addNamed(hooks map[string]engine.HookFunc, h placedHook, signature scripting.Signature, places map[[2]string]diag.Pos) {
-	if h.ID == "" || strings.Contains(h.ID, ":") {
+	if h.ID == "" || (strings.Contains(h.ID, ":") && h.Kind != "invariant") { // whose name may be a sentence
 		b.problems.Errorf(h.pos, `the %s needs a plain name, such as "total", which others know as "%s:total"`, h.Kind, h.pack.Name)
 	}
 	key := [2]string{h.Kind, h.ID}

@@ -10,15 +10,27 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
 
-// resultKeys are what can be expected: the keys of a result in JSON, and the list of its follow-ups' results.
-var resultKeys = []string{"ok", "code", "error", "output", "events", "follow_ups", "traceback", "type", "line"}
+// expectKeys are the keys of a result in JSON, the list of its follow-ups' results, and "screens".
+var expectKeys = []string{"ok", "code", "error", "output", "events", "follow_ups", "traceback", "type", "line", "screens"}
 
 // An expectation is the "expect" field of an entry.
-type expectation struct{ fields engine.Table }
+type expectation struct {
+	fields  engine.Table // to match the result against
+	anyOK   bool         // the request may be refused, so long as no script fails
+	screens bool         // the players' screens must draw afterwards
+}
+
+// Lenient returns the "expect" of a request that may fare in any way but a [Fault].
+func Lenient(screens bool) string {
+	if screens {
+		return `{"ok": "any", "screens": true}`
+	}
+	return `{"ok": "any"}`
+}
 
 func parseExpectation(text []byte) (expectation, error) {
 	if text == nil {
-		return expectation{engine.NewObject(nil)}, nil
+		return expectation{fields: engine.NewObject(nil)}, nil
 	}
 	value, err := engine.ParseJSON(text)
 	if err != nil {
@@ -29,55 +41,100 @@ func parseExpectation(text []byte) (expectation, error) {
 		return expectation{}, fmt.Errorf(`"expect" must be an object such as {"ok": false}, not %.60s`, engine.AppendJSON(nil, value))
 	}
 	for key := range fields.All() {
-		if name := string(key.(engine.String)); !slices.Contains(resultKeys, name) {
-			return expectation{}, fmt.Errorf(`"expect" has the key %.60q, which no result has%s`, name, suggest.Choices(name, resultKeys))
+		if name := string(key.(engine.String)); !slices.Contains(expectKeys, name) {
+			return expectation{}, fmt.Errorf(`"expect" has the key %.60q, which no result has%s`, name, suggest.Choices(name, expectKeys))
 		}
 	}
-	return expectation{fields}, nil
+	screens, isFlag := fields.Field("screens").(engine.Bool)
+	if !isFlag && fields.Field("screens") != nil {
+		return expectation{}, fmt.Errorf(`in "expect", "screens" must be true or false, not %.60s`, engine.AppendJSON(nil, fields.Field("screens")))
+	}
+	return expectation{
+		fields:  fields.With("screens", nil).AsObject(),
+		anyOK:   fields.Field("ok") == engine.String("any"),
+		screens: bool(screens),
+	}, nil
 }
 
 func (e expectation) mentions(key string) bool { return e.fields.Field(key) != nil }
 
 // judge returns what is wrong with a request's result and those of its follow-ups, or nil.
-func (e expectation) judge(own engine.Result, followUps []engine.Result) *Failure {
-	crashed, crash := firstCrash(own, followUps)
-	got, err := e.describe(own, followUps)
+func (e expectation) judge(results []engine.Result) *Failure {
+	own := results[0]
+	if e.anyOK {
+		e.fields = e.fields.With("ok", engine.Bool(own.OK()))
+	}
+	unexpected := e.unexpectedCrash(results)
+	got, err := e.describe(results)
 	if err != nil {
 		return &Failure{Message: "the result cannot be compared: " + err.Error()}
 	}
-	if m := expect.Match(e.fields, got); m != nil {
-		want := engine.AppendJSON(nil, m.Want)
-		came := engine.AppendJSON(nil, m.Got)
-		failure := &Failure{Path: m.Path, Expected: want, Got: came}
-		failure.Message = fmt.Sprintf("%s: %s: expected %s, got %s", own.Request.Type(), m.Path, want, came)
-		if e.mentions("code") && !e.mentions("ok") && !own.OK() {
-			failure.Message += ` (to expect a rejection, add "ok": false)`
-		}
-		return failure.causedBy(cmp.Or(own.Rejection, crash))
+	m := expect.Match(e.fields, got)
+	if m == nil {
+		return unexpected.failure(own.Request)
 	}
-	if crash != nil && !e.mentions("events") && !e.mentions("follow_ups") {
-		return (&Failure{Message: own.Request.Type() + ": " + crashed}).causedBy(crash)
+	failure := &Failure{Path: m.Path, Expected: engine.AppendJSON(nil, m.Want), Got: engine.AppendJSON(nil, m.Got)}
+	failure.Message = fmt.Sprintf("%s: %s: expected %s, got %s", own.Request.Type(), m.Path, failure.Expected, failure.Got)
+	if e.mentions("code") && !e.mentions("ok") && !own.OK() {
+		failure.Message += ` (to expect a rejection, add "ok": false)`
+	}
+	if unexpected != nil {
+		failure.Fault = unexpected.Key()
+		return failure.causedBy(unexpected.Cause)
+	}
+	return failure.causedBy(own.Rejection)
+}
+
+// unexpectedCrash returns the first failure of a script that the expectation does not ask for in its place.
+func (e expectation) unexpectedCrash(results []engine.Result) *Fault {
+	for c := range crashes(results) {
+		wanted := e.fields
+		if c.result > 0 {
+			wanted = entryOf(wanted, "follow_ups", c.result)
+		}
+		expected := cmp.Or(wanted.Field("code"), wanted.Field("error"), wanted.Field("traceback")) != nil
+		switch {
+		case c.event > 0:
+			expected = entryOf(wanted, "events", c.event).Size() > 0
+		case wanted.Field("ok") == engine.Bool(false) && (c.result > 0 || !e.anyOK):
+			expected = true
+		}
+		if !expected {
+			return &c.Fault
+		}
 	}
 	return nil
 }
 
-// describe returns a result as it is matched.
-func (e expectation) describe(own engine.Result, followUps []engine.Result) (engine.Table, error) {
-	if e.fields.Size() == 0 {
-		return engine.Table{}.With("ok", engine.Bool(own.OK())), nil
+// entryOf returns an empty table if there is no such entry.
+func entryOf(table engine.Table, list string, index int) engine.Table {
+	entries, _ := table.Field(list).(engine.Table)
+	entry, _ := entries.Item(float64(index)).(engine.Table)
+	return entry
+}
+
+// describe returns as much of the results as is matched.
+func (e expectation) describe(results []engine.Result) (engine.Table, error) {
+	if e.fields.With("ok", nil).Size() == 0 {
+		return engine.Table{}.With("ok", engine.Bool(results[0].OK())), nil
 	}
-	got, err := resultTable(own)
-	if err != nil || !e.mentions("follow_ups") {
-		return got, err
+	if !e.mentions("follow_ups") {
+		return resultTable(results[0])
 	}
-	list := make([]engine.Value, len(followUps))
-	for i, followUp := range followUps {
-		list[i], err = resultTable(followUp)
+	return resultsTable(results)
+}
+
+// resultsTable is a request's result with those of its follow-ups.
+func resultsTable(results []engine.Result) (engine.Table, error) {
+	tables := make([]engine.Value, len(results))
+	for i, result := range results {
+		table, err := resultTable(result)
 		if err != nil {
-			return got, err
+			return table, err
 		}
+		tables[i] = table
 	}
-	return got.With("follow_ups", engine.NewList(list...)), nil
+	return tables[0].(engine.Table).With("follow_ups", engine.NewList(tables[1:]...)), nil
 }
 
 // resultTable is a result as run --json prints it, but that "events" is there even when empty.
@@ -88,23 +145,4 @@ func resultTable(result engine.Result) (engine.Table, error) {
 		table = table.With("events", engine.NewList())
 	}
 	return table, err
-}
-
-// firstCrash finds a script's failure that did not reject the request itself, and says where it was.
-func firstCrash(own engine.Result, followUps []engine.Result) (where string, crash *engine.Rejection) {
-	for _, result := range slices.Concat([]engine.Result{own}, followUps) {
-		where = "a script failed"
-		if result.FollowUp {
-			where += " in the follow-up " + result.Request.Type()
-			if code := result.Code(); code == engine.ScriptError || code == engine.ScriptLimit {
-				return where, result.Rejection
-			}
-		}
-		for _, event := range result.Events {
-			if event.Failure != nil {
-				return where + " and was passed over", event.Failure
-			}
-		}
-	}
-	return "", nil
 }

@@ -1,5 +1,5 @@
 // Package packtest runs the tests that a pack carries: batches whose "expect" fields say what each
-// request must give.
+// request must give, and scripts in Lua. It also says what counts as a [Fault], for them and for the fuzzer.
 package packtest
 
 import (
@@ -46,12 +46,12 @@ func (f *finder) visit(file string) {
 	case err == nil && info.IsDir():
 		f.visitFolder(file, info)
 	case file == WorldFile:
-	case path.Ext(name) == ".jsonl":
+	case path.Ext(name) == ".jsonl", isLua(name):
 		f.files = append(f.files, file)
 	case strings.Contains(name, ".toml"):
 		f.problems.Warnf(at, "not read: the world of the tests is %s", WorldFile)
 	case strings.Contains(name, "json") || !slices.Contains([]string{".md", ".txt"}, path.Ext(name)):
-		f.problems.Warnf(at, "not run: tests are the files in %s/ that end in .jsonl", Folder)
+		f.problems.Warnf(at, "not run: tests are the files in %s/ that end in .jsonl or .lua", Folder)
 	}
 }
 
@@ -86,6 +86,13 @@ func Check(set *loader.Set, source *loader.Source) diag.Problems {
 		return problems
 	}
 	for _, file := range files {
+		if isLua(file) {
+			_, found := readLua(set, source, file)
+			for _, problem := range found { // released packs may keep anything there
+				problems.Warnf(problem.Pos, "this test cannot run: %s", problem.Message)
+			}
+			continue
+		}
 		unreadable := readEntries(source, file, set.Rules, func(entry batch.Entry) {
 			if _, err := parseExpectation(entry.Expect); err != nil {
 				problems.Errorf(diag.Pos{File: source.Path(file), Line: entry.Line}, "%v", err)
@@ -107,7 +114,13 @@ func readEntries(source *loader.Source, file string, rules *engine.GameRules, ha
 		return diag.Problems{loader.FileProblem(name, err)}
 	}
 	defer input.Close()
-	for entries := batch.NewReader(name, input, rules); ; {
+	entries := batch.NewReader(name, input, rules)
+	entries.Excuse = func(envelope *engine.Envelope) bool {
+		want, _ := parseExpectation(envelope.Expect) // with a mistake in it, it excuses nothing
+		_, known := rules.DescribeRequest(envelope.Type())
+		return want.anyOK && known
+	}
+	for {
 		entry, err := entries.Next()
 		switch problems, placed := errors.AsType[diag.Problems](err); {
 		case err == nil:

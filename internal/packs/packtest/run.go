@@ -5,64 +5,66 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
 )
 
-// An Outcome is what came of one test file.
-type Outcome struct {
-	File     string    `json:"file"`
-	OK       bool      `json:"ok"`
-	Requests int       `json:"requests"` // sent, repeats included
-	Failures []Failure `json:"failures"` // by line, and at most one for each entry
+// A Suite is the tests of one pack, with the world that each starts in.
+type Suite struct {
+	Packs  *loader.Set
+	Source *loader.Source
+	World  engine.WorldState
+	Record bool // outcomes keep the requests
 }
 
-// A Failure is an entry that did not give what was expected of it.
-type Failure struct {
-	Line    int    `json:"line"`
-	Message string `json:"message"`
-
-	// The first difference, if the failure is one.
-	Path     string         `json:"path,omitzero"`
-	Expected jsontext.Value `json:"expected,omitzero"`
-	Got      jsontext.Value `json:"got,omitzero"`
-
-	// The rejection or the failing script behind it, if there is one.
-	Code      engine.Code `json:"code,omitzero"`
-	Error     string      `json:"error,omitzero"`
-	Traceback string      `json:"traceback,omitzero"`
-}
-
-func (f *Failure) causedBy(cause *engine.Rejection) *Failure {
-	if cause != nil {
-		f.Code = cause.Code
-		f.Error = cause.Message
-		f.Traceback = cause.Traceback
+// Run runs one of the files that [Find] returns. The problems say why it could not be read to its end.
+func (s Suite) Run(file string) (outcome Outcome, unreadable diag.Problems) {
+	outcome.File = s.Source.Path(file)
+	if isLua(file) {
+		unreadable = s.runLua(file, &outcome)
+	} else {
+		unreadable = s.runBatch(file, &outcome)
 	}
-	return f
+	slices.SortStableFunc(outcome.Failures, func(a, b Failure) int { return cmp.Compare(a.Line, b.Line) })
+	outcome.OK = len(unreadable)+len(outcome.Failures) == 0
+	return outcome, unreadable
 }
 
-// Run plays one of the files that [Find] returns on a world. The problems say why it could not be read to its end.
-func Run(source *loader.Source, file string, world engine.WorldState) (Outcome, diag.Problems) {
-	r := runner{world: world, outcome: Outcome{File: source.Path(file)}}
-	unreadable := readEntries(source, file, world.Rules(), r.play)
+func (s Suite) runBatch(file string, outcome *Outcome) diag.Problems {
+	r := s.newRunner(outcome)
+	unreadable := readEntries(s.Source, file, s.World.Rules(), r.play)
 	if len(unreadable) == 0 { // otherwise the join that they wait for may lie in the unread part
 		r.judge()
 	}
-	slices.SortStableFunc(r.outcome.Failures, func(a, b Failure) int { return cmp.Compare(a.Line, b.Line) })
-	r.outcome.OK = len(unreadable)+len(r.outcome.Failures) == 0
-	return r.outcome, unreadable
+	outcome.Failures = r.failures
+	if outcome.Requests+len(unreadable) == 0 {
+		outcome.Failures = append(outcome.Failures, Failure{Line: 1, Message: "the test has no requests"})
+	}
+	return unreadable
 }
 
+// A runner plays entries in one fresh world.
 type runner struct {
+	suite    Suite
 	world    engine.WorldState
-	outcome  Outcome
+	screens  Screens
+	outcome  *Outcome
+	game     int // its place in the outcome's Games
+	failures []Failure
 	receipts batch.Receipts
-	open     []attempt // sent since the queue was last empty; the origin of each is its place here, from 1
+
+	open   []attempt       // sent since the queue was last empty; the origin of each is its place here, from 1
+	strays []engine.Result // of requests that waited in the starting world
+	latest []engine.Result // of the last attempt that was judged
+	broken string          // the invariant that the state breaks, which has been reported
+}
+
+func (s Suite) newRunner(outcome *Outcome) *runner {
+	outcome.Games = append(outcome.Games, nil)
+	return &runner{suite: s, world: s.World, screens: NewScreens(s.Packs), outcome: outcome, game: len(outcome.Games) - 1}
 }
 
 // A step is one entry of the file.
@@ -76,9 +78,8 @@ type step struct {
 // An attempt is one sending of a step's request, with what has come of it so far.
 type attempt struct {
 	*step
-	round     int
-	own       engine.Result
-	followUps []engine.Result
+	round   int
+	results []engine.Result // its own, and then its follow-ups'
 }
 
 func (r *runner) play(entry batch.Entry) {
@@ -91,6 +92,9 @@ func (r *runner) play(entry batch.Entry) {
 	if !isNew {
 		r.playAgain(s, receipt.Results)
 		return
+	}
+	if r.suite.Record {
+		r.outcome.Games[r.game] = append(r.outcome.Games[r.game], batch.Entry{Request: entry.Request, Repeat: entry.Repeat})
 	}
 	s.receipt = receipt
 	for round := range entry.Repeat {
@@ -111,7 +115,8 @@ func (r *runner) playAgain(s *step, results []engine.Result) {
 			round++
 			r.open = append(r.open, attempt{step: s, round: round})
 		}
-		r.open[len(r.open)-1].add(result)
+		a := &r.open[len(r.open)-1]
+		a.results = append(a.results, result)
 	}
 	if !r.world.HasRequests() {
 		r.judge()
@@ -119,43 +124,70 @@ func (r *runner) playAgain(s *step, results []engine.Result) {
 }
 
 func (r *runner) collect(result engine.Result) {
-	if result.Origin.Line == 0 { // it waited in a save, and is no part of the test
+	r.screens, _ = r.screens.After(&result)
+	if result.Origin.Line == 0 {
+		result.FollowUp = true
+		r.strays = append(r.strays, result)
 		return
 	}
 	a := &r.open[result.Origin.Line-1]
 	result.Origin.Line = a.Line
 	a.receipt.Add(result)
-	a.add(result)
-}
-
-func (a *attempt) add(result engine.Result) {
-	if result.FollowUp {
-		a.followUps = append(a.followUps, result)
-	} else {
-		a.own = result
-	}
+	a.results = append(a.results, result)
 }
 
 // judge closes the open attempts, of which nothing more will come.
 func (r *runner) judge() {
-	for _, a := range r.open {
-		switch {
-		case a.failed:
-		case !a.own.Handled():
-			r.fail(a.step, &Failure{Message: a.Request.Type() + `: never handled, because the world is paused while no player is in it; "join" first`})
-		default:
-			if failure := a.want.judge(a.own, a.followUps); failure != nil {
-				if a.Repeat > 1 {
-					failure.Message += fmt.Sprintf(" (repeat %d of %d)", a.round, a.Repeat)
-				}
-				r.fail(a.step, failure)
-			}
+	for i, a := range r.open {
+		failure := r.judgeResults(a)
+		if i == len(r.open)-1 {
+			failure = cmp.Or(failure, r.judgeState(a))
 		}
+		if failure != nil && a.Repeat > 1 && len(a.results) > 0 {
+			failure.Message += fmt.Sprintf(" (repeat %d of %d)", a.round, a.Repeat)
+		}
+		r.fail(a.step, failure)
+		r.latest = a.results
 	}
 	r.open = r.open[:0]
 }
 
+func (r *runner) judgeResults(a attempt) *Failure {
+	switch {
+	case a.failed:
+		return nil
+	case len(a.results) > 0:
+		return a.want.judge(a.results)
+	case a.want.anyOK:
+		return nil
+	}
+	return &Failure{Message: a.Request.Type() + `: never handled, because the world is paused while no player is in it; "join" first`}
+}
+
+// judgeState looks at the state that an attempt and its follow-ups have left.
+func (r *runner) judgeState(a attempt) *Failure {
+	faults := Crashes(r.strays)
+	r.strays = nil
+	reported := r.broken
+	r.broken = ""
+	if broken := BrokenInvariant(r.world); broken != nil {
+		r.broken = broken.Invariant
+		if r.broken != reported {
+			faults = append(faults, broken)
+		}
+	}
+	if a.want.screens {
+		faults = append(faults, r.screens.Draw(r.world, func(string, screen.Control) {})...)
+	}
+	return cmp.Or(faults...).failure(a.Request)
+}
+
+// fail keeps a step's first failure. It takes nil.
 func (r *runner) fail(s *step, failure *Failure) {
-	s.failed, failure.Line = true, s.Line
-	r.outcome.Failures = append(r.outcome.Failures, *failure)
+	if failure == nil || s.failed {
+		return
+	}
+	s.failed = true
+	failure.Line = s.Line
+	r.failures = append(r.failures, *failure)
 }

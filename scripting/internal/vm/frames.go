@@ -123,3 +123,28 @@ func functionName(f, caller frame) string {
 	}
 	return fmt.Sprintf("function <%s:%d>", proto.SourceName, proto.LineDefined)
 }
+
+// LineIn returns the line that the innermost call in a file is running, or 0.
+func (t *Thread) LineIn(file string) int {
+	for f := range t.frames() {
+		if at := f.position(); at.file == file {
+			return at.line
+		}
+	}
+	return 0
+}
+
+// LineIn is [Thread.LineIn] for the moment of an error, as far as its traceback goes.
+func (e *Error) LineIn(file string) int {
+	if e.File == file {
+		return e.Line
+	}
+	for call := range strings.Lines(e.Traceback) {
+		if rest, found := strings.CutPrefix(call, file+":"); found {
+			digits, _, _ := strings.Cut(rest, ":")
+			line, _ := strconv.Atoi(digits) // traceback wrote them
+			return line
+		}
+	}
+	return 0
+}

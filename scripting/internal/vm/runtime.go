@@ -53,8 +53,10 @@ func Compile(file, source string) (*Chunk, error) {
 // Runtime runs one set of packs. Only one goroutine may use it until the last Freeze.
 type Runtime struct {
 	// Gate, if it is set before the first call, has a say in every Do.
-	Gate    Gate
-	threads sync.Pool
+	Gate Gate
+	// Coverage, likewise, counts what runs. Only one goroutine may ever use the runtime then.
+	Coverage *Coverage
+	threads  sync.Pool
 
 	stringMetatables map[*lua.LTable]*lua.LTable // by table of globals
 	printDebt        atomic.Int64

@@ -40,11 +40,19 @@ func newThread(r *Runtime) *Thread {
 		RegistryMaxSize:  maxStackValues,
 	})}
 	t.SetContext((*meter)(t))
+	if r.Coverage != nil {
+		t.SetContext((*tracer)(t))
+	}
 	t.LState.SetMetatable(lua.LString(""), stringDispatch)
 	return t
 }
 
-func threadOf(state *lua.LState) *Thread { return (*Thread)(state.Context().(*meter)) }
+func threadOf(state *lua.LState) *Thread {
+	if m, plain := state.Context().(*meter); plain {
+		return (*Thread)(m)
+	}
+	return (*Thread)(state.Context().(*tracer))
+}
 
 // reset forgets a call of Do, and reports whether the thread can serve another.
 func (t *Thread) reset() bool {

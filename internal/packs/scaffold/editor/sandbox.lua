@@ -63,6 +63,9 @@
 ---@field guard fun(kind: "block"|"open"|"damage", hook: sandbox.Guard)
 ---Publishes a number, or a table of numbers by player, in the statistics as "pack:name". It only reads.
 ---@field metric fun(name: string, measure: fun(ctx: sandbox.Context): number|table<string, number>)
+---Makes a claim that `sandboxctl test` and `sandboxctl fuzz` check after every request. It only reads, and
+---returns true, or else false and perhaps what is wrong.
+---@field invariant fun(name: string, holds: fun(ctx: sandbox.Context): boolean, string?)
 ---Says what a player may see of the pack's data. Without a view they see none.
 ---@field view fun(hook: sandbox.ViewHook)
 ---Runs a hook once when a save is opened whose version of the pack is before this one.
