@@ -20,3 +20,6 @@ files["internal/dev/compare/luanti"] = {
 
 -- These typings declare Lua's own functions, with empty bodies.
 files["internal/packs/scaffold/editor/basic.lua"] = { ignore = { "121", "212" } }
+
+files["**/tests/*.lua"] = { read_globals = { "test" } }
+files["internal/packs/scaffold/editor/test.lua"] = { globals = { "test" }, ignore = { "212" } }

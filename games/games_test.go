@@ -28,6 +28,22 @@ func TestEveryGameChecksAndPassesItsTests(t *testing.T) {
 	}
 }
 
+func TestFuzzFindsNothingInWhatWeShip(t *testing.T) {
+	testkit.Enter(t, nil)
+	testkit.Run("", "new starter").OK(t)
+	searches := []string{"base --requests 5000", "starter --requests 5000"}
+	for _, name := range games.Names() {
+		requests := " --requests 5000"
+		if name == "survival" { // whose packs share half
+			requests = " --requests 60000"
+		}
+		searches = append(searches, "--game "+name+requests)
+	}
+	for _, search := range searches {
+		assert.Contains(t, testkit.Run("", "fuzz --dry-run "+search).OK(t), "no faults in ")
+	}
+}
+
 func TestEveryGameRunsAlikeWhenResumedOrCopied(t *testing.T) {
 	for name, folder := range games.All() {
 		t.Run(name, func(t *testing.T) {

@@ -65,6 +65,18 @@ func (f *fuzzFlags) takeSeed() uint64 {
 	return seed
 }
 
+// A fuzzer fuzzes packs. Its exported fields are what fuzz --json prints.
+type fuzzer struct {
+	OK    bool          `json:"ok"`
+	Seed  uint64        `json:"seed,string"` // JavaScript would round a number
+	Packs []*fuzzedPack `json:"packs"`
+
+	app       *app
+	flags     *fuzzFlags
+	known     []string // the keys of the faults so far, since packs may share a dependency
+	unwritten error
+}
+
 func (a *app) fuzz(ctx context.Context, f *fuzzFlags, packs []string) error {
 	if f.requests < 1 {
 		return fmt.Errorf("--requests is %d; it must be at least 1", f.requests)
@@ -72,63 +84,81 @@ func (a *app) fuzz(ctx context.Context, f *fuzzFlags, packs []string) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C need not wait for a slow game
-	report := fuzzReport{OK: true, Seed: f.takeSeed()}
+	z := &fuzzer{Seed: f.takeSeed(), app: a, flags: f}
 	each, err := a.forTesting(&f.worldFlags, packs)
 	if err != nil {
 		return err
 	}
-	var unwritten error
 	for _, options := range each {
-		fuzzed, err := a.fuzzPack(ctx, f, options, report.Seed)
-		if err != nil {
+		if err := z.fuzzPack(ctx, options, f.requests); err != nil {
 			return err
 		}
-		if !f.dryRun {
-			unwritten = errors.Join(unwritten, fuzzed.writeTests(report.Seed, f.repeatedBy(options)))
-		}
-		if !f.json {
-			a.printFuzzed(fuzzed, report.Seed)
-		}
-		report.OK = report.OK && len(fuzzed.Finds) == 0
-		report.Packs = append(report.Packs, fuzzed)
 	}
+	z.OK = len(z.known) == 0
 	if f.json {
-		a.printJSON(report)
+		a.printJSON(z)
 	}
 	switch {
-	case unwritten != nil:
-		return unwritten
-	case !report.OK:
+	case z.unwritten != nil:
+		return z.unwritten
+	case !z.OK:
 		return errFound
 	}
 	return nil
 }
 
-func (a *app) fuzzPack(ctx context.Context, f *fuzzFlags, options launch.Options, seed uint64) (*fuzzedPack, error) {
+// fuzzPack gives half of a modpack's requests to its members, each by itself, where finds are shortest.
+func (z *fuzzer) fuzzPack(ctx context.Context, options launch.Options, requests int) error {
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // an interrupted search still reports
+	}
 	options.Coverage = &scripting.Coverage{}
 	options.Log = nil // thousands of games would print
 	s, problems, err := launch.Open(options)
 	switch {
 	case err != nil:
-		return nil, err
+		return err
 	case problems.HasErrors():
-		return nil, problems
+		return problems
 	case len(s.Named) == 0:
-		return nil, fmt.Errorf("%s: a save has no folder for tests; name the pack to fuzz", options.World)
+		return fmt.Errorf("%s: a save has no folder for tests; name the pack to fuzz", options.World)
 	}
-	a.noteProblems(problems)
-	suite := packtest.Suite{Packs: s.Packs, Source: s.Named[0], World: s.World}
+	z.app.noteProblems(problems)
+	members := eachMember(options, s.Named[0])
+	left := requests
+	for _, member := range members {
+		share := requests / 2 / len(members)
+		left -= share
+		if err := z.fuzzPack(ctx, member, share); err != nil {
+			return err
+		}
+	}
+	z.search(ctx, packtest.Suite{Packs: s.Packs, Source: s.Named[0], World: s.World}, options, left)
+	return nil
+}
+
+func (z *fuzzer) search(ctx context.Context, suite packtest.Suite, options launch.Options, requests int) {
 	cover := func() packtest.Covered {
 		covered := packtest.Covered{}
-		covered.Add(options.Coverage, s.Packs, suite.Source)
+		covered.Add(options.Coverage, suite.Packs, suite.Source)
 		return covered
 	}
-	bar := a.startProgress(int64(f.requests), "request", true)
+	bar := z.app.startProgress(int64(requests), "request", true)
 	report := fuzz.Run(ctx, fuzz.Options{
-		Suite: suite, Coverage: options.Coverage, Seed: seed, Requests: f.requests, Progress: a.fuzzProgress(bar, cover),
+		Suite: suite, Coverage: options.Coverage, Seed: z.Seed, Requests: requests, Known: z.known, Progress: z.app.fuzzProgress(bar, cover),
 	})
 	bar.stop()
-	return newFuzzedPack(suite.Source, report, cover()), nil
+	for _, find := range report.Finds {
+		z.known = append(z.known, find.Fault.Key())
+	}
+	fuzzed := newFuzzedPack(suite.Source, report, cover())
+	if !z.flags.dryRun {
+		z.unwritten = errors.Join(z.unwritten, fuzzed.writeTests(z.Seed, repeatedFlags(&z.flags.worldFlags, options)))
+	}
+	if !z.flags.json {
+		z.app.printFuzzed(fuzzed, z.Seed)
+	}
+	z.Packs = append(z.Packs, fuzzed)
 }
 
 // fuzzProgress notes beside the bar what has been reached and found. Where there is no bar, it logs that now and then.
@@ -152,8 +182,8 @@ func (a *app) fuzzProgress(bar *progress, cover func() packtest.Covered) func(re
 	}
 }
 
-// repeatedBy returns the flags, each after a space, without which test would open other packs or another world.
-func (f *fuzzFlags) repeatedBy(options launch.Options) (flags string) {
+// repeatedFlags returns the flags, each after a space, without which test would open other packs or another world.
+func repeatedFlags(given *worldFlags, options launch.Options) (flags string) {
 	add := func(name string, values ...string) {
 		for _, value := range values {
 			if value != "" {
@@ -161,13 +191,10 @@ func (f *fuzzFlags) repeatedBy(options launch.Options) (flags string) {
 			}
 		}
 	}
-	if len(options.Packs) > 0 {
-		add("pack", options.Packs[1:]...)
-	}
-	add("pack-path", f.PackPaths...)
-	add("game", f.Game)
+	add("pack", packsBeside(options)...)
+	add("pack-path", given.PackPaths...)
 	add("world", options.World)
-	for _, setting := range f.Settings {
+	for _, setting := range options.Settings {
 		add("set", setting.Name+"="+setting.Text)
 	}
 	return flags

@@ -19,13 +19,6 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 )
 
-// A fuzzReport is what fuzz --json prints.
-type fuzzReport struct {
-	OK    bool          `json:"ok"`
-	Seed  uint64        `json:"seed,string"` // JavaScript would round a number
-	Packs []*fuzzedPack `json:"packs"`
-}
-
 type fuzzedPack struct {
 	Name     string               `json:"name"`
 	Requests int                  `json:"requests"`

@@ -183,22 +183,29 @@ func (t *tester) testPack(options launch.Options) error {
 	if t.covered != nil {
 		t.covered.Add(options.Coverage, s.Packs, source)
 	}
-	return t.testMembers(options, source)
-}
-
-// testMembers tests each pack of a modpack by itself, with any that --pack adds.
-func (t *tester) testMembers(options launch.Options, modpack *loader.Source) error {
-	beside := options.Packs
-	if options.Game == "" && len(beside) > 0 {
-		beside = beside[1:]
-	}
-	options.Game = ""
-	for _, member := range modpack.Members() {
-		options.Packs = slices.Concat([]string{member}, beside)
-		err := t.testPack(options)
-		if err != nil {
+	for _, member := range eachMember(options, source) {
+		if err := t.testPack(member); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// eachMember returns what to open for each pack of a modpack by itself, with any that --pack adds.
+func eachMember(options launch.Options, modpack *loader.Source) (each []launch.Options) {
+	beside := packsBeside(options)
+	options.Game = ""
+	for _, member := range modpack.Members() {
+		options.Packs = slices.Concat([]string{member}, beside)
+		each = append(each, options)
+	}
+	return each
+}
+
+// packsBeside returns those that are loaded with the pack under test, which is the game if there is one.
+func packsBeside(options launch.Options) []string {
+	if options.Game == "" && len(options.Packs) > 0 {
+		return options.Packs[1:]
+	}
+	return options.Packs
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
@@ -117,15 +116,13 @@ func (t *tester) conclude() {
 }
 
 func (t *tester) printCoverage() {
-	table := tabwriter.NewWriter(t.app.out, 0, 0, 2, ' ', 0)
 	for _, file := range t.Coverage {
-		fmt.Fprintf(table, "%s\t%s", percentOf(file.Reached, file.Lines), t.app.style.Plain(file.File))
+		missed := ""
 		if len(file.Missed) > 0 {
-			fmt.Fprintf(table, "\tnot run: %s", file.MissedRanges())
+			missed = t.app.style.Dim(" (not run: " + file.MissedRanges() + ")")
 		}
-		fmt.Fprintln(table)
+		t.println(fmt.Sprintf("%-5s", percentOf(file.Reached, file.Lines)), t.app.style.Plain(file.File)+missed)
 	}
-	_ = table.Flush() // the writer under it remembers an error, and Run reports it
 	t.println("the tests ran " + linesReached(t.covered))
 }
 

@@ -64,7 +64,7 @@ func TestTestChoosesFilesPacksAndWorlds(t *testing.T) {
 	assert.Contains(t, got.OK(t), "2 passed, 0 failed")
 	assert.Regexp(t, `^p.tests.c\.json: warning: not run[^\n]*\n$`, got.Stderr)
 	assert.Contains(t, testkit.Run("", "test veto").OK(t), "veto has no tests")
-	assert.Contains(t, testkit.Run("", "test").OK(t), " passed, 0 failed")
+	assert.Contains(t, testkit.Run("", "test").OK(t), "base has no tests")
 	assert.Contains(t, testkit.Run("", "test p far/dep veto").Stdout, "2 passed, 1 failed")
 	assert.Contains(t, testkit.Run("", "test p --pack veto --pack-path far").Stdout, "0 passed, 2 failed")
 

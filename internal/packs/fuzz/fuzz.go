@@ -18,7 +18,8 @@ type Options struct {
 	Suite    packtest.Suite      // the pack, and the world that each game starts in
 	Coverage *scripting.Coverage // that the packs were loaded with
 	Seed     uint64
-	Requests int // to send, ticks and rejected ones included, but not those that shrink a find
+	Requests int      // to send, ticks and rejected ones included, but not those that shrink a find
+	Known    []string // the keys of faults that need not be found again
 
 	Progress func(requests, finds int) // called after each game
 	Sent     func(engine.Request)      // called for each request that counts
@@ -49,7 +50,7 @@ type fuzzer struct {
 	sent, ticks int
 	limits      map[string]int // by type of request
 	finds       []*Find
-	expected    map[string]bool // the faults that the pack's own tests ask for, by key
+	expected    map[string]bool // by key: the faults that are known, or that the pack's own tests ask for
 }
 
 // Run searches until the requests are spent or ctx is done.
@@ -64,6 +65,9 @@ func Run(ctx context.Context, options Options) Report {
 
 		limits:   map[string]int{},
 		expected: map[string]bool{},
+	}
+	for _, key := range options.Known {
+		f.expected[key] = true
 	}
 	f.Coverage.Discovered() // loading reached these
 	f.learnFromTests()

@@ -139,8 +139,26 @@ func (g *game) follow(l *lead) {
 	case roll < 45:
 		g.at = g.at.parent
 		g.vary(l.step)
-	case roll < 75:
+	case roll < 70:
 		g.interrupt(l)
+	case roll < 82:
+		g.transplant(l)
+	}
+}
+
+// transplant plays a lead's last steps from another's position, which may be at night, or hold another pack's things.
+func (g *game) transplant(l *lead) {
+	path := l.at.path()
+	g.at = pick(g.dice, g.corpus.leads).at
+	for _, p := range path[max(len(path)-3-g.IntN(12), 0):] {
+		if p.step.repeat > g.longestWait() {
+			return
+		}
+		if join, isJoin := p.step.request.(engine.Join); isJoin {
+			g.rejoin(join.Actor, func(engine.Table) engine.Table { return p.step.fields })
+		} else {
+			g.play(p.step)
+		}
 	}
 }
 

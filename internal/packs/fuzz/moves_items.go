@@ -128,9 +128,7 @@ func (g *game) touchAt(player string, cell engine.Cell) {
 	block, _ := g.at.world.Block(cell)
 	switch roll := g.IntN(100); {
 	case isChest && roll < 45:
-		if g.hold(player, g.someStack()) {
-			g.send(requestBy(player, "store").With("container", engine.String(chest.ID)))
-		}
+		g.stock(player, chest.ID, block.Sections())
 	case isChest && roll < 60:
 		g.send(requestBy(player, "loot").With("container", engine.String(chest.ID)).With("all", engine.Bool(true)))
 	case g.hasBlock(cell) && block.Interactive() && roll < 80:
@@ -144,6 +142,22 @@ func (g *game) touchAt(player string, cell engine.Cell) {
 		g.wait()
 	default:
 		g.mine(player, cell)
+	}
+}
+
+// stock stores something in a chest, or in each of its sections something that it accepts.
+func (g *game) stock(player, chest string, sections []engine.SectionDef) {
+	if len(sections) == 0 {
+		sections = make([]engine.SectionDef, 1)
+	}
+	for _, section := range sections {
+		stack := g.someStack()
+		if section.Accepts != "" {
+			stack = g.stack(g.matching(section.Accepts), pick(g.dice, []int{1, 3, 1000}))
+		}
+		if !section.TakeOnly && g.chance(90) && g.hold(player, stack) {
+			g.send(requestBy(player, "store").With("container", engine.String(chest)))
+		}
 	}
 }
 
@@ -176,11 +190,13 @@ func (g *game) craft() {
 	}
 	tagged := recipe.TagInputs()
 	for _, tag := range slices.Sorted(maps.Keys(tagged)) {
-		inputs = append(inputs, g.stack(g.withTag(tag), tagged[tag]))
+		inputs = append(inputs, g.stack(g.matching("#"+tag), tagged[tag]))
 	}
-	station := g.withTag(recipe.StationTag())
+	station := ""
 	if block, named := recipe.Station(); named {
 		station = block.ID()
+	} else if tag := recipe.StationTag(); tag != "" {
+		station = g.matching("#" + tag)
 	}
 	g.rejoin(player, func(join engine.Table) engine.Table {
 		if station != "" {
@@ -194,11 +210,8 @@ func (g *game) craft() {
 	g.send(requestBy(player, "craft").With("recipe", engine.String(recipe.ID())).With("put_away", engine.Bool(true)))
 }
 
-// withTag returns "" if no item has the tag.
-func (g *game) withTag(tag string) string {
-	if tag == "" {
-		return ""
-	}
-	ids, _ := g.rules.Select("#" + tag) // an error means that there are none
+// matching takes an item or a tag, and returns "" if no item has the tag.
+func (g *game) matching(name string) string {
+	ids, _ := g.rules.Select(name) // an error means that there are none
 	return pick(g.dice, ids)
 }

@@ -11,7 +11,7 @@ import (
 const (
 	// maxShrinkWork bounds one shrinking, in requests. One that uses up a budget takes as long as limitWork do.
 	maxShrinkWork = 400_000
-	limitWork     = 20_000
+	limitWork     = 30_000
 	// maxInsisting is how often a last step is repeated in the hope that this alone leads to the fault.
 	maxInsisting = 500
 )

@@ -25,6 +25,8 @@ var (
 	typings string // all but the tables that the loader declares
 	//go:embed editor/basic.lua
 	basicTypings string
+	//go:embed editor/test.lua
+	testTypings string
 	//go:embed editor/luarc.json
 	luaSettings string
 	//go:embed editor/taplo.toml
@@ -41,6 +43,7 @@ func interfaceFiles() map[string]string {
 	t := loader.Tables
 	files := map[string]string{
 		editorFolder + "/basic.lua":   basicTypings,
+		editorFolder + "/test.lua":    testTypings,
 		editorFolder + "/sandbox.lua": typings + schema.Typings(t.Item, t.Recipe, t.Mob, t.Effect, t.Stat, t.Enchantment, t.Request, t.Console, t.Key),
 	}
 	add := func(name string, file schema.Type, help string) {

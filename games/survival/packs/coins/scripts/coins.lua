@@ -59,3 +59,10 @@ sandbox.metric("total", function(ctx)
   for _, held in pairs(balances(ctx)) do total = total + held end
   return total
 end)
+
+sandbox.invariant("nobody is in debt", function(ctx)
+  for player, held in pairs(balances(ctx)) do
+    if held < 0 then return false, ("%s has %d coins"):format(player, held) end
+  end
+  return true
+end)

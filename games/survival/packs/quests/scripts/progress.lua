@@ -48,3 +48,13 @@ sandbox.export("finished", function(ctx, player)
 end)
 
 sandbox.view(function(ctx, player) return { progress = ctx.data_of(player) or {} } end)
+
+sandbox.invariant("no quest is more than done", function(ctx)
+  for _, player in ipairs(ctx.players()) do
+    local progress = ctx.data_of(player)
+    for _, quest in ipairs(book) do
+      if (progress[quest.id] or 0) > quest.count then return false, quest.id end
+    end
+  end
+  return true
+end)

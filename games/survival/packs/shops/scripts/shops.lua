@@ -82,3 +82,14 @@ sandbox.on("join", function(ctx, req)
   local there = ctx.block(at)
   if not there or (sandbox.rules.items[there] or {}).replaceable then pcall(ctx.set_block, at, "stall") end
 end)
+
+-- Other packs may change the lists.
+sandbox.invariant("no trade makes coins from nothing", function()
+  for item, ware in pairs(shops.sells) do
+    local wanted = shops.buys[item] or { price = 0 }
+    if ware.price / (ware.count or 1) <= wanted.price / (wanted.count or 1) then
+      return false, item .. " is too cheap"
+    end
+  end
+  return true
+end)

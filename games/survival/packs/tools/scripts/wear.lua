@@ -30,3 +30,11 @@ sandbox.listen("death", function(ctx, event)
   memory.kills = (memory.kills or 0) + 1
   weapon.show(ctx, event.by)
 end)
+
+sandbox.invariant("a tool that is worn out is gone", function(ctx)
+  for _, player in ipairs(ctx.players()) do
+    local stack = weapon.of(ctx, player)
+    if stack and (weapon.memory(ctx, player).wear or 0) >= weapon.uses(stack.item) then return false, player end
+  end
+  return true
+end)
