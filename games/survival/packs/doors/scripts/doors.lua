@@ -50,6 +50,7 @@ sandbox.guard("block", function(ctx, change)
   if IS_DOOR[change.from or ""] and not IS_DOOR[change.to or ""] then check_owner(ctx, change.at, change.by) end
 end)
 
+-- check: ignore (the event comes from wires, if that is loaded)
 sandbox.listen("signal", function(ctx, event)
   if not IS_DOOR[ctx.block(event.at) or ""] or ctx.data_of(event.at).owner then return end
   ctx.set_timer(event.at, nil)

@@ -41,6 +41,7 @@ sandbox.item("keg", {
 })
 sandbox.item("keg_lit", { override = true, on_timer = explode })
 
+-- check: ignore (the event comes from wires, if that is loaded)
 sandbox.listen("signal", function(ctx, event)
   if event.on then light(ctx, event.at, blast.fuse_ticks, event.by) end
 end)
