@@ -17,6 +17,7 @@ import (
 
 func (a *app) checkCommand() *cobra.Command {
 	var f reportFlags
+	var economy bool
 	command := &cobra.Command{
 		Use:   "check [PACK...]",
 		Short: "Report every mistake in packs and their world",
@@ -24,20 +25,26 @@ func (a *app) checkCommand() *cobra.Command {
 report every problem in one go, as file:line: cause. The exit status is 1 if there are errors;
 warnings alone leave it at 0.
 
-The top level of each Lua file runs, and so do "create" hooks. A mistake inside any other hook shows
-only when a request reaches it, so write tests for those. A module in lib/ that nothing requires
-gets a warning if it does not compile.`,
+The top level of each Lua file runs, and so do "create" hooks. Other hooks are read, not run. They get
+warnings for undefined globals, unknown names on ctx, ui and sandbox, IDs that nothing defines, and
+writes to state that is read-only after loading. A module in lib/ that nothing requires gets a
+warning if it does not compile.
+
+The comment "-- check: ignore" silences such a warning on its own line, or on the next if it stands
+alone. For a warning of --economy in a TOML file, it is "# check: ignore".`,
 		Example: `  sandboxctl check                  # ./content, else the pack that you are in, else base
   sandboxctl check mypack
+  sandboxctl check --economy mypack
   sandboxctl check --json mypack --world arena.toml`,
 		ValidArgsFunction: completeFolders,
-		RunE:              func(_ *cobra.Command, args []string) error { return a.check(&f, args) },
+		RunE:              func(_ *cobra.Command, args []string) error { return a.check(&f, args, economy) },
 	}
 	f.register(command, "check the save in `FILE`, under its own packs or those named")
+	command.Flags().BoolVar(&economy, "economy", false, "also warn of unobtainable items, impossible recipes and loops that make something from nothing")
 	return command
 }
 
-func (a *app) check(f *reportFlags, packs []string) error {
+func (a *app) check(f *reportFlags, packs []string, economy bool) error {
 	options, err := a.forReading(&f.worldFlags, nil)
 	if err != nil {
 		return err
@@ -49,6 +56,7 @@ func (a *app) check(f *reportFlags, packs []string) error {
 	if err != nil {
 		return err
 	}
+	problems = append(problems, review(s, problems, economy)...)
 	problems = append(problems, s.Packs.CheckModules(problems)...)
 	known := map[diag.Problem]bool{}
 	for _, problem := range problems {
@@ -73,6 +81,18 @@ func (a *app) check(f *reportFlags, packs []string) error {
 		return errFound
 	}
 	return nil
+}
+
+// review returns the warnings that come from reading the packs' Lua, and perhaps from their economy.
+func review(game *launch.Game, known diag.Problems, economy bool) diag.Problems {
+	if known.HasErrors() { // there is no world then
+		return game.Packs.Review(engine.Table{}).Scripts(known)
+	}
+	r := game.Packs.Review(game.World.Settings())
+	if economy {
+		return slices.Concat(r.Scripts(known), r.Economy(game.World))
+	}
+	return r.Scripts(known)
 }
 
 // A checkReport is what check --json prints.
