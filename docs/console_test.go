@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/internal/cli"
+	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
 )
 
 // fromSource is how the README runs the program in a fresh clone.
@@ -24,6 +25,9 @@ var (
 
 // runConsole runs each command of a block, and compares what a terminal would show.
 func (s *shell) runConsole(t *testing.T, b block) {
+	if s.usesGit { // the rest of the page builds on what git did
+		testkit.NeedGit(t)
+	}
 	steps := strings.Split("\n"+strings.TrimSuffix(b.text, "\n"), "\n$ ")
 	require.Empty(t, steps[0], `a console block starts with "$ "`)
 	for i, step := range steps[1:] {
@@ -43,7 +47,7 @@ func (s *shell) runConsole(t *testing.T, b block) {
 }
 
 // runLine stands in for a shell, so that the tests need none. It knows quotes, variables, pipes, echo, cat,
-// curl and a server in the background. It returns both output streams as one.
+// curl, git and a server in the background. It returns both output streams as one.
 func (s *shell) runLine(t *testing.T, line string) (screen string, status int) {
 	if args, ok := strings.CutPrefix(line, "sandboxctl serve "); ok && strings.HasSuffix(args, "&") {
 		s.serve(strings.Fields(strings.TrimSuffix(args, "&")))
@@ -89,6 +93,9 @@ func (s *shell) runPipeline(t *testing.T, line string) (screen string, status in
 			screen = string(data)
 		case "curl":
 			screen = s.curl(t, words[1:])
+		case "git":
+			s.usesGit = true
+			screen = testkit.Git(t, words[1:]...)
 		case "sandboxctl":
 			screen, status = run(screen, words[1:])
 		default:

@@ -20,6 +20,8 @@ type shell struct {
 	page   *testing.T
 	root   string
 	server *servertest.Server
+
+	usesGit bool
 }
 
 // serve stands in for "sandboxctl serve ARGS &".

@@ -20,7 +20,8 @@ type Option struct {
 // [github.com/sandboxctl/sandboxctl/games.Names].
 func Builtin(name string) Option { return named(loader.Ref{Name: name, BuiltIn: true}) }
 
-// Dir names the pack in a folder. The packs that it depends on may lie beside that folder.
+// Dir names the pack in a folder, or in a zip such as "sandboxctl bundle" writes. The packs that it depends on
+// may lie beside it. Those that its pack.lock pins are checked against their hashes, and never fetched.
 func Dir(path string) Option {
 	if path == "" {
 		return refused(errors.New("pack.Dir: the path is empty"))

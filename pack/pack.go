@@ -23,8 +23,8 @@ type Packs struct {
 type origin = launch.Sealed //nolint:unused // it is embedded in Packs
 
 // Load reads the packs that [Builtin], [Dir] and [FS] name, with those that they depend on, and runs the
-// top level of their scripts. A dependency is one of the packs named, or "base", or is looked for beside
-// the folder of the pack that needs it, then in each [SearchPath], then among the built-in games.
+// top level of their scripts. A dependency is one of the packs named, or "base", or one that a pack.lock pins,
+// or is looked for beside the folder of the pack that needs it, then in each [SearchPath], then among the built-in games.
 //
 // If the packs can be found but have mistakes, the error is a [Problems].
 func Load(options ...Option) (*Packs, error) {

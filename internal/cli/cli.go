@@ -15,12 +15,13 @@ import (
 	"golang.org/x/term"
 
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
+	"github.com/sandboxctl/sandboxctl/internal/text/version"
 	"github.com/sandboxctl/sandboxctl/internal/ui/render"
 	"github.com/sandboxctl/sandboxctl/scripting"
 )
 
 // Version is the release that this source is.
-const Version = "0.1.0"
+const Version = version.Program
 
 // The exit statuses.
 const (

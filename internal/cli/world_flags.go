@@ -49,11 +49,11 @@ func (f *reportFlags) register(command *cobra.Command, saveUsage string) {
 func (f *worldFlags) registerPacks(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringArrayVar(&f.Packs, "pack", nil,
-		"load the pack in `DIR` and what it depends on; repeatable; \"base\" is built in\n(default: a save's own packs, else ./content, else base)")
+		"load the pack in `DIR`, or in a zip, and what it depends on; repeatable; \"base\" is built in\n(default: a save's own packs, else ./content, else base)")
 	flags.StringArrayVar(&f.PackPaths, "pack-path", nil, "also look for dependencies in `DIR`; repeatable")
 	flags.StringVar(&f.Game, "game", "", "load the built-in game `NAME` in place of base: "+strings.Join(games.Names(), ", "))
 	completeFlag(command, "game", cobra.FixedCompletions(games.Names(), cobra.ShellCompDirectiveNoFileComp))
-	completeFlag(command, "pack", completeFolders)
+	completeFlag(command, "pack", completeFiles("zip"))
 	completeFlag(command, "pack-path", completeFolders)
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/hosting/history"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/host"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
+	"github.com/sandboxctl/sandboxctl/internal/packs/lockfile"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 )
 
@@ -115,10 +116,11 @@ func (w *watcher) stamp() uint64 {
 	shelves := slices.Clone(w.options.Content.PackPaths)
 	for _, folder := range w.folders {
 		fmt.Fprintln(sum, namesIn(folder)) // a misplaced file gets a warning
-		for _, name := range loader.RulePaths() {
+		stampPath(sum, folder, 1)          // it may be a zip
+		for _, name := range append(loader.RulePaths(), lockfile.Name) {
 			stampPath(sum, filepath.Join(folder, name), watchDepth)
 		}
-		shelves = append(shelves, filepath.Join(folder, ".."))
+		shelves = append(shelves, filepath.Join(folder, ".."), filepath.Join(folder, lockfile.Folder))
 	}
 	if w.err != nil {
 		slices.Sort(shelves)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/sandboxctl/sandboxctl/content"
+	"github.com/sandboxctl/sandboxctl/games"
 	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 )
@@ -24,6 +25,20 @@ func looksLikePack(dir string) bool {
 		found, _ := fs.Glob(os.DirFS(dir), pattern) // fails only for a malformed pattern
 		return len(found) > 0
 	})
+}
+
+// NewFinder returns a finder that knows the built-in packs, and looks in some folders too.
+func NewFinder(paths []string) loader.Finder {
+	return loader.Finder{BuiltIn: map[string]fs.FS{content.Name: content.FS}, Games: games.Packs(), Paths: paths}
+}
+
+// PackAtHand returns the folder of the pack that the user is in, or else ./content, and whether there is either.
+func PackAtHand() (string, bool) {
+	if looksLikePack(".") {
+		return ".", true
+	}
+	info, err := os.Stat(localContent)
+	return localContent, err == nil && info.IsDir()
 }
 
 // defaultPack returns the pack to load when none is named and there is no save.

@@ -141,7 +141,7 @@ func (o *opener) findPacks() ([]*loader.Source, error) {
 	if o.Sources != nil {
 		return o.Sources, nil
 	}
-	finder := loader.Finder{BuiltIn: map[string]fs.FS{content.Name: content.FS}, Games: games.Packs(), Paths: o.PackPaths}
+	finder := NewFinder(o.PackPaths)
 	if o.Refs != nil {
 		finder.Advice = "give it to pack.Load, or the folder that holds it to pack.SearchPath"
 		sources, problems, err := finder.Find(o.Refs)

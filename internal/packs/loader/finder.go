@@ -15,12 +15,12 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
 )
 
-// membersFolder is where a modpack keeps the packs that it is made of.
-const membersFolder = "packs"
+// MembersFolder is where a modpack keeps the packs that it is made of.
+const MembersFolder = "packs"
 
 // Members returns the packs in a modpack's own folder, each as the command line would name it.
 func (s *Source) Members() (names []string) {
-	manifests, _ := fs.Glob(s.FS, membersFolder+"/*/"+manifestFile) // the pattern is valid
+	manifests, _ := fs.Glob(s.FS, MembersFolder+"/*/"+manifestFile) // the pattern is valid
 	for _, manifest := range manifests {
 		folder := path.Dir(manifest)
 		if s.onDisk {
@@ -38,9 +38,12 @@ type Finder struct {
 	Games   map[string]fs.FS // and their packs: built in too, but a folder of that name comes first
 	Paths   []string         // folders that hold packs, searched after those beside the dependent pack
 	Advice  string           // how to supply a missing dependency, if not with the command line's flags
+
+	// Drafts stand in for folders, by absolute path, so that a change can be tried before it is written.
+	Drafts map[string]Mount
 }
 
-// A Ref names a pack to read. Unless it is built in or has an FS, its name is that of a folder.
+// A Ref names a pack to read. Unless it is built in or has an FS, its name is that of a folder or a zip.
 type Ref struct {
 	Name    string
 	BuiltIn bool
@@ -61,7 +64,8 @@ func (f Finder) Find(refs []Ref) ([]*Source, diag.Problems, error) {
 			return nil, nil, err
 		}
 	}
-	s := search{Finder: f, shelves: map[string]map[string]string{}}
+	s := search{Finder: f, shelves: map[string]map[string]string{}, mounts: mounts{}}
+	maps.Copy(s.mounts, f.Drafts)
 	for _, ref := range refs {
 		var err error
 		switch {
@@ -95,28 +99,18 @@ func checkFolder(dir, hint string) error {
 	return nil
 }
 
-func readDir(dir string) (*Source, diag.Problems) {
-	source, problems := Read(os.DirFS(dir), filepath.Clean(dir), folderName(dir))
-	source.onDisk = true
-	return source, problems
-}
-
-func folderName(dir string) string {
-	if absolute, err := filepath.Abs(dir); err == nil {
-		dir = absolute
-	}
-	return filepath.Base(dir)
-}
-
 type search struct {
 	Finder
 	found    []*Source
 	problems diag.Problems
 	shelves  map[string]map[string]string // for each folder searched, where each pack in it lies
+	mounts   mounts
+	locks    []lockedFolder
 
 	// Those that have been named, since naming one twice loads it once.
 	builtIns []string
 	folders  []fs.FileInfo
+	zipped   []string
 }
 
 func (s *search) addBuiltIn(name string) error {
@@ -134,15 +128,47 @@ func (s *search) addBuiltIn(name string) error {
 }
 
 func (s *search) addFolder(dir string) error {
+	inZip, err := s.mounts.mountZip(dir)
+	if err != nil {
+		return err
+	}
+	if inZip {
+		return s.addZipped(dir)
+	}
 	if err := checkFolder(dir, suggest.Hint(dir, slices.Values(slices.Sorted(maps.Keys(s.BuiltIn))))); err != nil {
 		return err
 	}
 	info, _ := os.Stat(dir) // checkFolder has just seen it
 	if !slices.ContainsFunc(s.folders, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }) {
 		s.folders = append(s.folders, info)
-		s.add(readDir(dir))
+		s.addDir(dir, nil)
 	}
 	return nil
+}
+
+func (s *search) addZipped(dir string) error {
+	if !s.mounts.isFolder(dir) {
+		return fmt.Errorf("%s: the zip has no such folder", dir)
+	}
+	if !slices.Contains(s.zipped, absolute(dir)) {
+		s.zipped = append(s.zipped, absolute(dir))
+		s.addDir(dir, nil)
+	}
+	return nil
+}
+
+// addDir reads the pack in a folder, for the pack that needs it if there is one.
+func (s *search) addDir(dir string, of *Source) {
+	folder := s.mounts.open(dir)
+	source, problems := Read(folder.FS, filepath.Clean(dir), folder.Name)
+	source.onDisk = true
+	if of != nil && of.fetched { // what it needs was pinned along with that
+		source.fetched = true
+		source.locks = of.locks
+	} else {
+		s.readLocks(source)
+	}
+	s.add(source, problems)
 }
 
 func (s *search) add(source *Source, problems diag.Problems) {
@@ -152,7 +178,8 @@ func (s *search) add(source *Source, problems diag.Problems) {
 }
 
 func (s *search) findDependency(of *Source, name string) {
-	if slices.ContainsFunc(s.found, func(source *Source) bool { return source.Name == name }) {
+	if i := slices.IndexFunc(s.found, func(source *Source) bool { return source.Name == name }); i >= 0 {
+		s.checkPinsAgree(of, s.found[i])
 		return
 	}
 	if builtIn := s.BuiltIn[name]; builtIn != nil {
@@ -164,23 +191,39 @@ func (s *search) findDependency(of *Source, name string) {
 		s.add(Read(game, name, name))
 		return
 	}
-	dirs := s.Paths
-	if of.onDisk {
-		dirs = slices.Concat([]string{filepath.Join(of.Dir, membersFolder), filepath.Join(of.Dir, "..")}, dirs)
+	if s.findPinned(of, name) {
+		return
+	}
+	_, hasSource := of.Origins[name]
+	if of.fetched {
+		of.adviseOn(name, `no source for it has been fetched, so "sandboxctl add" that pack first`)
+	} else if hasSource && of.onDisk {
+		of.adviseOn(name, "it has a source, so run "+FetchCommand(of.Dir))
 	}
 	of.neighbours = slices.Sorted(maps.Keys(s.BuiltIn))
-	for _, dir := range dirs {
+	for _, dir := range slices.Concat(of.nearby(), s.Paths) {
 		shelf := s.shelf(dir)
 		if folder, ok := shelf[name]; ok {
-			s.add(readDir(folder))
+			s.addDir(folder, of)
 			return
 		}
 		of.neighbours = append(of.neighbours, slices.Sorted(maps.Keys(shelf))...)
 	}
-	if game := s.Games[name]; game != nil {
+	if game := s.Games[name]; game != nil && !hasSource { // a source means some other pack of that name
 		s.add(Read(game, name, name))
 	}
 	of.neighbours = append(of.neighbours, slices.Sorted(maps.Keys(s.Games))...)
+}
+
+// nearby returns the folders around a pack in which its dependencies may lie. Beside a pinned pack, only what is pinned counts.
+func (s *Source) nearby() []string {
+	if !s.onDisk {
+		return nil
+	}
+	if _, isPinned := s.Pin(); isPinned {
+		return []string{filepath.Join(s.Dir, MembersFolder)}
+	}
+	return []string{filepath.Join(s.Dir, MembersFolder), filepath.Join(s.Dir, "..")}
 }
 
 // shelf lists the packs in a folder by name. Of several with one name, the folder of that name wins,
@@ -190,26 +233,27 @@ func (s *search) shelf(dir string) map[string]string {
 		return shelf
 	}
 	shelf := map[string]string{}
-	entries, _ := os.ReadDir(dir) // a folder that cannot be listed holds no pack for us
+	here := s.mounts.open(dir)
+	entries, _ := fs.ReadDir(here.FS, ".") // a folder that cannot be listed holds no pack for us
 	for _, entry := range entries {
 		folder := filepath.Join(dir, entry.Name())
-		if info, err := os.Stat(folder); err != nil || !info.IsDir() || IsLeftover(entry.Name()) {
+		if !s.mounts.isFolder(folder) || IsLeftover(entry.Name()) {
 			continue
 		}
-		if name := nameOf(folder); shelf[name] == "" || name == entry.Name() {
+		if name := nameOf(s.mounts.open(folder)); shelf[name] == "" || name == entry.Name() {
 			shelf[name] = folder
 		}
 	}
-	if _, err := os.Stat(filepath.Join(dir, manifestFile)); err == nil && shelf[nameOf(dir)] == "" {
-		shelf[nameOf(dir)] = dir
+	if _, err := fs.Stat(here.FS, manifestFile); err == nil && shelf[nameOf(here)] == "" {
+		shelf[nameOf(here)] = dir
 	}
 	s.shelves[dir] = shelf
 	return shelf
 }
 
 // nameOf reads no more of a pack than its name. Any fault in it is reported if the pack is loaded.
-func nameOf(folder string) string {
-	text, _ := textfile.ReadFile(os.DirFS(folder), manifestFile, tomltree.MaxBytes)
-	source, _ := FromFiles(folderName(folder), map[string]string{manifestFile: text})
+func nameOf(folder Mount) string {
+	text, _ := textfile.ReadFile(folder.FS, manifestFile, tomltree.MaxBytes)
+	source, _ := FromFiles(folder.Name, map[string]string{manifestFile: text})
 	return source.Name
 }

@@ -19,7 +19,11 @@ type Manifest struct {
 	Name        string
 	Version     version.Version
 	Description string
+	Authors     []string
+	License     string
+	Origins     map[string]Origin // by the name of a pack
 
+	engine                       []requirement
 	depends, optional, conflicts []requirement
 	settings                     engine.Table
 	root                         *diag.Node
@@ -73,6 +77,14 @@ var manifestKeys = newTable(schema.Table{Name: "pack", Help: "A pack's name, ver
 	settingsKey(func(m *Manifest) *engine.Table { return &m.settings }),
 	key("version", `Such as "1.2.0". Raising it runs the migrations up to it on older saves.`, aVersion,
 		func(m *Manifest) *version.Version { return &m.Version }),
+	key("authors", "Who made the pack.", listOf(aText),
+		func(m *Manifest) *[]string { return &m.Authors }),
+	key("license", `The terms on which others may use the pack, such as "MIT".`, aText,
+		func(m *Manifest) *string { return &m.License }),
+	key("engine", `The versions of sandboxctl that the pack needs, such as ">=0.1".`, anEngine,
+		func(m *Manifest) *[]requirement { return &m.engine }),
+	key("sources", `Where "sandboxctl add" and "fetch" get each dependency, as name = "URL" or "URL#ref".`, someOrigins,
+		func(m *Manifest) *map[string]Origin { return &m.Origins }),
 )
 
 var (

@@ -85,7 +85,7 @@ func (p *loadedPack) checkRequirements(packs map[string]*loadedPack, problems *d
 		case other == nil:
 			complete = false
 			candidates := slices.Concat(slices.Sorted(maps.Keys(packs)), p.neighbours)
-			advice := cmp.Or(p.advice, "put it beside this pack, or give it with --pack or --pack-path")
+			advice := cmp.Or(p.adviceOn[r.name], p.advice, "put it beside this pack, or give it with --pack or --pack-path")
 			if parts := withoutOperator.FindStringSubmatch(r.text); parts != nil {
 				advice = fmt.Sprintf(`a version needs an operator, as in "%s >= %s"`, parts[1], parts[2])
 			}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/sandboxctl/sandboxctl/internal/packs/archive"
+	"github.com/sandboxctl/sandboxctl/internal/packs/lockfile"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/internal/text/suggest"
 )
@@ -70,7 +72,7 @@ func (r *reader) readRoot() {
 		case name == statFolder && !r.isFolder(name):
 		case ruleFolders[name] != nil:
 			r.readFolder(name, ruleFolders[name])
-		case slices.Contains(known, name):
+		case slices.Contains(known, name), name == lockfile.Name, name == lockfile.Folder:
 		case hint != "":
 			r.warnf(name, "not read%s", hint)
 		case stem == manifestFile || stem == WorldFile:
@@ -131,12 +133,7 @@ func hasExtension(name string, extensions ...string) bool {
 }
 
 // IsLeftover reports whether a file name is one that editors, archivers or systems leave behind.
-func IsLeftover(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "#") || strings.HasPrefix(name, "~$") ||
-		strings.HasSuffix(name, "~") || strings.HasSuffix(name, ":Zone.Identifier") ||
-		hasExtension(name, ".swp", ".swo", ".bak", ".orig", ".rej", ".tmp") ||
-		slices.Contains([]string{"thumbs.db", "desktop.ini", "__macosx"}, strings.ToLower(name))
-}
+func IsLeftover(name string) bool { return archive.IsLeftover(name) }
 
 // isCompanion reports whether a file is plainly notes or art, and not content under the wrong name.
 func isCompanion(name string) bool {

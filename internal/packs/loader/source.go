@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sandboxctl/sandboxctl/internal/packs/lockfile"
 	"github.com/sandboxctl/sandboxctl/internal/packs/tomltree"
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/internal/text/textfile"
@@ -34,6 +35,11 @@ type Source struct {
 	// Where the pack lies, with its world and tests. A pack from a save has no FS.
 	FS  fs.FS
 	Dir string // as messages show it
+
+	pin      lockfile.Pin
+	fetched  bool           // it is pinned, or was found for a pack that is
+	locks    []lockedFolder // those that speak for it
+	adviceOn map[string]string
 
 	onDisk     bool
 	neighbours []string // the packs that were seen while looking for its dependencies

@@ -15,6 +15,9 @@ import (
 	"strings"
 )
 
+// Program is the release of sandboxctl that this source is.
+const Program = "0.1.0"
+
 // A Version is one to four numbers with dots between them, and perhaps a tag such as "-beta.2".
 // The zero Version is "0".
 type Version struct {
