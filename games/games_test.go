@@ -16,6 +16,7 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/batch"
 	"github.com/sandboxctl/sandboxctl/internal/dev/conformance"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
+	"github.com/sandboxctl/sandboxctl/internal/packs/expect"
 )
 
 func TestEveryGameChecksAndPassesItsTests(t *testing.T) {
@@ -26,6 +27,14 @@ func TestEveryGameChecksAndPassesItsTests(t *testing.T) {
 			assert.Regexp(t, `(?m)^[1-9]\d* passed, 0 failed$`, testkit.Run("", "test --game "+name).OK(t))
 		})
 	}
+}
+
+func TestSurvivalPublishesItsCoins(t *testing.T) {
+	const day = `{"type":"join","actor":"ada"}{"type":"join","actor":"bob"}
+		{"type":"pay","actor":"ada","to":"bob","coins":1}{"type":"leave","actor":"bob"}`
+	objects := testkit.Run(day, "run --strict --quiet --json --stats --pack coins -").Objects(t)
+	want := `{"metrics":{"coins:total":10},"players":{"ada":{"metrics":{"coins:coins":4}},"bob":{"metrics":{"coins:coins":6}}}}`
+	assert.Nil(t, expect.Within(testkit.Object(t, want), objects[len(objects)-1]))
 }
 
 func TestFuzzFindsNothingInWhatWeShip(t *testing.T) {

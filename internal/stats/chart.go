@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/go-analyze/charts"
 
 	"github.com/sandboxctl/sandboxctl/engine"
@@ -123,6 +124,6 @@ func (c *Chart) options() charts.LineChartOption {
 	options.Title = charts.TitleOption{Text: title, Offset: charts.OffsetCenter}
 	options.Legend = charts.LegendOption{SeriesNames: labels, Offset: charts.OffsetStr{Top: charts.PositionBottom}}
 	options.XAxis = charts.XAxisOption{Title: "tick", Labels: ticks, LabelCount: min(len(ticks), 9), BoundaryGap: new(len(ticks) == 1)}
-	options.YAxis = []charts.YAxisOption{{PreferNiceIntervals: new(true)}}
+	options.YAxis = []charts.YAxisOption{{PreferNiceIntervals: new(true), ValueFormatter: func(v float64) string { return humanize.CommafWithDigits(v, 2) }}}
 	return options
 }

@@ -29,10 +29,12 @@ func TestWorldsAreCreatedListedAndDeleted(t *testing.T) {
 		last := f.create("last")
 		f.ok(f.db.Append(ctx, last, 0, []store.Batch{batch(1, 1)}, []store.Receipt{receipt("k", 1)}))
 		f.ok(f.db.AddToken(ctx, store.Token{Hash: []byte("t"), World: last.World, Player: "ada"}))
+		f.ok(f.db.PutTrails(ctx, last, []store.Trail{{First: 1, Last: 1, Data: []byte("t")}}))
 		f.ok(f.db.Delete(ctx, last))
+		f.ok(f.db.Sweep(ctx)) // on a busy machine, Delete leaves rows to it
 		for _, err := range []error{
 			errorOf(f.db.World(ctx, "last")), errorOf(f.db.Token(ctx, []byte("t"))), errorOf(f.db.Receipt(ctx, last.World, []byte("k"))),
-			errorOf(f.db.Oldest(ctx, last.World)), errorOf(f.db.Packs(ctx, last.World, "first")),
+			errorOf(f.db.Oldest(ctx, last.World)), errorOf(f.db.Packs(ctx, last.World, "first")), errorOf(f.db.Trail(ctx, last.World, 1)),
 		} {
 			assert.ErrorIs(f, err, store.ErrNotFound)
 		}
@@ -151,6 +153,24 @@ func TestTrimmingCutsOnlyAtSnapshotsAndKeepsWhatIsAsked(t *testing.T) {
 		assert.Len(f, f.read(0, 5), 1)
 		f.ok(errorOf(f.db.Receipt(ctx, other.World, []byte("k"))))
 		f.ok(errorOf(f.db.Packs(ctx, other.World, "first")))
+	})
+}
+
+func TestTrailsAreFoundBySeqAndTrimmedWithTheLog(t *testing.T) {
+	onBoth(t, func(f fixture) {
+		ctx, world := f.Context(), f.lease.World
+		early, late := store.Trail{First: 1, Last: 8, Data: []byte("early")}, store.Trail{First: 15, Last: 30, Data: []byte("late")}
+		f.append(0, batch(1, 10), batch(11, 30))
+		f.ok(f.db.PutTrails(ctx, f.lease, []store.Trail{early, late}))
+		for seq, want := range map[uint64]store.Trail{0: early, 8: early, 9: late, 30: late} {
+			assert.Equal(f, want, must(f.db.Trail(ctx, world, seq)), seq)
+		}
+		assert.ErrorIs(f, errorOf(f.db.Trail(ctx, world, math.MaxUint64)), store.ErrNotFound)
+		assert.ErrorIs(f, errorOf(f.db.Trail(ctx, f.create("other").World, 1)), store.ErrNotFound)
+
+		f.ok(f.db.PutSnapshot(ctx, f.lease, snapshot(10, "first")))
+		f.ok(f.db.Trim(ctx, f.lease, store.Retention{Inputs: 20}))
+		assert.Equal(f, late, must(f.db.Trail(ctx, world, 1)))
 	})
 }
 

@@ -3,6 +3,7 @@ import { toast } from "../shell/notices.js";
 import { coalesce, within } from "../tasks.js";
 import { counted, figure, messageOf, termsOf } from "../words.js";
 import { countIn, holdersOf, itemsMatching } from "./holders.js";
+import { statisticsAt } from "./moment.js";
 import { metricErrors, showValue } from "./parts.js";
 import { BY_NAME, BY_SUM, columnsOf, holdingsTable, sorted } from "./table.js";
 /** @import { Link } from "../net/link.js" */
@@ -72,7 +73,7 @@ export class Holdings {
     this.#loading.abort();
     const { signal } = (this.#loading = within(this.signal));
     try {
-      this.#statistics = await this.link.get("stats", signal, { at: this.#place?.at || undefined });
+      this.#statistics = await statisticsAt(this.link, signal, this.#place?.at);
       this.#failure = "";
     } catch (error) {
       if (signal.aborted) return;

@@ -1,6 +1,7 @@
 import { Topic, within } from "../tasks.js";
 import { Refusal } from "../net/api.js";
 import { messageOf } from "../words.js";
+import { statisticsAt } from "./moment.js";
 import { Samples } from "./samples.js";
 /** @import { Link } from "../net/link.js" */
 /** @import { Statistics } from "../types.js" */
@@ -64,8 +65,8 @@ export class Scan {
     const world = await api.call("GET", path, signal);
     /** @type {Statistics[]} */
     const [first, last] = await Promise.all([
-      link.get("stats", signal, { at: range.from || world.oldest }),
-      range.to ? link.get("stats", signal, { at: range.to }) : world,
+      statisticsAt(link, signal, range.from || world.oldest),
+      range.to ? statisticsAt(link, signal, range.to) : world,
     ]);
     const every = Math.max(Math.ceil((last.tick - first.tick) / SAMPLES), 1);
     const response = await api.open("GET", `${path}/stats`, signal, { query: { from: first.seq, to: last.seq, every, flows: "true" } });
