@@ -34,7 +34,7 @@ test("statistics sort, filter, download and chart, with names as text", async (t
   await seeAll(table.locator(".totals td"), [3, 2, 1]);
   const [download] = await Promise.all([page.waitForEvent("download"), buttonOf(page, "Download CSV").click()]);
   assert.deepEqual((await text(await download.createReadStream())).trim().split(/\r?\n/).sort(),
-    [`20,player,${MARKUP},pie,2`, "20,player,ada,log,1", "tick,kind,holder,item,count"]);
+    [`20,player,'${MARKUP},pie,2`, "20,player,ada,log,1", "tick,kind,holder,item,count"]);
 
   await buttonOf(page, "Over time").click();
   await see(page, "Seq 0 to 26.");
