@@ -142,10 +142,14 @@ func TestCheckWarnsOfUnknownIDs(t *testing.T) {
 		sandbox.listen("paid", function(ctx, event) return event.item == "voucher" end)
 		sandbox.listen("mined", function(ctx, event) return event.item == "voucher" end) -- want: unknown item "voucher"
 		sandbox.guard("block", function(ctx, change) return change.to == "stne" end)     -- want: "stone"
+		sandbox.listen("death", function(ctx, event) return event.tagret, event.weapon end) -- want: (did you mean "target"?)
+		sandbox.listen("paid", function(ctx, event) return event.conis, event.coins end)    -- want: (did you mean "coins"?)
+		sandbox.guard("damage", function(ctx, change) return change.amuont end)            -- want: (did you mean "amount"?)
+		sandbox.view(function(ctx, id) return ctx.entity(id).kind == "plyer" end)           -- want: unknown kind "plyer"
 		sandbox.before("craft", function(ctx, req) return req.recipe ~= "stik" end)      -- want: unknown recipe "stik"
 		sandbox.request("a", function(ctx, req)
 			local p = req.actor
-			ctx.emit({ event = "paid" })
+			ctx.emit({ event = "paid", coins = 1 })
 			ctx.give(p, changing) ctx.give(p, "trunk") ctx.take(p, "#fuel") ctx.adjust(p, "mana", 1) ctx.call("p:total")
 			ctx.open(p, "shop") ctx.open(p, "p:shop") ctx.enqueue({ type = "MOVE", actor = p, at = { 1, 1 } })
 			ctx.give(p, "crystl")               -- want: unknown item "crystl" (did you mean "crystal"?)
@@ -206,6 +210,9 @@ func TestCheckWarnsOfFieldsThatARequestLacks(t *testing.T) {
 			r.note = 1
 			print(r.note)
 		end })
+		local function reward(ctx, req) return req.tagret end -- want: (did you mean "target"?)
+		local function shared(req) return req.anything end
+		sandbox.before("hit", function(ctx, req) reward(ctx, req) shared(req) shared(ctx.data.last) end)
 		sandbox.request("free", function(ctx, req) return req.anything end)
 		local function either(ctx, req) return req.recipe or req.at end
 		sandbox.on("craft", either)

@@ -22,6 +22,9 @@ const (
 	aRequestType kind = "request type"
 	aDialog      kind = "dialog"
 	aDataFile    kind = "data file"
+	anEventField kind = "field of an event"
+	aChangeField kind = "field of a change"
+	aKind        kind = "kind"
 	aDataKey     kind = "key of a data file"
 
 	// These have no catalog under their own name, or are called something else in messages.
@@ -43,6 +46,13 @@ var engineEvents = []string{
 	engine.EventFound, engine.EventUsed, engine.EventSaid, engine.EventScriptFailed, engine.EventOpenDialog,
 	engine.NoticeBlockChanged, engine.NoticeMoved, engine.NoticePiled,
 }
+
+// Only a name that is close to one of these gets a warning, so the lists need not be complete.
+var (
+	eventFields  = []string{"actor", "amount", "at", "by", "cause", "effect", "event", "item", "pack", "target", "text", "to"}
+	changeFields = []string{"amount", "at", "by", "cause", "from", "id", "target", "to"}
+	entityKinds  = []string{"chest", "mob", "player"}
+)
 
 // A catalog is the names of one kind.
 type catalog struct {
@@ -91,6 +101,8 @@ func catalogsOf(rules *engine.GameRules, aliases map[string]string) map[kind]*ca
 		aStat:        listed(stats),
 		anEntityStat: listed(entityStats),
 		aTag:         listed(slices.Collect(maps.Keys(rules.Tags()))),
+		aChangeField: listed(changeFields),
+		aKind:        listed(slices.Concat(entityKinds, engine.ItemKindNames())),
 		aRequestType: {rules.RequestTypes(), isRequestType},
 	}
 }

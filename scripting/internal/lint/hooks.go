@@ -55,7 +55,7 @@ func (c *checker) findHooks() {
 			roots[playing] = append(roots[playing], f)
 		}
 	}
-	c.allowForOtherCallers()
+	c.followArguments()
 	for phase, functions := range roots {
 		c.spread(functions, phase)
 	}
@@ -132,7 +132,7 @@ func (f *function) takes(i int, name, of string) {
 // guessRoles goes by the names of parameters, and reports whether the function must be run by a hook.
 func (f *function) guessRoles() (hasContext bool) {
 	for _, p := range f.params {
-		if p.role.of == nil && (p.name == "ctx" || p.name == "ui") {
+		if p.role.of == nil && (p.name == "ctx" || p.name == "ui" || p.name == "req") {
 			p.role = role{name: p.name, guessed: !f.file.isNative || (p.name == "ui" && !hasContext)}
 		}
 		hasContext = hasContext || (p.role.name == "ctx" && !p.role.guessed)
@@ -140,8 +140,9 @@ func (f *function) guessRoles() (hasContext bool) {
 	return hasContext
 }
 
-// allowForOtherCallers weakens the roles in a hook that scripts call too, or give a table of their own as ctx.
-func (c *checker) allowForOtherCallers() {
+// followArguments weakens the roles in a hook that scripts call too, or give a table of their own as ctx.
+// It also notes what helpers get as req.
+func (c *checker) followArguments() {
 	for _, call := range c.calls {
 		callee, args, _ := c.callee(call.node)
 		if callee.function == nil {
@@ -152,10 +153,13 @@ func (c *checker) allowForOtherCallers() {
 			params = params[1:]
 		}
 		for i, p := range params[:min(len(params), len(args))] {
-			if p.role.of != nil {
+			switch {
+			case p.role.of != nil:
 				p.role.of[""] = true
-			} else if p.role.name != "" && c.value(args[i]).table != nil {
+			case p.role.name != "" && c.value(args[i]).table != nil:
 				p.role = role{}
+			case p.role.name == "req":
+				p.passed = append(p.passed, args[i])
 			}
 		}
 	}

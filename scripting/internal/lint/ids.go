@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/yuin/gopher-lua/ast"
@@ -13,7 +12,8 @@ import (
 func (c *checker) checkIDs() {
 	c.findUses()
 	c.findWords()
-	hasUnseenEvents := c.findEventsAndExports()
+	c.findExports()
+	hasUnseenEvents := c.findEvents()
 	for _, u := range c.uses {
 		if u.kind == anEvent && hasUnseenEvents {
 			u.unsure = true
@@ -38,48 +38,6 @@ func (c *checker) findWords() {
 			p.words[word] = true
 		}
 	}
-}
-
-// findEventsAndExports makes their catalogs, and reports whether some event's name cannot be seen.
-func (c *checker) findEventsAndExports() (hasUnseenEvents bool) {
-	events := slices.Clone(engineEvents)
-	var exports []string
-	computing := map[*pack]bool{}
-	for _, call := range c.calls {
-		callee, args, _ := c.callee(call.node)
-		name := nth(args, 0)
-		switch callee.path {
-		case "sandbox.export":
-			exports = append(exports, call.file.pack.Name+":"+c.text(name))
-		case "ctx.emit":
-			if event := c.value(name).table; event != nil {
-				name = event.get("event")
-			}
-			if c.text(name) == "" {
-				computing[call.file.pack] = true
-			} else {
-				events = append(events, c.text(name))
-			}
-		}
-	}
-	emitted := listed(events)
-	c.catalogs[anEvent] = &catalog{emitted.names, func(name string) bool {
-		for p := range computing {
-			if p.words[name] {
-				return true
-			}
-		}
-		return emitted.has(name)
-	}}
-	seen := listed(exports)
-	c.catalogs[anExport] = &catalog{seen.names, func(name string) bool {
-		if seen.has(name) {
-			return true
-		}
-		c.compared += len(exports) // the engine looks for a suggestion of its own
-		return c.compared > maxCompared || c.rules.CheckExport(name) == nil
-	}}
-	return len(computing) > 0
 }
 
 func (c *checker) checkID(u use) {

@@ -54,11 +54,12 @@ type write struct {
 // A binding is a variable, be it local or global.
 type binding struct {
 	name   string
-	owner  *function // nil for a global
-	values int       // how many places give it a value
-	value  ast.Expr  // what the last of them gives, if that is plain to see
-	source ast.Expr  // for the second variable of a generic for, what the loop runs over
-	role   role      // of a parameter
+	owner  *function  // nil for a global
+	values int        // how many places give it a value
+	value  ast.Expr   // what the last of them gives, if that is plain to see
+	source ast.Expr   // for the second variable of a generic for, what the loop runs over
+	role   role       // of a parameter
+	passed []ast.Expr // to a parameter named req, by the calls that can be seen
 }
 
 type function struct {

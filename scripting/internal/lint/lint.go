@@ -6,7 +6,8 @@
 //  1. index.go flattens each syntax tree into lists of sites: names, fields, calls and so on.
 //  2. hooks.go learns which functions run as hooks, and what their parameters are. It and all that follows
 //     ask value.go what an expression stands for, and doubt.go whether code waits on something optional.
-//  3. names.go, requests.go, ids.go and frozen.go warn, and mentions.go lists the texts that the packs use.
+//  3. names.go, frozen.go and requests.go warn. So does ids.go, of the literals that uses.go finds.
+//     Then mentions.go lists the texts by which scripts may give things.
 package lint
 
 import (
@@ -60,6 +61,7 @@ func Check(packs []Pack, rules *engine.GameRules, aliases map[string]string) ([]
 	}
 	c.bindFields()
 	c.findHooks()
+	c.settled = map[ast.Expr]value{}
 	c.findProbes()
 	c.checkGlobals()
 	c.checkMembers()
@@ -77,8 +79,10 @@ type checker struct {
 	packs    map[string]*pack
 	catalogs map[kind]*catalog
 	forms    map[string]form
+	types    map[*binding][]string // of the requests that a parameter gets
 	uses     []use
-	passive  map[ast.Expr]bool // literals that cannot give a player anything
+	passive  map[ast.Expr]bool  // literals that cannot give a player anything
+	settled  map[ast.Expr]value // the values that took long to learn; nil while they may still change
 	doubts   map[ast.Expr]doubt
 
 	warnings []Warning
@@ -89,7 +93,8 @@ type checker struct {
 func newChecker(rules *engine.GameRules, aliases map[string]string) *checker {
 	return &checker{
 		index: newIndex(), rules: rules, packs: map[string]*pack{}, catalogs: catalogsOf(rules, aliases),
-		forms: map[string]form{}, passive: map[ast.Expr]bool{}, doubts: map[ast.Expr]doubt{}, warned: map[Warning]bool{},
+		forms: map[string]form{}, types: map[*binding][]string{},
+		passive: map[ast.Expr]bool{}, doubts: map[ast.Expr]doubt{}, warned: map[Warning]bool{},
 	}
 }
 

@@ -77,7 +77,8 @@ func (c *checker) checkMembers() {
 			continue
 		}
 		owner := c.value(call.node.Receiver).path
-		if (owner == "sandbox" || owner == "sandbox.int") && call.file.pack.members[owner].has(call.node.Method) {
+		members := call.file.pack.members[owner]
+		if strings.HasPrefix(owner, "sandbox") && members != nil && members.has(call.node.Method) {
 			c.warn(call.file, call.node, "%[1]s:%[2]s takes a dot, not a colon: %[1]s.%[2]s", owner, call.node.Method)
 		}
 	}

@@ -42,16 +42,31 @@ func (c *checker) isBuiltIn(requestType string) bool {
 	return engine.IsBuiltInRequest(strings.ToLower(requestType)) && !isReplaced
 }
 
-// typesOf returns the types of request that a parameter gets, if they all declare their fields.
+// typesOf returns the types of request that a parameter gets, if they are all known and declare their fields.
 func (c *checker) typesOf(param *binding) []string {
 	const mostTypes = 8
-	if param == nil || param.role.name != "req" || len(param.role.of) > mostTypes {
+	types, known := c.types[param]
+	if known || param == nil || param.role.name != "req" {
+		return types
+	}
+	c.types[param] = nil // in case it leads back here
+	types = slices.Collect(maps.Keys(param.role.of))
+	if param.role.of == nil && len(param.passed) != param.owner.uses {
+		return nil // the function is also handed to somebody
+	}
+	for _, arg := range param.passed {
+		v := c.value(arg)
+		if v.path != "req" || c.typesOf(v.root) == nil {
+			return nil
+		}
+		types = append(types, c.typesOf(v.root)...)
+	}
+	slices.Sort(types)
+	types = slices.Compact(types)
+	if len(types) > mostTypes || slices.ContainsFunc(types, func(t string) bool { return c.formOf(t) == nil }) {
 		return nil
 	}
-	types := slices.Sorted(maps.Keys(param.role.of))
-	if slices.ContainsFunc(types, func(t string) bool { return c.formOf(t) == nil }) {
-		return nil
-	}
+	c.types[param] = types
 	return types
 }
 

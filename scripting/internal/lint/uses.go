@@ -106,6 +106,10 @@ func (c *checker) useAsKey(field site[*ast.AttrGetExpr]) {
 		if !isOptional && !c.methods[field.node] {
 			c.use(field.place, field.node.Key, aDataKey, manner{unsure: true})
 		}
+	case object.path == "event" && object.root != nil && !field.file.pack.assigned[c.value(field.node).path]:
+		c.use(field.place, field.node.Key, anEventField, manner{unsure: true})
+	case object.path == "change" && object.root != nil:
+		c.use(field.place, field.node.Key, aChangeField, manner{unsure: true})
 	case object.path == "stats" && object.root != nil:
 		c.use(field.place, field.node.Key, anEntityStat, manner{unsure: true})
 	case name == "stats" && field.file.isNative:
@@ -129,6 +133,8 @@ func (c *checker) useInComparison(at place, subject, literal ast.Expr) {
 	case c.checkChoice(at, v, literal), !at.file.isNative:
 	case kindsOfFields[lastName(subject)] != "":
 		c.use(at, literal, kindsOfFields[lastName(subject)], manner{unsure: true, harmless: true})
+	case lastName(subject) == "kind":
+		c.use(at, literal, aKind, manner{unsure: true})
 	case v.path == "ctx.entity().name":
 		c.use(at, literal, aMob, manner{unsure: true, harmless: true})
 	}

@@ -75,8 +75,15 @@ func (c *checker) bindFields() {
 
 // value takes nil for an unknown expression.
 func (c *checker) value(expr ast.Expr) value {
+	if v, known := c.settled[expr]; known {
+		return v
+	}
 	e := evaluator{checker: c}
-	return e.eval(expr)
+	v := e.eval(expr)
+	if c.settled != nil && e.steps > maxSteps/2 {
+		c.settled[expr] = v
+	}
+	return v
 }
 
 // text returns the literal that an expression stands for, or nothing.
