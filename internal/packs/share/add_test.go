@@ -150,6 +150,7 @@ func TestAFailedAddChangesNothing(t *testing.T) {
 	run("add core.git#v2 --to game").OK(t)
 	run("add new --to game").OK(t)
 	refused(t, "add core", "sandboxctl remove core")
+	refused(t, "add .", "a copy of itself")
 
 	testkit.Write(t, pack("mine", ""))
 	testkit.Write(t, files{"game/deps/mine/notes.txt": "my own"})

@@ -51,7 +51,7 @@ func (t *target) commit(ctx context.Context, chosen map[string]*choice) (written
 	}
 	if len(lock) == 0 && len(t.lock) > 0 {
 		j.rename(t.lockPath(), filepath.Join(stage, "lock"))
-	} else if !samePins(lock, t.lock) {
+	} else if !bytes.Equal(lock.Text(), t.lock.Text()) { // the file may say the same in other bytes, such as git's CRLF
 		j.write(t.lockPath(), lock.Text())
 	}
 	if t.manifest.edited {

@@ -1,7 +1,6 @@
 package share
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -153,6 +152,3 @@ func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries, err
 }
-
-// samePins spares a lock file that says the same in other bytes, such as git's CRLF.
-func samePins(a, b lockfile.Lock) bool { return bytes.Equal(a.Text(), b.Text()) }
