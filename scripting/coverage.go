@@ -14,7 +14,8 @@ func (c *Coverage) Lines() map[string]map[int]int { return c.counts.Lines() }
 // A Spot is one instruction. A line has several, so spots tell the branches within a line apart.
 type Spot struct{ spot vm.Spot }
 
-// Discovered returns the spots that have run for the first time since the last call.
+// Discovered returns the spots that have run for the first time since the last call, and the ends of the loops
+// that have gone round more often than between any two calls before.
 func (c *Coverage) Discovered() (spots []Spot) {
 	for _, spot := range c.counts.Discovered() {
 		spots = append(spots, Spot{spot})

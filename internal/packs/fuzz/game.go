@@ -8,8 +8,10 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/ui/screen"
 )
 
-// maxHeard is how many outputs and events a game remembers.
-const maxHeard = 8
+const (
+	maxHeard     = 8   // outputs and events that a game remembers
+	lookInterval = 128 // ticks of a long wait between two drawings of the screens
+)
 
 // A game is one line of play from some position.
 type game struct {
@@ -18,6 +20,7 @@ type game struct {
 	theme *theme
 	test  *lesson // that the game replays, if it does
 
+	moved   []step          // what the last move that changed anything did
 	results []engine.Result // kept for its memory
 	heard   []engine.Value  // the latest outputs and packs' events, in which requests may find their IDs
 	offers  []offer         // of the screens as they were last drawn
@@ -51,7 +54,7 @@ func (g *game) repeat(fields engine.Table, times int) bool {
 // play sends a step until it has been repeated enough, or is not taken. It reports whether it ever was.
 func (g *game) play(s step) (taken bool) {
 	kind := s.request.Type()
-	for range s.repeat {
+	for round := range s.repeat {
 		if g.limits[kind] >= maxLimits || (g.test == nil && g.isDone()) {
 			break
 		}
@@ -71,7 +74,7 @@ func (g *game) play(s step) (taken bool) {
 			break
 		}
 		taken = true
-		if o.opened || discovered {
+		if o.opened || discovered || round%lookInterval == lookInterval-1 {
 			g.look()
 		}
 	}
@@ -148,16 +151,15 @@ func (g *game) follow(l *lead) {
 
 // transplant plays a lead's last steps from another's position, which may be at night, or hold another pack's things.
 func (g *game) transplant(l *lead) {
-	path := l.at.path()
 	g.at = pick(g.dice, g.corpus.leads).at
-	for _, p := range path[max(len(path)-3-g.IntN(12), 0):] {
-		if p.step.repeat > g.longestWait() {
+	for _, s := range l.at.lastSteps(3 + g.IntN(12)) {
+		if s.repeat > g.longestWait() {
 			return
 		}
-		if join, isJoin := p.step.request.(engine.Join); isJoin {
-			g.rejoin(join.Actor, func(engine.Table) engine.Table { return p.step.fields })
+		if join, isJoin := s.request.(engine.Join); isJoin {
+			g.rejoin(join.Actor, func(engine.Table) engine.Table { return s.fields })
 		} else {
-			g.play(p.step)
+			g.play(s)
 		}
 	}
 }

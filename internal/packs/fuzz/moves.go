@@ -37,8 +37,13 @@ var playersBuiltIn = []string{
 
 func (g *game) move() {
 	chosen := pickWeighted(g.dice, moves, func(m move) int { return m.weight })
-	if !chosen.onItems || len(g.themes.all.items) > 0 {
-		chosen.play(g)
+	if chosen.onItems && len(g.themes.all.items) == 0 {
+		return
+	}
+	before := g.at
+	chosen.play(g)
+	if steps := g.at.lastSteps(g.at.depth - before.depth); len(steps) > 0 && len(steps) <= maxPersisted {
+		g.moved = steps
 	}
 }
 
@@ -144,17 +149,19 @@ func (g *game) changeLast() {
 	}
 }
 
-// persist does the last step again and again, or the last few, as counters and rare draws need.
+// maxPersisted is the most steps that are done over and over.
+const maxPersisted = 6
+
+// persist does the last move again and again, or the last few steps, as counters and rare draws need.
 func (g *game) persist() {
-	var steps []step
-	for p := g.at; p.parent != nil && (steps == nil || g.chance(30)); p = p.parent {
-		s := p.step
-		s.repeat = min(s.repeat, 10)
-		steps = append([]step{s}, steps...)
+	steps := g.moved
+	if g.chance(50) {
+		steps = g.at.lastSteps(pick(g.dice, []int{1, 1, 1, 2, 2, 3}))
 	}
 	for range 1 + g.IntN(1<<(1+g.IntN(7))) {
 		taken := false
 		for _, s := range steps {
+			s.repeat = min(s.repeat, 25)
 			taken = g.play(s) || taken
 		}
 		if !taken {
@@ -224,6 +231,9 @@ func (g *game) meetMob() {
 		return
 	}
 	player := g.player()
+	if weapons := g.rules.Weapons(); len(weapons) > 0 && g.chance(35) {
+		g.wield(player, weapons)
+	}
 	id := engine.String(mob + pick(g.dice, []string{"_a", "_b", "_c"}))
 	if !g.send(request("spawn").With("mob", engine.String(mob)).With("id", id).With("at", cellValue(g.site(player)))) {
 		return

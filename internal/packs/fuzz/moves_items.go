@@ -71,11 +71,17 @@ func (g *game) hold(player string, stack engine.Table) bool {
 	return g.rejoin(player, func(join engine.Table) engine.Table { return join.With("cursor", stack) })
 }
 
+func (g *game) wield(player string, weapons []engine.Item) {
+	g.rejoin(player, func(join engine.Table) engine.Table {
+		return join.With("weapon", engine.String(pick(g.dice, weapons).ID()))
+	})
+}
+
 // tryItem hands a player an item, and does with it what its kind is for.
 func (g *game) tryItem() {
 	player := g.player()
 	item, _ := g.rules.Item(g.item())
-	if !g.hold(player, g.stack(item.ID(), pick(g.dice, []int{1, 1, 3, 64}))) {
+	if !g.hold(player, g.stack(item.ID(), pick(g.dice, []int{1, 4, 64}))) {
 		return
 	}
 	switch kind := item.Kind(); {
@@ -92,12 +98,18 @@ func (g *game) tryItem() {
 	}
 }
 
+// build places a block, or a row or a column of them, and may then do something to the first.
 func (g *game) build(player string) {
-	for range 1 + g.IntN(3) {
-		cell := g.site(player)
-		if g.send(requestBy(player, "place").With("at", cellValue(cell))) && g.chance(50) {
-			g.touchAt(player, cell)
+	first := g.site(player)
+	way := g.beside(engine.Cell{})
+	for i := range pick(g.dice, []int{1, 1, 2, 3, 4}) {
+		cell := engine.Cell{X: first.X + i*way.X, Y: first.Y + i*way.Y}
+		if !g.send(requestBy(player, "place").With("at", cellValue(cell))) {
+			break
 		}
+	}
+	if g.chance(60) {
+		g.touchAt(g.player(), first)
 	}
 }
 

@@ -54,6 +54,15 @@ func (p *position) path() []*position {
 	return path
 }
 
+// lastSteps returns at most so many, in order.
+func (p *position) lastSteps(count int) (steps []step) {
+	for ; p.parent != nil && len(steps) < count; p = p.parent {
+		steps = append(steps, p.step)
+	}
+	slices.Reverse(steps)
+	return steps
+}
+
 func stepsOf(path []*position) []step {
 	steps := make([]step, len(path))
 	for i, p := range path {

@@ -50,15 +50,17 @@ func pickOf[T any](d dice, values iter.Seq[T]) (picked T, found bool) {
 	return picked, seen > 0
 }
 
-// player returns somebody who is in the world, often the one who acted last. If nobody is, somebody joins.
+// player returns somebody who is in the world, often the one who acted last. Somebody may join for it.
 func (g *game) player() string {
 	last, _ := g.at.step.fields.Field("actor").(engine.String)
 	if _, in := g.at.world.Player(string(last)); in && g.chance(65) {
 		return string(last)
 	}
 	id, found := pickOf(g.dice, g.at.world.PlayerIDs())
-	if !found {
+	if !found || g.chance(15) {
 		id = pick(g.dice, playerNames)
+	}
+	if _, in := g.at.world.Player(id); !in {
 		g.send(requestBy(id, "join"))
 	}
 	return id

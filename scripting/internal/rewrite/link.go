@@ -43,6 +43,13 @@ func (i Instruction) B() (index int, constant bool) {
 // C returns the third operand, as B does the second.
 func (i Instruction) C() (index int, constant bool) { return (i >> cShift).B() }
 
+// ClosesLoop reports whether the instruction runs once in each round of a loop.
+func (i Instruction) ClosesLoop() bool {
+	opcode := i.Opcode()
+	jumpsBack := opcode == lua.OP_JMP && i&maxConstant < maxJump // sBx is stored plus maxJump
+	return jumpsBack || opcode == lua.OP_FORLOOP || opcode == lua.OP_TFORLOOP
+}
+
 func (i Instruction) withOpcode(opcode int) uint32 {
 	return uint32(i)&(1<<opcodeShift-1) | uint32(opcode)<<opcodeShift
 }

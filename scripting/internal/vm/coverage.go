@@ -14,6 +14,7 @@ type Coverage struct {
 	functions  map[*lua.FunctionProto]*counted
 	last       *counted // spares a lookup for all but the first instruction after a call or a return
 	discovered []Spot
+	period     int // counts the calls of Discovered
 }
 
 // counted is one function.
@@ -21,6 +22,24 @@ type counted struct {
 	proto     *lua.FunctionProto
 	runs      []int // by instruction; nil for a function that is not counted
 	unreached int
+	loops     []*loop // by instruction, for those that jump back
+}
+
+// A loop counts its rounds between two calls of Discovered.
+type loop struct{ period, rounds, record int }
+
+// turn reports whether the loop has just set a record that is worth noting: any up to 8, and then each doubling up to 64.
+func (l *loop) turn(period int) bool {
+	if l.period != period {
+		l.period = period
+		l.rounds = 0
+	}
+	l.rounds++
+	if l.rounds <= l.record {
+		return false
+	}
+	l.record = l.rounds
+	return l.record <= 8 || l.record == 16 || l.record == 32 || l.record == 64
 }
 
 // A Spot is one instruction of a counted function.
@@ -47,8 +66,11 @@ func (c *Coverage) Add(chunk *Chunk) {
 }
 
 func (c *Coverage) add(proto *lua.FunctionProto) {
-	function := &counted{proto: proto, runs: make([]int, len(proto.Code))}
-	for pc := range proto.Code {
+	function := &counted{proto: proto, runs: make([]int, len(proto.Code)), loops: make([]*loop, len(proto.Code))}
+	for pc, code := range proto.Code {
+		if rewrite.Instruction(code).ClosesLoop() {
+			function.loops[pc] = &loop{}
+		}
 		if isWritten(proto, pc) {
 			function.unreached++
 		}
@@ -83,16 +105,21 @@ func (c *Coverage) count(proto *lua.FunctionProto, pc int) {
 		return
 	}
 	function.runs[pc]++
-	if function.runs[pc] == 1 && isWritten(proto, pc) {
+	isNew := function.runs[pc] == 1 && isWritten(proto, pc)
+	if isNew {
 		function.unreached--
+	}
+	if l := function.loops[pc]; (l != nil && l.turn(c.period)) || isNew {
 		c.discovered = append(c.discovered, Spot{function, pc})
 	}
 }
 
-// Discovered returns the spots that have run for the first time since the last call.
+// Discovered returns the spots that have run for the first time since the last call, and the ends of the loops
+// that have gone round more often than between any two calls before.
 func (c *Coverage) Discovered() []Spot {
 	spots := c.discovered
 	c.discovered = nil
+	c.period++
 	return spots
 }
 
