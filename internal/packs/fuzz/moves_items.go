@@ -182,9 +182,7 @@ func (g *game) mine(player string, cell engine.Cell) {
 	block, _ := g.at.world.Block(cell)
 	tools := slices.DeleteFunc(g.rules.Weapons(), func(tool engine.Item) bool { return tool.MiningPower() < block.Hardness() })
 	if len(tools) > 0 {
-		g.rejoin(player, func(join engine.Table) engine.Table {
-			return join.With("weapon", engine.String(pick(g.dice, tools).ID()))
-		})
+		g.wield(player, tools)
 		g.sendPaced(dig)
 	}
 }
