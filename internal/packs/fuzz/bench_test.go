@@ -18,7 +18,7 @@ import (
 const benchRequests = 100_000
 
 // search loads a pack and fuzzes it.
-func search(b *testing.B, pack string, sent func(engine.Request)) {
+func search(b *testing.B, pack string, sent func(engine.Table)) {
 	coverage := &scripting.Coverage{}
 	game, problems, err := launch.Open(launch.Options{Packs: []string{pack}, PackWorld: packtest.WorldFile, Coverage: coverage})
 	require.NoError(b, err)
@@ -36,8 +36,8 @@ func BenchmarkAgainstRun(b *testing.B) {
 	} {
 		b.Run(strings.TrimPrefix(name, packs), func(b *testing.B) {
 			var batch []byte
-			search(b, name, func(request engine.Request) {
-				batch = append(engine.AppendJSON(batch, engine.RequestTable(request)), '\n')
+			search(b, name, func(request engine.Table) {
+				batch = append(engine.AppendJSON(batch, request), '\n')
 			})
 			run := "run --quiet --json --pack " + name
 			if world != "" {

@@ -22,7 +22,7 @@ type Options struct {
 	Known    []string // the keys of faults that need not be found again
 
 	Progress func(requests, finds int) // called after each game
-	Sent     func(engine.Request)      // called for each request that counts
+	Sent     func(engine.Table)        // called for each request that counts
 }
 
 // A Report is what came of the search.

@@ -58,9 +58,11 @@ func (g *game) play(s step) (taken bool) {
 		if g.limits[kind] >= maxLimits || (g.test == nil && g.isDone()) {
 			break
 		}
-		o := g.at.send(s, g.results)
+		// Half of a search is waiting, where invariants would cost several times what the ticks do.
+		inWait := kind == "tick" && round > 0 && round < s.repeat-1 && g.test == nil
+		o := g.at.send(s, g.results, inWait && g.chance(90))
 		g.results = o.results
-		g.count(s.request)
+		g.count(s)
 		if o.taken {
 			g.at = o.next
 			g.hear(o.results)
@@ -81,16 +83,16 @@ func (g *game) play(s step) (taken bool) {
 	return taken
 }
 
-func (g *game) count(request engine.Request) {
+func (g *game) count(s step) {
 	if g.test != nil {
 		return
 	}
 	g.sent++
-	if _, isTick := request.(engine.Tick); isTick {
+	if _, isTick := s.request.(engine.Tick); isTick {
 		g.ticks++
 	}
 	if g.Sent != nil {
-		g.Sent(request)
+		g.Sent(s.fields)
 	}
 }
 

@@ -81,7 +81,8 @@ type outcome struct {
 }
 
 // send judges one sending as a test would. The same step twice in a row becomes one that repeats.
-func (p *position) send(s step, spare []engine.Result) (o outcome) {
+// With hasty, it leaves out the invariants after a request that has no event and no follow-up.
+func (p *position) send(s step, spare []engine.Result, hasty bool) (o outcome) {
 	s.repeat = 1
 	next := &position{parent: p, step: s, depth: p.depth + 1, screens: p.screens}
 	if p.parent != nil && isSameRequest(p.step, s) {
@@ -99,7 +100,8 @@ func (p *position) send(s step, spare []engine.Result) (o outcome) {
 	})
 	o.faults = packtest.Crashes(o.results)
 	o.taken = o.results[0].OK()
-	if o.taken && !next.world.HasRequests() {
+	hasty = hasty && len(o.results) == 1 && len(o.results[0].Events) == 0
+	if o.taken && !next.world.HasRequests() && !hasty {
 		broken := packtest.BrokenInvariant(next.world)
 		o.taken = broken == nil
 		if broken != nil && !s.isGift() {

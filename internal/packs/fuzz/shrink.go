@@ -61,7 +61,7 @@ func (s *shrinker) replay(at *position, steps []step) (*position, *packtest.Faul
 			if s.work > maxShrinkWork {
 				return nil, nil
 			}
-			o := at.send(next, s.results)
+			o := at.send(next, s.results, false)
 			s.results = o.results
 			if fault := s.among(o.faults); fault != nil && !s.onScreens {
 				return o.next, fault
