@@ -1,6 +1,8 @@
 package scripting
 
 import (
+	"sync/atomic"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sandboxctl/sandboxctl/engine"
@@ -34,6 +36,26 @@ const (
 
 // AsHook returns the function as a hook of the pack that defined it. The label names it in the profile.
 func (f Function) AsHook(label string, signature Signature) engine.Hook {
+	hook := f.asHook(label, signature)
+	if proto := f.fn.Proto; signature == InvariantHook && proto != nil && proto.NumParameters == 0 && proto.IsVarArg == 0 {
+		hook.Run = untilItHolds(hook.Run)
+	}
+	return hook
+}
+
+// untilItHolds is for an invariant that takes no ctx. All that it can read is frozen, so once is enough.
+func untilItHolds(run engine.HookFunc) engine.HookFunc {
+	var held atomic.Bool
+	return func(tx *engine.Tx, call engine.Call) (_ engine.Value, err error) {
+		if !held.Load() {
+			_, err = run(tx, call)
+			held.Store(err == nil)
+		}
+		return nil, err
+	}
+}
+
+func (f Function) asHook(label string, signature Signature) engine.Hook {
 	loader := f.pack.loader
 	meter := f.pack.newWorldMeter(label)
 	return engine.Hook{Pack: f.pack.pack.Name, Run: func(tx *engine.Tx, call engine.Call) (output engine.Value, err error) {

@@ -113,6 +113,7 @@ func TestWatchWarnsAndWaitsForADependency(t *testing.T) {
 	untilScriptsHave(t, s, `"problems":[{`)
 	write("late/pack.toml", `name = "gems"`)
 	untilScriptsHave(t, s, `"reload":true`)
+	s.OK(post, `{"type": "tick"}`) // whose answer comes after the reload's commit
 	matches(t, `{"packs": ["gems", "frail"]}`, s.OK("GET "+world, "").Body)
 
 	matches(t, `{"will_reload": true}`, s.OK("POST /v1/worlds", `{"name": "old", "from": {"world": "main", "seq": 1}}`).Body)

@@ -48,6 +48,7 @@ type fuzzer struct {
 	sights []engine.Cell // where the starting world has something of each kind
 
 	sent, ticks int
+	glances     int
 	limits      map[string]int // by type of request
 	finds       []*Find
 	expected    map[string]bool // by key: the faults that are known, or that the pack's own tests ask for

@@ -76,8 +76,10 @@ func (g *game) play(s step) (taken bool) {
 			break
 		}
 		taken = true
-		if o.opened || discovered || round%lookInterval == lookInterval-1 {
+		if discovered || round%lookInterval == lookInterval-1 {
 			g.look()
+		} else if o.opened {
+			g.glance()
 		}
 	}
 	return taken
@@ -118,6 +120,15 @@ func (g *game) hear(results []engine.Result) {
 
 // screensKind stands for the drawing of screens among the types of request that have met limits.
 const screensKind = ""
+
+// glance is look, unless glances have had their share: a drawing takes as long as dozens of requests.
+func (g *game) glance() {
+	const requestsEach = 150
+	if g.glances*requestsEach < g.sent+50*requestsEach {
+		g.glances++
+		g.look()
+	}
+}
 
 // look draws the players' screens.
 func (g *game) look() {

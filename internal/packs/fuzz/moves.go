@@ -173,7 +173,7 @@ func (g *game) persist() {
 // press uses a control of a HUD or a dialog, which knows what a good request is.
 func (g *game) press() {
 	if len(g.offers) == 0 || g.chance(15) {
-		g.look()
+		g.glance()
 	}
 	offered := pick(g.dice, g.offers)
 	value, _ := engine.ParseJSON([]byte(offered.Send)) // with no offer there is no request
