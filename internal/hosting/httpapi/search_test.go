@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -122,6 +123,9 @@ func pageThrough(t *testing.T, s *servertest.Server, query string) (found []sear
 	}
 }
 
+// clockTime is exact in a trail, but only close where a row of like requests is replayed from the log.
+var clockTime = regexp.MustCompile(`"time":"[^"]*"`)
+
 func TestLogFindsWhatAPlainScanOfEveryStateFinds(t *testing.T) {
 	t.Parallel()
 	p := playAtRandom(t, 7)
@@ -161,7 +165,8 @@ func TestLogFindsWhatAPlainScanOfEveryStateFinds(t *testing.T) {
 		require.NotEmpty(t, want, flags)
 		served := command(p.Server, "", "log --json "+flags).OK(t)
 		assert.Equal(t, want, seqsOf(decodeLines[search.Match](t, served)), flags)
-		assert.Equal(t, served, testkit.Run("", "log --json --data "+p.Data+" "+flags).OK(t), flags)
+		stored := testkit.Run("", "log --json --data "+p.Data+" "+flags).OK(t)
+		assert.Equal(t, clockTime.ReplaceAllString(served, ""), clockTime.ReplaceAllString(stored, ""), flags)
 	}
 
 	oldestFirst := pageThrough(t, p.Server, "item=stone")

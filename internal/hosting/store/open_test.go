@@ -50,7 +50,7 @@ func TestSeveralServersMigrateAtOnce(t *testing.T) {
 
 const backToSchema1 = `ALTER TABLE servers DROP COLUMN wants; DROP TABLE pieces; ALTER TABLE worlds DROP COLUMN hidden_until;
 	ALTER TABLE snapshots DROP COLUMN bytes; ALTER TABLE snapshots DROP COLUMN whole; ALTER TABLE packs DROP COLUMN whole;
-	DROP TABLE seats; DROP TABLE revocations; DELETE FROM sandboxctl_schema WHERE version > 1`
+	DROP TABLE seats; DROP TABLE trails; DROP TABLE revocations; DELETE FROM sandboxctl_schema WHERE version > 1`
 
 func TestAnEarlierSchemaIsBroughtUpToDate(t *testing.T) {
 	onBoth(t, func(f fixture) {

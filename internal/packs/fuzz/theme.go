@@ -86,7 +86,8 @@ func matches(pattern *regexp.Regexp, text string) (found []string) {
 func sendable(rules *engine.GameRules, sentByScripts []string) (defs []engine.RequestDef) {
 	for _, name := range rules.RequestTypes() {
 		def, ofPack := rules.Request(name)
-		if ofPack && !(def.Operator && slices.Contains(sentByScripts, name)) {
+		isInternal := def.Operator && slices.Contains(sentByScripts, name)
+		if ofPack && !isInternal {
 			defs = append(defs, def)
 		}
 	}

@@ -17,7 +17,7 @@ type Covered map[string]map[int]int
 
 // Add takes the counts for one pack of a set and for its members, with the modules that were never loaded.
 func (c Covered) Add(coverage *scripting.Coverage, set *loader.Set, source *loader.Source) {
-	set.CheckModules(nil) // compiles them
+	_ = set.CheckModules(nil) // compiles them; their mistakes are for check to report
 	files := coverage.Lines()
 	for _, own := range set.WithMembers(source) {
 		c.addPack(files, own)

@@ -46,8 +46,12 @@ class PlayersDialog {
   /** @param {ListedPlayer} player */
   #row({ id, status, tokens, connections, roles }) {
     const facts = [STATUSES[status], connections > 0 && "connected", tokens > 0 ? counted(tokens, "link") : "no link"];
-    /** @param {string} label @param {() => unknown} act @param {string} [tone] */
-    const action = (label, act, tone = "") => button(label, act, { class: `small ${tone}`, "aria-label": `${label}: ${id}` });
+    /**
+     * One that does not apply is hidden, not left out, or a refresh during a click would make it another's button.
+     * @param {boolean} applies @param {string} label @param {() => unknown} act @param {string} [tone]
+     */
+    const action = (applies, label, act, tone = "") =>
+      button(label, act, { class: `small ${tone}`, "aria-label": `${label}: ${id}`, hidden: !applies });
     return h("li", {},
       h("div", { class: "about" },
         h("strong", {}, id),
@@ -55,9 +59,9 @@ class PlayersDialog {
         h("span", { class: "row chips" }, roles.map((role) => button(`${role} ×`, () => this.#send({ type: "revoke", target: id, role }),
           { class: "chip", title: "Take this role", "aria-label": `Take the role ${role} from ${id}` })))),
       h("div", { class: "row" },
-        status !== "new" && action("Give a role", () => this.#askRole(id)),
-        status === "in" && connections === 0 && action("Take out", () => this.#send({ type: "leave", actor: id })),
-        tokens > 0 && action("Revoke", () => this.#askRevocation(id), "danger")));
+        action(status !== "new", "Give a role", () => this.#askRole(id)),
+        action(status === "in" && connections === 0, "Take out", () => this.#send({ type: "leave", actor: id })),
+        action(tokens > 0, "Revoke", () => this.#askRevocation(id), "danger")));
   }
 
   /** @param {string} player */
