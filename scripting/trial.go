@@ -95,7 +95,7 @@ func (r *testRun) runCase(name string, world TestWorld, body func(*vm.Thread)) {
 	outer := *r
 	r.name = name
 	r.world = world
-	r.random = rand.New(rand.NewPCG(1, 1)) //nolint:gosec // the same numbers are wanted on every run
+	r.random = rand.New(rand.NewPCG(1, 1)) // the same numbers are wanted on every run
 	loader := r.pack.loader
 	budget := vm.Budget(loader.options.Budget)
 	err := loader.runtime.Do(&budget, &loadHost{host: host{loader}, pack: r.pack, test: r}, body)

@@ -58,7 +58,7 @@ found. The exit status is 1 if there are faults, and 2 if a pack does not load.`
 func (f *fuzzFlags) takeSeed() uint64 {
 	seed := f.Seed.Or(1)
 	if f.SecretSeed {
-		seed = uint64(rand.Uint32()) //nolint:gosec // it is printed, and short enough to type
+		seed = uint64(rand.Uint32()) // it is printed, and short enough to type
 	}
 	f.Seed = engine.Optional[uint64]{}
 	f.SecretSeed = false
@@ -110,7 +110,7 @@ func (a *app) fuzz(ctx context.Context, f *fuzzFlags, packs []string) error {
 // fuzzPack gives half of a modpack's requests to its members, each by itself, where finds are shortest.
 func (z *fuzzer) fuzzPack(ctx context.Context, options launch.Options, requests int) error {
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // an interrupted search still reports
+		return nil // an interrupted search still reports
 	}
 	options.Coverage = &scripting.Coverage{}
 	options.Log = nil // thousands of games would print
@@ -169,7 +169,7 @@ func (a *app) fuzzProgress(bar *progress, cover func() packtest.Covered) func(re
 	}
 	noted := time.Now()
 	return func(requests, finds int) {
-		bar.setInputs(uint64(requests)) //nolint:gosec // it is a count
+		bar.setInputs(uint64(requests))
 		if time.Since(noted) < interval {
 			return
 		}

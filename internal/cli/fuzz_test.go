@@ -117,6 +117,15 @@ func TestFuzzRepeatsItselfAndWritesOnlyWhenAsked(t *testing.T) {
 	assert.Contains(t, testkit.Run("", "test p").Stdout, "1 passed, 2 failed")
 }
 
+func TestShrinkingKeepsToTheWayInWhichALineFails(t *testing.T) {
+	const line = `sandbox.request("peek", { fields = { actor = "string" }, handle = function(ctx, req) return ctx.entity(req.actor).cursor.item end })`
+	testkit.Enter(t, testkit.Files{
+		"p/scripts/a.lua": line,
+		"p/tests/a.jsonl": `{"type":"join","actor":"bob"}{"type":"join","actor":"ada"}{"type":"peek","actor":"ada"}`,
+	})
+	assert.Regexp(t, `(?s)field 'cursor'.*"join", "actor": "ada"}\s+{"type": "peek", "actor": "ada"}`, testkit.Run("", "fuzz p --requests 1").Stdout)
+}
+
 func TestFuzzLeavesAloneWhatATestExpects(t *testing.T) {
 	testkit.Enter(t, testkit.Files{"p/scripts/a.lua": twoBugs, "p/tests/a.jsonl": `{"type":"join","actor":"ada"}
 		{"type":"one","expect":{"ok":false,"code":"script_error"}}`})

@@ -58,7 +58,7 @@ type fuzzer struct {
 func Run(ctx context.Context, options Options) Report {
 	f := &fuzzer{
 		Options: options,
-		dice:    dice{rand.New(rand.NewPCG(options.Seed, 0))}, //nolint:gosec // games must be repeatable
+		dice:    dice{rand.New(rand.NewPCG(options.Seed, 0))}, // games must be repeatable
 		rules:   options.Suite.World.Rules(),
 		root:    &position{world: options.Suite.World, screens: packtest.NewScreens(options.Suite.Packs)},
 		themes:  newThemes(options.Suite.Packs, options.Suite.Source),

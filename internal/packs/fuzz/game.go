@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	maxHeard     = 8   // outputs and events that a game remembers
-	lookInterval = 128 // ticks of a long wait between two drawings of the screens
+	maxHeard     = 8       // outputs and events that a game remembers
+	maxGrowth    = 8 << 20 // bytes that a game may add to its world, since many states are kept
+	lookInterval = 128     // ticks of a long wait between two drawings of the screens
 )
 
 // A game is one line of play from some position.
@@ -63,6 +64,7 @@ func (g *game) play(s step) (taken bool) {
 		o := g.at.send(s, g.results, inWait && g.chance(90))
 		g.results = o.results
 		g.count(s)
+		o.taken = o.taken && o.next.world.Bytes() <= g.root.world.Bytes()+maxGrowth
 		if o.taken {
 			g.at = o.next
 			g.hear(o.results)

@@ -1,7 +1,9 @@
 package fuzz
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/sandboxctl/sandboxctl/engine"
 	"github.com/sandboxctl/sandboxctl/internal/packs/packtest"
@@ -85,11 +87,23 @@ func (s *shrinker) among(faults []*packtest.Fault) *packtest.Fault {
 		s.work += limitWork
 	}
 	for _, fault := range faults {
-		if fault.Key() == s.fault.Key() {
+		if isSameBug(fault, s.fault) {
 			return fault
 		}
 	}
 	return nil
+}
+
+// particulars are the parts of a message that a shorter game may change.
+var particulars = regexp.MustCompile(`"[^"]*"|[-\d.]+|\b(?:` + strings.Join(playerNames, "|") + `)\b`)
+
+// isSameBug keeps a shrinker from drifting to another way in which the same line can fail.
+func isSameBug(a, b *packtest.Fault) bool {
+	if a.Key() != b.Key() {
+		return false
+	}
+	gist := func(f *packtest.Fault) string { return particulars.ReplaceAllString(f.Cause.Message, "") }
+	return a.Invariant != "" || a.Cause.Code == engine.ScriptLimit || gist(a) == gist(b)
 }
 
 func (s *shrinker) stepsFrom(i int) []step { return stepsOf(s.best[min(i, len(s.best)):]) }
