@@ -138,6 +138,9 @@ func (r *testRun) worldFor(t *vm.Thread) TestWorld {
 // send is test.send.
 func (r *testRun) send(t *vm.Thread) int {
 	t.Charge(sendSteps, 0)
+	if t.GetTop() > 1 {
+		t.Raise("test.send takes one request; what it should give goes in its field expect")
+	}
 	request, _ := toValue(t, "the request", t.CheckTable(1)).(engine.Table)
 	result, err := r.worldFor(t).Send(request)
 	if err != nil {
@@ -149,6 +152,9 @@ func (r *testRun) send(t *vm.Thread) int {
 // equal is test.equal.
 func (r *testRun) equal(t *vm.Thread) int {
 	err := r.world.Compare(toValue(t, "what the test got", t.Get(1)), toValue(t, "what the test wants", t.Get(2)))
+	if err != nil && t.Get(3) != lua.LNil {
+		t.Raise("%s: %v", t.Text(t.Get(3)), err)
+	}
 	if err != nil {
 		t.Raise("%v", err)
 	}
@@ -159,10 +165,14 @@ func (r *testRun) equal(t *vm.Thread) int {
 func (r *testRun) call(t *vm.Thread) int {
 	t.Charge(sendSteps, 0)
 	f := Function{File: r.file, Line: r.line, fn: t.CheckFunction(1), pack: r.pack}
+	var args []lua.LValue
+	for i := 2; i <= t.GetTop(); i++ {
+		args = append(args, t.Get(i))
+	}
 	var results engine.Value
 	var failed error
 	err := r.worldFor(t).Run(engine.Hook{Pack: r.pack.pack.Name, Run: func(tx *engine.Tx, _ engine.Call) (engine.Value, error) {
-		results, failed = f.runEscaping(tx)
+		results, failed = f.runEscaping(tx, args)
 		return nil, failed
 	}})
 	switch mistake, inLua := errors.AsType[*vm.Error](failed); {
@@ -181,7 +191,7 @@ func (r *testRun) call(t *vm.Thread) int {
 }
 
 // runEscaping runs a function that can keep what it is given, so nothing of the call is used again.
-func (f *Function) runEscaping(tx *engine.Tx) (results engine.Value, err error) {
+func (f *Function) runEscaping(tx *engine.Tx, args []lua.LValue) (results engine.Value, err error) {
 	c := &context{spares: new(spares), escaping: true}
 	c.begin(f, tx)
 	c.loans.noticed = len(tx.Notices())
@@ -189,7 +199,7 @@ func (f *Function) runEscaping(tx *engine.Tx) (results engine.Value, err error) 
 	err = c.loader.runtime.Do((*vm.Budget)(tx.Budget()), c, func(t *vm.Thread) {
 		c.thread = t
 		c.handle = t.NewVirtual(c)
-		results = packValues(t, "a result", t.InvokeAll(f.fn, c.handle))
+		results = packValues(t, "a result", t.InvokeAll(f.fn, append([]lua.LValue{c.handle}, args...)...))
 		c.finish()
 	})
 	return results, err

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -152,6 +153,7 @@ func (z *fuzzer) search(ctx context.Context, suite packtest.Suite, options launc
 		z.known = append(z.known, find.Fault.Key())
 	}
 	fuzzed := newFuzzedPack(suite.Source, report, cover())
+	fuzzed.Interrupted = ctx.Err() != nil
 	if !z.flags.dryRun {
 		z.unwritten = errors.Join(z.unwritten, fuzzed.writeTests(z.Seed, repeatedFlags(&z.flags.worldFlags, options)))
 	}
@@ -187,7 +189,7 @@ func repeatedFlags(given *worldFlags, options launch.Options) (flags string) {
 	add := func(name string, values ...string) {
 		for _, value := range values {
 			if value != "" {
-				flags += " --" + name + " " + value
+				flags += " --" + name + " " + forShell(value)
 			}
 		}
 	}
@@ -198,4 +200,12 @@ func repeatedFlags(given *worldFlags, options launch.Options) (flags string) {
 		add("set", setting.Name+"="+setting.Text)
 	}
 	return flags
+}
+
+// forShell quotes an argument that has spaces, in the way that every shell takes.
+func forShell(argument string) string {
+	if strings.ContainsAny(argument, " '&();") {
+		return `"` + argument + `"`
+	}
+	return argument
 }

@@ -20,10 +20,11 @@ import (
 )
 
 type fuzzedPack struct {
-	Name     string               `json:"name"`
-	Requests int                  `json:"requests"`
-	Finds    []*fuzzFind          `json:"finds"`
-	Coverage []packtest.FileCover `json:"coverage"`
+	Name        string               `json:"name"`
+	Requests    int                  `json:"requests"`
+	Interrupted bool                 `json:"interrupted,omitzero"`
+	Finds       []*fuzzFind          `json:"finds"`
+	Coverage    []packtest.FileCover `json:"coverage"`
 
 	source  *loader.Source
 	covered packtest.Covered
@@ -62,8 +63,10 @@ func newFuzzedPack(source *loader.Source, report fuzz.Report, covered packtest.C
 
 // writeTests writes a test for each find that has none, if the pack is a folder. It replaces no file.
 func (p *fuzzedPack) writeTests(seed uint64, flags string) error {
+	info, err := os.Stat(p.source.Dir)
+	isFolder := p.source.OnDisk() && err == nil && info.IsDir() // and not a zip
 	for _, found := range p.Finds {
-		if found.Test != "" || !p.source.OnDisk() {
+		if found.Test != "" || !isFolder {
 			continue
 		}
 		lines := []string{
@@ -118,9 +121,14 @@ func (a *app) printFuzzed(p *fuzzedPack, seed uint64) {
 		}
 		switch {
 		case found.written:
-			fmt.Fprintln(a.out, a.style.Plain(fmt.Sprintf("    wrote %s; run it with: sandboxctl test %s%s", found.Test, p.source.Dir, found.flags)))
+			fmt.Fprintln(a.out, a.style.Plain(fmt.Sprintf("    wrote %s; run it with: sandboxctl test %s%s", found.Test, forShell(p.source.Dir), found.flags)))
 		case found.Test != "":
 			fmt.Fprintln(a.out, a.style.Plain("    "+found.Test+" fails for this already"))
+		}
+	}
+	for _, file := range p.Coverage {
+		if len(file.Missed) > 0 {
+			a.printFileCover(file)
 		}
 	}
 	verdict := a.style.Good("no faults")
@@ -128,6 +136,9 @@ func (a *app) printFuzzed(p *fuzzedPack, seed uint64) {
 		verdict = a.style.Bad(render.Count(len(p.Finds), "fault"))
 	}
 	search := fmt.Sprintf(" in %s: %s with seed %d ran %s", p.Name, render.Count(p.Requests, "request"), seed, linesReached(p.covered))
+	if p.Interrupted {
+		search += ", and the search was interrupted"
+	}
 	fmt.Fprintln(a.out, verdict+a.style.Plain(search))
 	_ = a.flush() // the writer remembers an error, and Run reports it
 }

@@ -126,6 +126,33 @@ func TestShrinkingKeepsToTheWayInWhichALineFails(t *testing.T) {
 	assert.Regexp(t, `(?s)field 'cursor'.*"join", "actor": "ada"}\s+{"type": "peek", "actor": "ada"}`, testkit.Run("", "fuzz p --requests 1").Stdout)
 }
 
+func TestFuzzOutsideAPacksFolder(t *testing.T) {
+	testkit.Enter(t, testkit.Files{"p/pack.toml": "", "p/scripts/a.lua": twoBugs + "\nlocal function unused()\nreturn 1 end"})
+	testkit.Run("", "bundle p --output p.zip").OK(t)
+	got := testkit.Run("", "fuzz p.zip --requests 500")
+	assert.Equal(t, 1, got.Status, got.Stderr)
+	assert.Contains(t, got.Stdout, "a.lua (not run: 4)\n2 faults in p")
+	t.Chdir("p/scripts")
+	assert.Contains(t, testkit.Run("", "fuzz --requests 1").Stderr, "this pack is not loaded")
+}
+
+func TestAFindIsMadeOfPlainValuesAndSaysWhenItIsRefused(t *testing.T) {
+	const shop = `sandbox.request("stock", { fields = { count = { type = "integer", min = LEAST } }, handle = function(ctx)
+			ctx.data[#ctx.data + 1] = true
+		end })
+		sandbox.request("take", { fields = { lot = "integer" }, handle = function(ctx, req) assert(not ctx.data[req.lot]) end })`
+	testkit.Enter(t, testkit.Files{
+		"p/scripts/a.lua": strings.Replace(shop, "LEAST", "0", 1),
+		"p/tests/a.jsonl": `{"type":"join","actor":"ada"}{"type":"stock","count":0,"repeat":3}{"type":"take","lot":3}`,
+	})
+	assert.Contains(t, testkit.Run("", "fuzz p --requests 1").Stdout, `{"type": "stock", "count": 1}`+"\n    "+`{"type": "take", "lot": 1}`)
+	testkit.Write(t, testkit.Files{
+		"p/scripts/a.lua": strings.Replace(shop, "LEAST", "1", 1),
+		"p/tests/a.jsonl": `{"type":"join","actor":"ada"}{"type":"stock","count":0,"repeat":3,"expect":{"ok":"any"}}`,
+	})
+	assert.Contains(t, testkit.Run("", "test p").OK(t), "(4 requests; 1 line refused)")
+}
+
 func TestFuzzLeavesAloneWhatATestExpects(t *testing.T) {
 	testkit.Enter(t, testkit.Files{"p/scripts/a.lua": twoBugs, "p/tests/a.jsonl": `{"type":"join","actor":"ada"}
 		{"type":"one","expect":{"ok":false,"code":"script_error"}}`})

@@ -156,6 +156,9 @@ func (a *app) printChanges(r share.Report, removing bool) {
 	for _, line := range lines {
 		fmt.Fprintln(a.out, a.style.Plain(line))
 	}
+	for _, folder := range r.Kept {
+		a.notef("warning: a fetched pack had been edited; that copy is now %s", folder)
+	}
 	if len(r.Problems) > 0 {
 		a.notef("warning: the pack does not load as it stands:")
 		a.noteProblems(r.Problems)

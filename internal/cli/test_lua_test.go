@@ -19,7 +19,7 @@ func TestTestsInLua(t *testing.T) {
 	const join = `test.send { type = "join", actor = "ada" }` + "\n"
 	for script, want := range map[string]string{ // nothing wanted means a pass
 		`for i = 1, 9 do assert(require("shelf").double(i) == i + i) end`:                                                  "",
-		`local s = require("shelf") test.equal({ test.call(function(ctx) return s.put(ctx, 4) end) }, { 0, { 4 } })`:       "",
+		`local s = require("shelf") test.equal({ test.call(s.put, 4) }, { 0, { 4 } })`:                                     "",
 		join + `test.call(function(ctx) ctx.data.n = 4 end) test.equal(test.send { type = "count" }.output.n, 5)`:          "",
 		join + `test.equal(test.send { type = "relay", to = "count" }.follow_ups[1].output.n, 1)`:                          "",
 		join + `assert(not test.send { type = "deny", expect = { ok = "any" } }.ok)`:                                       "",
@@ -28,6 +28,8 @@ func TestTestsInLua(t *testing.T) {
 		 assert(test.call(function(ctx) return ctx.data.n end) == nil)`: "",
 		`local n = math.random(1e9) test.case("again", function() assert(math.random(1e9) == n) end)`: "",
 
+		`test.equal({ 1, 2 }, { 1, 3 }, "sums")`:                             "a.lua:1: sums: [2]: expected 3, got 2\n",
+		`test.send({ type = "tick" }, { ok = false })`:                       "takes one request",
 		"\nassert(1 == 2, 'sums')":                                           "a.lua:2: sums\n",
 		`test.equal({ a = 1, b = { 2 } }, { a = 1 })`:                        "a.lua:1: b: expected null, got [2]\n",
 		"\nrequire('shelf').double()":                                        "a.lua:2: a script failed\n    script_error: p/lib/shelf.lua:2: ",

@@ -59,7 +59,11 @@ func (t *tester) add(outcome packtest.Outcome, unreadable diag.Problems) {
 	}
 	*count++
 	t.Tests = append(t.Tests, outcome)
-	t.println(label, style.Plain(outcome.File), style.Dim("("+render.Count(outcome.Requests, "request")+")"))
+	sent := render.Count(outcome.Requests, "request")
+	if outcome.Refused > 0 {
+		sent += "; " + render.Count(outcome.Refused, "line") + " refused"
+	}
+	t.println(label, style.Plain(outcome.File), style.Dim("("+sent+")"))
 	for i, failure := range outcome.Failures {
 		if failure.Case != "" {
 			failure.Message = failure.Case + ": " + failure.Message
@@ -117,13 +121,17 @@ func (t *tester) conclude() {
 
 func (t *tester) printCoverage() {
 	for _, file := range t.Coverage {
-		missed := ""
-		if len(file.Missed) > 0 {
-			missed = t.app.style.Dim(" (not run: " + file.MissedRanges() + ")")
-		}
-		t.println(fmt.Sprintf("%-5s", percentOf(file.Reached, file.Lines)), t.app.style.Plain(file.File)+missed)
+		t.app.printFileCover(file)
 	}
 	t.println("the tests ran " + linesReached(t.covered))
+}
+
+func (a *app) printFileCover(file packtest.FileCover) {
+	missed := ""
+	if len(file.Missed) > 0 {
+		missed = a.style.Dim(" (not run: " + file.MissedRanges() + ")")
+	}
+	fmt.Fprintf(a.out, "%-5s %s%s\n", percentOf(file.Reached, file.Lines), a.style.Plain(file.File), missed)
 }
 
 func linesReached(covered packtest.Covered) string {

@@ -23,13 +23,20 @@ func (l *lead) promise() int {
 			best = max(best, (200+10*min(unreached, 30))*4/(3+bits.Len(uint(spot.Runs()))))
 		}
 	}
-	if l.theme.isTarget {
-		best *= 8
-	}
 	return 1000 * best / ((4 + l.games) * (20 + l.at.depth))
 }
 
-type corpus struct{ leads []*lead }
+type corpus struct {
+	leads    []*lead
+	ofTarget []*lead // those among them that are about the packs under test
+}
+
+func (c *corpus) keep(l *lead) {
+	c.leads = append(c.leads, l)
+	if l.theme.isTarget {
+		c.ofTarget = append(c.ofTarget, l)
+	}
+}
 
 // maxLeadSpots bounds the work of weighing a lead.
 const maxLeadSpots = 8
@@ -44,7 +51,7 @@ func (c *corpus) add(at *position, s step, spots []scripting.Spot, themes *theme
 			i++
 		}
 		if i == len(c.leads) {
-			c.leads = append(c.leads, &lead{at: at, step: s, theme: theme})
+			c.keep(&lead{at: at, step: s, theme: theme})
 		}
 		l := c.leads[i]
 		l.spots = append(l.spots[max(len(l.spots)-maxLeadSpots+1, 0):], spot)
@@ -53,12 +60,16 @@ func (c *corpus) add(at *position, s step, spots []scripting.Spot, themes *theme
 
 // choose returns the most promising of a few leads, or nil if there are none.
 func (c *corpus) choose(d dice) *lead {
-	best := pick(d, c.leads)
+	leads := c.ofTarget
+	if d.chance(15) {
+		leads = c.leads
+	}
+	best := pick(d, leads)
 	if best == nil {
 		return nil
 	}
 	for range 4 {
-		if other := pick(d, c.leads); other.promise() > best.promise() {
+		if other := pick(d, leads); other.promise() > best.promise() {
 			best = other
 		}
 	}

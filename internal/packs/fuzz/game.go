@@ -180,7 +180,7 @@ func (g *game) transplant(l *lead) {
 }
 
 func (g *game) vary(s step) {
-	for range 1 + g.IntN(4) {
+	for range 1 + g.IntN(12) {
 		g.repeat(g.mutated(s.fields), 1)
 	}
 }

@@ -55,5 +55,5 @@ func (f *fuzzer) replay(l *lesson, entries []batch.Entry) {
 		f.corpus.add(g.at, s, reached, f.themes)
 	}
 	g.look()
-	f.corpus.leads = append(f.corpus.leads, &lead{at: g.at, step: g.at.step, theme: g.theme})
+	f.corpus.keep(&lead{at: g.at, step: g.at.step, theme: g.theme})
 }

@@ -6,28 +6,28 @@ import (
 
 // A move is something that a player or the operator might do, in one request or a few.
 type move struct {
-	weight  int
-	play    func(*game)
-	onItems bool // it is for games that have items
+	weight int
+	play   func(*game)
+	about  topic
 }
 
 var moves = []move{
-	{weight: 24, play: (*game).ask},
-	{weight: 10, play: (*game).wait},
-	{weight: 7, play: (*game).mishap},
-	{weight: 5, play: (*game).arrive},
-	{weight: 5, play: (*game).changeLast},
-	{weight: 4, play: (*game).persist},
-	{weight: 5, play: (*game).press},
-	{weight: 4, play: (*game).anyBuiltIn},
-	{weight: 4, play: (*game).meetMob},
-	{weight: 3, play: (*game).fight},
-	{weight: 2, play: (*game).bewitch},
-	{weight: 5, play: (*game).walk},
-	{weight: 16, play: (*game).tryItem, onItems: true},
-	{weight: 16, play: (*game).touch, onItems: true},
-	{weight: 5, play: (*game).equip, onItems: true},
-	{weight: 3, play: (*game).craft, onItems: true},
+	{24, (*game).ask, anything},
+	{10, (*game).wait, timePassing},
+	{7, (*game).mishap, anything},
+	{5, (*game).arrive, anything},
+	{5, (*game).changeLast, anything},
+	{4, (*game).persist, anything},
+	{5, (*game).press, anything},
+	{4, (*game).anyBuiltIn, anything},
+	{4, (*game).meetMob, fighting},
+	{3, (*game).fight, fighting},
+	{2, (*game).bewitch, anything},
+	{5, (*game).walk, walking},
+	{16, (*game).tryItem, building},
+	{16, (*game).touch, building},
+	{5, (*game).equip, anything},
+	{3, (*game).craft, building},
 }
 
 // playersBuiltIn are the built-in requests whose fields are made up as those of a pack's are.
@@ -36,8 +36,13 @@ var playersBuiltIn = []string{
 }
 
 func (g *game) move() {
-	chosen := pickWeighted(g.dice, moves, func(m move) int { return m.weight })
-	if chosen.onItems && len(g.themes.all.items) == 0 {
+	chosen := pickWeighted(g.dice, moves, func(m move) int {
+		if g.theme.topics[m.about] {
+			return 8 * m.weight
+		}
+		return m.weight
+	})
+	if chosen.about == building && len(g.themes.all.items) == 0 {
 		return
 	}
 	before := g.at
@@ -80,21 +85,21 @@ func (g *game) anyBuiltIn() {
 	g.send(fields)
 }
 
-// longestWait keeps ticks to about half of a search, and one wait to a tenth.
+// longestWait keeps ticks to about half of a search, or less if the theme does not mention time, and one wait to a tenth.
 func (g *game) longestWait() int {
-	if 2*g.ticks > g.sent {
+	if 2*g.ticks > g.sent || (!g.theme.topics[timePassing] && 10*g.ticks > g.sent) {
 		return 5
 	}
 	return max(g.Requests/10, 100)
 }
 
-// wait lets time pass, now and then for as long as a number in the theme's files.
+// wait lets time pass, now and then for about as long as a number in the theme's files.
 func (g *game) wait() {
 	g.player() // or the world would be paused
 	ticks := 1 + g.IntN(3)
 	switch roll := g.IntN(100); {
 	case roll < 25:
-		ticks += int(min(g.constant(), 1e6))
+		ticks = max(int(min(g.constant(), 1e6))+pick(g.dice, []int{-3, -1, 0, 1, 1, 3}), 1)
 	case roll < 50:
 		ticks += g.IntN(40)
 	case roll < 53:
@@ -158,7 +163,11 @@ func (g *game) persist() {
 	if g.chance(50) {
 		steps = g.at.lastSteps(pick(g.dice, []int{1, 1, 1, 2, 2, 3}))
 	}
-	for range 1 + g.IntN(1<<(1+g.IntN(7))) {
+	rounds := 1 + g.IntN(1<<(1+g.IntN(7)))
+	if count := g.constant(); len(steps) <= 2 && count <= 500 && g.chance(20) {
+		rounds = int(count) + 1
+	}
+	for range rounds {
 		taken := false
 		for _, s := range steps {
 			s.repeat = min(s.repeat, 25)

@@ -30,7 +30,7 @@ type shrinker struct {
 }
 
 func (s *shrinker) shrink() {
-	passes := []func() bool{s.dropSteps, s.joinWaits, s.shortenRepeats, s.dropPlayers, s.simplifyFields}
+	passes := []func() bool{s.dropSteps, s.joinWaits, s.shortenRepeats, s.dropPlayers, s.simplifyFields, s.plainNumbers}
 	for shorter := true; shorter; {
 		shorter = false
 		for _, pass := range passes {

@@ -59,6 +59,37 @@ func without(table engine.Table, key engine.Value) engine.Table {
 	return engine.NewList(items...)
 }
 
+// plainNumbers puts 1 for each number that the fault does not need, so that no odd value stays by chance, to be
+// refused once some other bug is fixed. A number that counts what an earlier step repeated goes down with it.
+func (s *shrinker) plainNumbers() (simpler bool) {
+	for i := 0; i < len(s.best); i++ {
+		for name, value := range s.best[i].step.fields.All() {
+			if number, isNumber := value.(engine.Number); isNumber && number != 1 && i < len(s.best) {
+				simpler = s.tryOne(i, name, 0) || s.tryOne(i, name, int(number)) || simpler
+			}
+		}
+	}
+	return simpler
+}
+
+// tryOne puts 1 for a number of one step, and for each earlier repeat that is so many.
+func (s *shrinker) tryOne(i int, name engine.Value, repeat int) bool {
+	steps := s.stepsFrom(0)
+	if _, isNumber := steps[i].fields.Get(name).(engine.Number); !isNumber || steps[i].fields.Get(name) == engine.Number(1) {
+		return false
+	}
+	plain, wellFormed := newStep(s.root.world.Rules(), steps[i].fields.Set(name, engine.Number(1)), steps[i].repeat)
+	steps[i] = plain
+	first := i
+	for j := i - 1; j >= 0; j-- {
+		if steps[j].repeat == repeat {
+			steps[j].repeat = 1
+			first = j
+		}
+	}
+	return wellFormed && s.try(first, steps[first:])
+}
+
 // dropPlayers lets one player do what another did.
 func (s *shrinker) dropPlayers() bool {
 	players := s.players()

@@ -16,6 +16,7 @@ import (
 type theme struct {
 	isTarget  bool // the pack is the one under test, or a member of it
 	unreached int  // lines
+	topics    [len(topicPatterns)]bool
 
 	items, mobs, effects, recipes, texts, fields []string
 	requests                                     []engine.RequestDef
@@ -95,7 +96,8 @@ func sendable(rules *engine.GameRules, sentByScripts []string) (defs []engine.Re
 }
 
 func newTheme(rules *engine.GameRules, requests []engine.RequestDef, text string) *theme {
-	t := &theme{texts: matches(textPattern, text), fields: matches(fieldPattern, text)}
+	t := &theme{texts: matches(textPattern, text), fields: matches(fieldPattern, text), topics: topicsOf(text)}
+	t.texts = slices.DeleteFunc(t.texts, func(text string) bool { return slices.Contains(engine.FieldTypes(), strings.TrimSuffix(text, "?")) })
 	tags := rules.Tags()
 	words := slices.Compact(slices.Sorted(slices.Values(slices.Concat(matches(wordPattern, text), t.texts))))
 	for _, word := range words {
@@ -176,7 +178,7 @@ func (t *themes) weigh(coverage *scripting.Coverage, sent int) {
 func (t *themes) choose(d dice) *theme {
 	return t.byPack[pickWeighted(d, t.names, func(name string) int {
 		if own := t.byPack[name]; own.isTarget {
-			return 10 + 3*min(own.unreached, 10)
+			return 20 + 4*min(own.unreached, 10)
 		}
 		return 2
 	})]

@@ -137,8 +137,10 @@ func (g *game) number(field engine.FieldDef) engine.Number {
 		n = g.constant() + pick(g.dice, []float64{0, 0, 0, 1, -1})
 	case roll < 50:
 		heard, _ := g.overheard().(engine.Number)
-		n = float64(heard)
-	case roll < 65:
+		n = float64(heard) + pick(g.dice, []float64{0, 0, 1, -1})
+	case roll < 57:
+		n = -g.constant() - float64(g.IntN(3))
+	case roll < 70:
 		n = field.Min.Or(0) + math.Floor(g.Float64()*min(most-field.Min.Or(0)+1, 120))
 	}
 	if field.Type == "integer" {

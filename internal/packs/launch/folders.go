@@ -50,8 +50,21 @@ func (o *opener) defaultPack() (string, error) {
 		return "", err
 	case o.PackHere && looksLikePack("."):
 		return ".", nil
+	case o.PackHere:
+		o.warnIfInsidePack()
 	}
 	return content.Name, nil
+}
+
+// warnIfInsidePack keeps a verdict on the built-in pack from being taken for one on the user's.
+func (o *opener) warnIfInsidePack() {
+	for _, above := range []string{"..", "../..", "../../.."} {
+		manifest := filepath.Join(above, loader.ManifestFile)
+		if _, err := os.Stat(manifest); err == nil {
+			o.problems.Warnf(diag.Pos{File: manifest}, "this pack is not loaded, but only %s; name its folder, %s, or go there", content.Name, above)
+			return
+		}
+	}
 }
 
 // warnIfEdited compares a save's copy of a pack with the first folder at hand that holds a pack of

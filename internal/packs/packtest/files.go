@@ -97,14 +97,15 @@ func Check(set *loader.Set, source *loader.Source) diag.Problems {
 			if _, err := parseExpectation(entry.Expect); err != nil {
 				problems.Errorf(diag.Pos{File: source.Path(file), Line: entry.Line}, "%v", err)
 			}
-		})
+		}, func() {})
 		problems = append(problems, unreadable...)
 	}
 	return problems
 }
 
-// readEntries hands over each entry of a test, and returns what stopped it short of the end.
-func readEntries(source *loader.Source, file string, rules *engine.GameRules, handle func(batch.Entry)) diag.Problems {
+// readEntries hands over each entry of a test, and returns what stopped it short of the end. It skips a
+// request that no longer fits its fields, if it may be refused.
+func readEntries(source *loader.Source, file string, rules *engine.GameRules, handle func(batch.Entry), skip func()) diag.Problems {
 	name := source.Path(file)
 	if info, err := fs.Stat(source.FS, file); err == nil && !info.Mode().IsRegular() { // opening a pipe would block
 		return diag.Problems{{Pos: diag.Pos{File: name}, Message: "is a pipe, socket or device, not a regular file"}}
@@ -118,6 +119,9 @@ func readEntries(source *loader.Source, file string, rules *engine.GameRules, ha
 	entries.Excuse = func(envelope *engine.Envelope) bool {
 		want, _ := parseExpectation(envelope.Expect) // with a mistake in it, it excuses nothing
 		_, known := rules.DescribeRequest(envelope.Type())
+		if want.anyOK && known {
+			skip()
+		}
 		return want.anyOK && known
 	}
 	for {

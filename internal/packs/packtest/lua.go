@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/sandboxctl/sandboxctl/engine"
@@ -123,7 +125,15 @@ func (luaWorld) Compare(got, want engine.Value) error {
 	}
 	difference := fmt.Sprintf("expected %s, got %s", engine.AppendJSON(nil, m.Want), engine.AppendJSON(nil, m.Got))
 	if m.Path != "" {
-		difference = m.Path + ": " + difference
+		difference = listIndex.ReplaceAllStringFunc(m.Path, fromOne) + ": " + difference
 	}
 	return errors.New(difference)
+}
+
+var listIndex = regexp.MustCompile(`\[\d+\]`)
+
+// fromOne counts an index of a path as Lua does.
+func fromOne(index string) string {
+	n, _ := strconv.Atoi(strings.Trim(index, "[]")) // listIndex matched it
+	return fmt.Sprintf("[%d]", n+1)
 }

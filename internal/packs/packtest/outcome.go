@@ -11,8 +11,9 @@ import (
 type Outcome struct {
 	File     string    `json:"file"`
 	OK       bool      `json:"ok"`
-	Requests int       `json:"requests"` // sent, repeats included
-	Failures []Failure `json:"failures"` // by line, and at most one for each entry or case
+	Requests int       `json:"requests"`         // sent, repeats included
+	Refused  int       `json:"refused,omitzero"` // entries of a batch that were not carried out, which "ok": "any" allowed
+	Failures []Failure `json:"failures"`         // by line, and at most one for each entry or case
 
 	Games [][]batch.Entry `json:"-"` // what was sent to each fresh world, if the [Suite] records
 }

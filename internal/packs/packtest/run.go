@@ -35,12 +35,13 @@ func (s Suite) Run(file string) (outcome Outcome, unreadable diag.Problems) {
 
 func (s Suite) runBatch(file string, outcome *Outcome) diag.Problems {
 	r := s.newRunner(outcome)
-	unreadable := readEntries(s.Source, file, s.World.Rules(), r.play)
+	unreadable := readEntries(s.Source, file, s.World.Rules(), r.play, func() { r.refused++ })
 	if len(unreadable) == 0 { // otherwise the join that they wait for may lie in the unread part
 		r.judge()
 	}
 	outcome.Failures = r.failures
-	if outcome.Requests+len(unreadable) == 0 {
+	outcome.Refused = r.refused
+	if outcome.Requests+outcome.Refused+len(unreadable) == 0 {
 		outcome.Failures = append(outcome.Failures, Failure{Line: 1, Message: "the test has no requests"})
 	}
 	return unreadable
@@ -54,6 +55,7 @@ type runner struct {
 	outcome  *Outcome
 	game     int // its place in the outcome's Games
 	failures []Failure
+	refused  int
 	receipts batch.Receipts
 
 	open   []attempt       // sent since the queue was last empty; the origin of each is its place here, from 1
@@ -73,6 +75,7 @@ type step struct {
 	receipt *batch.Receipt
 	want    expectation
 	failed  bool
+	refused bool
 }
 
 // An attempt is one sending of a step's request, with what has come of it so far.
@@ -148,6 +151,10 @@ func (r *runner) judge() {
 		}
 		r.fail(a.step, failure)
 		r.latest = a.results
+		if a.want.anyOK && !a.refused && !a.failed && (len(a.results) == 0 || !a.results[0].OK()) {
+			a.refused = true
+			r.refused++
+		}
 	}
 	r.open = r.open[:0]
 }

@@ -105,7 +105,10 @@ func TestChangedFilesAreNoticed(t *testing.T) {
 		tamper()
 		run("run --pack game -").Refused(t, "pack.lock:4", `"ores"`, message, "sandboxctl fetch --to game")
 		refused(t, "add tools", message)
-		run("fetch --to game").OK(t)
+		edited := snapshot(t, "game/deps/ores")
+		assert.Contains(t, run("fetch --to game").Stderr, ".ores.edited-1")
+		assert.Len(t, snapshot(t, "game/deps/.ores.edited-1"), len(edited))
+		require.NoError(t, os.RemoveAll("game/deps/.ores.edited-1"))
 		assert.Equal(t, pinned, snapshot(t, "game"))
 	}
 	testkit.Write(t, files{"game/deps/ores/.DS_Store": "x", "game/deps/ores/pack.toml": "# Ores\r\n"})

@@ -12,38 +12,46 @@ import (
 	"slices"
 
 	"github.com/sandboxctl/sandboxctl/internal/atomicfile"
+	"github.com/sandboxctl/sandboxctl/internal/packs/archive"
 )
 
-// commit writes the chosen packs, the lock file and the manifest, or else nothing. It returns the packs that it wrote.
-func (t *target) commit(ctx context.Context, chosen map[string]*choice) (written []string, err error) {
+// commit writes the chosen packs, the lock file and the manifest, or else nothing. It notes in the report what it did.
+func (t *target) commit(ctx context.Context, chosen map[string]*choice, report *Report) error {
+	var written, kept []string
 	lock := lockOf(chosen)
 	for _, name := range lock.Names() {
 		if chosen[name].inPlace {
 			continue
 		}
 		if _, ours := t.lock[name]; !ours && exists(t.folderOf(name)) {
-			return nil, fmt.Errorf("%s: the pack %q is to go here, but %s does not pin what is here; move that away", t.folderOf(name), name, t.lockPath())
+			return fmt.Errorf("%s: the pack %q is to go here, but %s does not pin what is here; move that away", t.folderOf(name), name, t.lockPath())
 		}
 		written = append(written, name)
 	}
 	stage, err := os.MkdirTemp(t.dir, ".sandboxctl-stage-") // beside its place, since a rename cannot cross disks
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer os.RemoveAll(stage)
 	for _, name := range written {
 		if err := chosen[name].files.WriteFolder(filepath.Join(stage, "new-"+name)); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := ctx.Err(); err != nil { // what follows is brief, and is seen through
-		return nil, err
+		return err
 	}
 	var j journal
 	for _, name := range t.lock.Names() {
-		if (chosen[name] == nil || slices.Contains(written, name)) && exists(t.folderOf(name)) {
-			j.rename(t.folderOf(name), filepath.Join(stage, "old-"+name))
+		if (chosen[name] != nil && !slices.Contains(written, name)) || !exists(t.folderOf(name)) {
+			continue
 		}
+		aside := filepath.Join(stage, "old-"+name)
+		if t.isEdited(name) {
+			aside = t.shelterFor(name)
+			kept = append(kept, aside)
+		}
+		j.rename(t.folderOf(name), aside)
 	}
 	for _, name := range written {
 		j.makeFolder(t.folderOf(""))
@@ -58,12 +66,30 @@ func (t *target) commit(ctx context.Context, chosen map[string]*choice) (written
 		j.write(t.manifestPath(), t.manifest.bytes())
 	}
 	if j.err != nil {
-		return nil, j.undo()
+		return j.undo()
 	}
 	if len(t.lock) > 0 {
 		_ = os.Remove(t.folderOf("")) // only if it is empty
 	}
-	return written, nil
+	report.Written = written
+	report.Kept = kept
+	return nil
+}
+
+// isEdited reports whether a pinned pack's folder holds a file that fetching it again would not bring back.
+func (t *target) isEdited(name string) bool {
+	files, err := archive.ReadFolder(os.DirFS(t.folderOf(name)), nil)
+	return err != nil || (len(files) > 0 && t.lock[name].Verify(files) != nil)
+}
+
+// shelterFor returns a free place for an edited pack. It is hidden, so that nothing loads or bundles it.
+func (t *target) shelterFor(name string) string {
+	for n := 1; ; n++ {
+		shelter := t.folderOf(fmt.Sprintf(".%s.edited-%d", name, n))
+		if !exists(shelter) {
+			return shelter
+		}
+	}
 }
 
 // A journal makes changes to the disk that it can take back. After one fails, it makes no more.

@@ -29,6 +29,7 @@ const (
 type Report struct {
 	Before, After lockfile.Lock
 	Written       []string      // the packs whose folders were written
+	Kept          []string      // where the folders of replaced packs now are, if they had been edited
 	Named         string        // the pack that was added or removed
 	Problems      diag.Problems // errors that the pack has now, but that were no reason to refuse
 }
@@ -178,7 +179,7 @@ func change(ctx context.Context, dir string, prepare func(*resolver) (named stri
 	if err != nil {
 		return report, err
 	}
-	report.Written, err = t.commit(ctx, r.chosen)
+	err = t.commit(ctx, r.chosen, &report)
 	return report, err
 }
 

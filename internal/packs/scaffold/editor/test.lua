@@ -9,14 +9,16 @@ test = {}
 function test.send(request) end
 
 ---Runs a function as a hook of the pack, keeps its changes, and returns what it returns.
----@param hook fun(ctx: sandbox.Context): ...
+---@param hook fun(ctx: sandbox.Context, ...): ...
+---@param ... any
 ---@return any ...
-function test.call(hook) end
+function test.call(hook, ...) end
 
 ---Raises an error that names the first difference between two values, if there is one.
 ---@param got any
 ---@param want any
-function test.equal(got, want) end
+---@param message? string
+function test.equal(got, want, message) end
 
 ---Runs a part of the test in a fresh world. If it fails, the other cases still run.
 ---@param name string
