@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	// A find of more steps than fewSteps is shrunk again when the search meets it by another way, up to maxShrinks times.
-	fewSteps   = 8
-	maxShrinks = 5
+	// A find of more steps than fewSteps is shrunk again when the search meets it by another way.
+	fewSteps = 8
+	// shrinksEachWay is how often that is done for games that end in the same type of request.
+	shrinksEachWay = 3
 )
 
 // A Find is a fault, with the shortest game that was found to lead to it.
@@ -24,7 +25,7 @@ type Find struct {
 
 	steps     []step
 	onScreens bool
-	shrinks   int
+	shrinks   map[string]int // by the type of the last request
 }
 
 // noteFind takes the position whose last step, or whose screens, have the fault, and any test that fails for it.
@@ -33,17 +34,19 @@ func (f *fuzzer) noteFind(fault *packtest.Fault, at *position, onScreens bool, t
 	i := slices.IndexFunc(f.finds, func(known *Find) bool { return known.Fault.Key() == key })
 	if i < 0 && !f.expected[key] {
 		i = len(f.finds)
-		f.finds = append(f.finds, &Find{After: f.sent})
+		f.finds = append(f.finds, &Find{After: f.sent, shrinks: map[string]int{}})
 	}
 	if i < 0 {
 		return
 	}
 	find := f.finds[i]
 	find.Test = cmp.Or(find.Test, test)
-	if find.shrinks > 0 && (len(find.steps) <= fewSteps || find.shrinks == maxShrinks) {
+	way := at.step.request.Type()
+	isTried := find.shrinks[way] >= shrinksEachWay && at.depth >= len(find.steps)
+	if find.steps != nil && (len(find.steps) <= fewSteps || isTried) {
 		return
 	}
-	find.shrinks++
+	find.shrinks[way]++
 	s := shrinker{root: f.root, best: at.path(), fault: fault, onScreens: onScreens}
 	s.shrink()
 	f.Coverage.Discovered() // which no position stands for
