@@ -1,8 +1,11 @@
 -- A player's data has `bed`, `home_at`: the tick from which they may go home again, and `slept`: the last night on
 -- which they lay down.
 -- A bed's data is the set of its sleepers, so that a new bed in the same cell is not their home.
+local map = require("base:map")
+
 local HOME_TICKS = sandbox.data("beds").home_ticks
 local TICKS_A_SECOND = 20
+local LANDING_RADIUS = 4
 
 local function bed_of(ctx, player)
   local at = ctx.data_of(player).bed
@@ -46,9 +49,24 @@ end
 
 sandbox.item("bed", { override = true, on_place = settle_in, on_interact = lie_down })
 
+local function can_stand(ctx, at)
+  local has_floor = at[2] + 1 == ctx.height or map.is_wall(ctx.block({ at[1], at[2] + 1 }))
+  return not map.is_wall(ctx.block(at)) and (has_floor or not sandbox.has("gravity"))
+end
+
+---Somebody may have built over a home or dug under it, so this returns the nearest cell to stand in.
+local function landing(ctx, home)
+  local found, least = home, math.huge
+  for _, at in ipairs(can_stand(ctx, map.cell(home)) and {} or map.within(ctx, home, LANDING_RADIUS)) do
+    local distance = map.distance(home, at)
+    if distance < least and can_stand(ctx, at) then found, least = at, distance end
+  end
+  return found
+end
+
 sandbox.listen("death", function(ctx, event)
   local bed = bed_of(ctx, event.target)
-  if bed then ctx.teleport(event.target, bed) end
+  if bed then ctx.teleport(event.target, landing(ctx, bed)) end
 end)
 
 sandbox.request("home", {
@@ -61,7 +79,7 @@ sandbox.request("home", {
     local wait = math.ceil(((ctx.data_of(player).home_at or 0) - ctx.tick) / TICKS_A_SECOND)
     if wait > 0 then ctx.refuse(("You can go home again in %d s."):format(wait), "too_fast") end
     ctx.data_of(player).home_at = ctx.tick + HOME_TICKS
-    if not pcall(ctx.teleport, player, bed_of(ctx, player.id) or player.respawn) then
+    if not pcall(ctx.teleport, player, landing(ctx, bed_of(ctx, player.id) or player.respawn)) then
       ctx.refuse("Your home is blocked.", "blocked")
     end
     return "You are home."

@@ -148,7 +148,8 @@ export class Actions {
     return async (you, scene) => {
       const block = scene.block(cell), isFriend = !forced && scene.otherAt(cell)?.kind === "player";
       const places = this.#canPlace(you, block) && reaches(you, cell);
-      const acts = forced ? block : !isFriend && (places || this.#opens(block) || catalog.isWall(block) || scene.ground.has(String(cell)));
+      const handles = !isFriend && (places || catalog.isWall(block) || scene.ground.has(String(cell)));
+      const acts = forced ? block : handles || this.#opens(block); // a friend may be standing in a bed
       /** @param {Player} there @param {Scene} now */
       const willDo = (there, now) => (acts ? canTouch(catalog, now, there, cell) : forced || sameCell(there.at, cell));
       const arrived = await this.#legs.walkUntil(willDo, Boolean(acts));
