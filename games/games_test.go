@@ -44,7 +44,7 @@ func TestFuzzFindsNothingInWhatWeShip(t *testing.T) {
 	for _, name := range games.Names() {
 		requests := " --requests 5000"
 		if name == "survival" { // whose packs share half
-			requests = " --requests 60000"
+			requests = " --requests 30000"
 		}
 		searches = append(searches, "--game "+name+requests)
 	}

@@ -54,6 +54,7 @@ type cluster struct {
 
 // newCluster makes the test a parallel one.
 func newCluster(t *testing.T, args ...string) *cluster {
+	servertest.SkipUnlessAsked(t, "PostgreSQL")
 	c := &cluster{t: t, store: pgtest.Database(t), args: args}
 	t.Parallel()
 	return c

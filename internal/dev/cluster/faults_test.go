@@ -23,6 +23,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sandboxctl/sandboxctl/internal/dev/pgtest"
+	"github.com/sandboxctl/sandboxctl/internal/dev/servertest"
 	"github.com/sandboxctl/sandboxctl/internal/dev/testkit"
 	"github.com/sandboxctl/sandboxctl/internal/hosting/store"
 )
@@ -144,6 +145,8 @@ func runFaults(t *testing.T, binary string, rounds int) []anomaly {
 	lease, worlds, clients, settings := 1500*time.Millisecond, 12, 24, []string(nil)
 	if *long {
 		lease, worlds, clients, settings, rounds = 5*time.Second, 60, 90, []string{"fsync=on"}, 6
+	} else {
+		servertest.SkipUnlessAsked(t, "PostgreSQL")
 	}
 	postgres := pgtest.Start(t, settings...)
 	c := &cluster{t: t, store: postgres.Database(t), binary: binary, args: []string{"--lease", lease.String()}, twoAddresses: true}
@@ -192,6 +195,7 @@ func TestNoFaultLosesDoublesOrReordersAnything(t *testing.T) {
 type patch struct{ file, old, new string }
 
 func TestTheFaultTestFailsWithoutFencing(t *testing.T) {
+	servertest.SkipUnlessAsked(t, "PostgreSQL")
 	t.Parallel()
 	for name, c := range map[string]struct {
 		kinds   []string // any of which shows what is missing

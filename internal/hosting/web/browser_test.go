@@ -57,13 +57,12 @@ func serveBehindProxy(t *testing.T) (direct, proxied string) {
 
 // TestInChromium runs the tests in browser/. CHROMIUM may name another build of it.
 func TestInChromium(t *testing.T) {
+	const needs = "chromium, node, and `npm ci` in internal/hosting/web"
+	servertest.SkipUnlessAsked(t, needs)
 	chromium, noChromium := exec.LookPath(cmp.Or(os.Getenv("CHROMIUM"), "chromium"))
 	_, noNode := exec.LookPath("node")
 	_, noDriver := os.Stat("node_modules/playwright-core")
-	if err := cmp.Or(noChromium, noNode, noDriver); err != nil {
-		require.Empty(t, os.Getenv("SANDBOXCTL_REQUIRE_TOOLS"), "the browser tests are required: %v", err)
-		t.Skipf("these need chromium, node, and `npm ci` in internal/hosting/web: %v", err)
-	}
+	require.NoError(t, cmp.Or(noChromium, noNode, noDriver), "these need "+needs)
 	scripts, err := filepath.Glob("browser/*.js")
 	require.NoError(t, err)
 	for _, script := range scripts {
