@@ -28,9 +28,10 @@ func TestTestsInLua(t *testing.T) {
 		 assert(test.call(function(ctx) return ctx.data.n end) == nil)`: "",
 		`local n = math.random(1e9) test.case("again", function() assert(math.random(1e9) == n) end)`: "",
 
-		`test.equal({ 1, 2 }, { 1, 3 }, "sums")`:                             "a.lua:1: sums: [2]: expected 3, got 2\n",
-		`test.send({ type = "tick" }, { ok = false })`:                       "takes one request",
-		"\nassert(1 == 2, 'sums')":                                           "a.lua:2: sums\n",
+		`test.equal({ 1, 2 }, { 1, 3 }, "sums")`:       "a.lua:1: sums: [2]: expected 3, got 2\n",
+		`test.send({ type = "tick" }, { ok = false })`: "takes one request",
+		"\n":                       "a.lua:1: the test is empty",
+		"\nassert(1 == 2, 'sums')": "a.lua:2: sums\n",
 		`test.equal({ a = 1, b = { 2 } }, { a = 1 })`:                        "a.lua:1: b: expected null, got [2]\n",
 		"\nrequire('shelf').double()":                                        "a.lua:2: a script failed\n    script_error: p/lib/shelf.lua:2: ",
 		join + `test.send { type = "deny" }`:                                 "a.lua:2: deny: ok: expected true, got false",

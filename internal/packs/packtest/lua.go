@@ -36,6 +36,9 @@ func (s Suite) runLua(file string, outcome *Outcome) diag.Problems {
 	if len(problems) > 0 {
 		return problems
 	}
+	if strings.TrimSpace(text) == "" {
+		outcome.Failures = []Failure{{Line: 1, Message: "the test is empty"}}
+	}
 	for _, failed := range s.Packs.Lua(s.Source).RunTest(file, text, luaWorld{s.newRunner(outcome)}) {
 		failure := describeCause(failed.Cause, s.Source.Name+"/"+file)
 		failure.Line = max(failed.Line, 1)
