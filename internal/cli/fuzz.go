@@ -139,20 +139,22 @@ func (z *fuzzer) fuzzPack(ctx context.Context, options launch.Options, requests 
 }
 
 func (z *fuzzer) search(ctx context.Context, suite packtest.Suite, options launch.Options, requests int) {
-	cover := func() packtest.Covered {
+	soFar := func() packtest.Covered {
 		covered := packtest.Covered{}
-		covered.Add(options.Coverage, suite.Packs, suite.Source)
+		covered.AddLoaded(options.Coverage, suite.Packs, suite.Source)
 		return covered
 	}
 	bar := z.app.startProgress(int64(requests), "request", true)
 	report := fuzz.Run(ctx, fuzz.Options{
-		Suite: suite, Coverage: options.Coverage, Seed: z.Seed, Requests: requests, Known: z.known, Progress: z.app.fuzzProgress(bar, cover),
+		Suite: suite, Coverage: options.Coverage, Seed: z.Seed, Requests: requests, Known: z.known, Progress: z.app.fuzzProgress(bar, soFar),
 	})
 	bar.stop()
 	for _, find := range report.Finds {
 		z.known = append(z.known, find.Fault.Key())
 	}
-	fuzzed := newFuzzedPack(suite.Source, report, cover())
+	covered := packtest.Covered{}
+	covered.Add(options.Coverage, suite.Packs, suite.Source)
+	fuzzed := newFuzzedPack(suite.Source, report, covered)
 	fuzzed.Interrupted = ctx.Err() != nil
 	if !z.flags.dryRun {
 		z.unwritten = errors.Join(z.unwritten, fuzzed.writeTests(z.Seed, repeatedFlags(&z.flags.worldFlags, options)))

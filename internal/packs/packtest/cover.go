@@ -15,9 +15,14 @@ import (
 // Covered is how often each line with code has run, by the path of its file.
 type Covered map[string]map[int]int
 
-// Add takes the counts for one pack of a set and for its members, with the modules that were never loaded.
+// Add takes the final counts for one pack of a set and for its members, with the modules that were never loaded.
 func (c Covered) Add(coverage *scripting.Coverage, set *loader.Set, source *loader.Source) {
 	_ = set.CheckModules(nil) // compiles them; their mistakes are for check to report
+	c.AddLoaded(coverage, set, source)
+}
+
+// AddLoaded is Add for only the files that have been loaded. It leaves the coverage as it is, so it may run during a search.
+func (c Covered) AddLoaded(coverage *scripting.Coverage, set *loader.Set, source *loader.Source) {
 	files := coverage.Lines()
 	for _, own := range set.WithMembers(source) {
 		c.addPack(files, own)
