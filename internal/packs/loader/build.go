@@ -202,7 +202,7 @@ func (b *builder) load(p *loadedPack) {
 	parsed := b.parseDefinitions(p)
 	for _, r := range b.registries() {
 		for _, file := range p.filesIn(r.folder()) {
-			if isLua(file) {
+			if IsLua(file) {
 				b.runLua(p, lua, file)
 			} else {
 				b.readTOML(p, r, file, parsed[file])

@@ -150,8 +150,8 @@ func (s *search) addZipped(dir string) error {
 	if !s.mounts.isFolder(dir) {
 		return fmt.Errorf("%s: the zip has no such folder", dir)
 	}
-	if !slices.Contains(s.zipped, absolute(dir)) {
-		s.zipped = append(s.zipped, absolute(dir))
+	if !slices.Contains(s.zipped, Absolute(dir)) {
+		s.zipped = append(s.zipped, Absolute(dir))
 		s.addDir(dir, nil)
 	}
 	return nil

@@ -24,7 +24,7 @@ type mounts map[string]Mount // by absolute path
 
 // open returns the folder at a path, which need not exist.
 func (m mounts) open(dir string) Mount {
-	full := absolute(dir)
+	full := Absolute(dir)
 	for above := range upFrom(full) {
 		mount, ok := m[above]
 		if !ok {
@@ -56,7 +56,7 @@ func (m mounts) mountZip(path string) (bool, error) {
 		if !info.Mode().IsRegular() {
 			break
 		}
-		if _, ok := m[absolute(file)]; ok {
+		if _, ok := m[Absolute(file)]; ok {
 			return true, nil
 		}
 		files, name, err := ReadZip(file)
@@ -66,7 +66,7 @@ func (m mounts) mountZip(path string) (bool, error) {
 		if err != nil {
 			return false, errors.New(FileProblem(file, err).String())
 		}
-		m[absolute(file)] = Mount{files.FS(), name}
+		m[Absolute(file)] = Mount{files.FS(), name}
 		return true, nil
 	}
 	return false, nil
@@ -101,7 +101,8 @@ func upFrom(path string) func(yield func(string) bool) {
 	}
 }
 
-func absolute(path string) string {
+// Absolute returns a path from the root, or the path as it is if the working directory is unknown.
+func Absolute(path string) string {
 	if full, err := filepath.Abs(path); err == nil {
 		return full
 	}

@@ -36,7 +36,7 @@ func (b *builder) parseDefinitions(p *loadedPack) map[string]*parsedFile {
 	var parsing sync.WaitGroup
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for _, r := range b.registries() {
-		for _, file := range slices.DeleteFunc(p.filesIn(r.folder()), isLua) {
+		for _, file := range slices.DeleteFunc(p.filesIn(r.folder()), IsLua) {
 			result := new(parsedFile)
 			parsed[file] = result
 			cores <- struct{}{}

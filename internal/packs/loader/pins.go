@@ -39,14 +39,14 @@ func (s *search) readLocks(of *Source) {
 		if folder := s.lockedFolder(dir); len(folder.lock) > 0 {
 			of.locks = append(of.locks, folder)
 		}
-		if filepath.Base(absolute(filepath.Join(dir, ".."))) != MembersFolder {
+		if filepath.Base(Absolute(filepath.Join(dir, ".."))) != MembersFolder {
 			return
 		}
 	}
 }
 
 func (s *search) lockedFolder(dir string) lockedFolder {
-	if i := slices.IndexFunc(s.locks, func(seen lockedFolder) bool { return absolute(seen.dir) == absolute(dir) }); i >= 0 {
+	if i := slices.IndexFunc(s.locks, func(seen lockedFolder) bool { return Absolute(seen.dir) == Absolute(dir) }); i >= 0 {
 		return s.locks[i]
 	}
 	lock, problems := lockfile.Read(s.mounts.open(dir).FS, filepath.Join(dir, lockfile.Name))

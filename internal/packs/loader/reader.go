@@ -110,7 +110,7 @@ func (r *reader) readFolder(folder string, extensions []string) {
 			r.readSprite(file)
 		case hasExtension(name, extensions...) && strings.HasPrefix(file, statFolder+"/") && !r.source.holdsStats(file):
 			r.warnf(file, "not read: it defines no stat, as [luck] with base = 2 or a call of sandbox.stat would")
-		case hasExtension(name, extensions...) && isLua(name):
+		case hasExtension(name, extensions...) && IsLua(name):
 			r.readLua(file)
 		case hasExtension(name, extensions...):
 			r.readFile(file)

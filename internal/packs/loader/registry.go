@@ -145,7 +145,7 @@ func (f *fields) isSet(flag string) bool {
 func (r *registry) add(def *definition) {
 	folded := strings.ToLower(def.id)
 	twin := r.byFolded[folded]
-	sameScript := twin != nil && twin.node.Pos.File == def.node.Pos.File && isLua(def.node.Pos.File) // which may make its IDs by a rule
+	sameScript := twin != nil && twin.node.Pos.File == def.node.Pos.File && IsLua(def.node.Pos.File) // which may make its IDs by a rule
 	if twin != nil && twin.owner == def.owner && r.byID[twin.id] == twin && !sameScript {
 		r.problems.Errorf(def.node.Pos, "%s %q differs only in letter case from %q at %v", r.noun, def.id, twin.id, twin.node.Pos)
 	}

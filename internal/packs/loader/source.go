@@ -97,7 +97,8 @@ func (s *Source) filesIn(folder string) []string {
 	return paths
 }
 
-func isLua(file string) bool { return strings.EqualFold(path.Ext(file), ".lua") }
+// IsLua reports whether a file's name is that of a script.
+func IsLua(file string) bool { return strings.EqualFold(path.Ext(file), ".lua") }
 
 // FileProblem words an error from opening or decoding a file.
 func FileProblem(file string, err error) diag.Problem {

@@ -135,7 +135,7 @@ func (s *Source) holdsStats(file string) bool {
 		data, _ := fs.ReadFile(s.FS, file)
 		text = strings.ReplaceAll(string(data), "\x00", "")
 	}
-	if isLua(file) {
+	if IsLua(file) {
 		return strings.Contains(text, "sandbox.stat")
 	}
 	root, _ := tomltree.Parse(file, text)

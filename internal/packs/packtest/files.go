@@ -46,7 +46,7 @@ func (f *finder) visit(file string) {
 	case err == nil && info.IsDir():
 		f.visitFolder(file, info)
 	case file == WorldFile:
-	case path.Ext(name) == ".jsonl", isLua(name):
+	case path.Ext(name) == ".jsonl", loader.IsLua(name):
 		f.files = append(f.files, file)
 	case strings.Contains(name, ".toml"):
 		f.problems.Warnf(at, "not read: the world of the tests is %s", WorldFile)
@@ -86,7 +86,7 @@ func Check(set *loader.Set, source *loader.Source) diag.Problems {
 		return problems
 	}
 	for _, file := range files {
-		if isLua(file) {
+		if loader.IsLua(file) {
 			_, found := readLua(set, source, file)
 			for _, problem := range found { // released packs may keep anything there
 				problems.Warnf(problem.Pos, "this test cannot run: %s", problem.Message)

@@ -3,7 +3,6 @@ package packtest
 import (
 	"errors"
 	"fmt"
-	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,8 +14,6 @@ import (
 	"github.com/sandboxctl/sandboxctl/internal/text/diag"
 	"github.com/sandboxctl/sandboxctl/scripting"
 )
-
-func isLua(file string) bool { return strings.EqualFold(path.Ext(file), ".lua") }
 
 // readLua returns the text of a test in Lua, which compiles unless there are problems.
 func readLua(set *loader.Set, source *loader.Source, file string) (string, diag.Problems) {

@@ -23,7 +23,7 @@ type Suite struct {
 // Run runs one of the files that [Find] returns. The problems say why it could not be read to its end.
 func (s Suite) Run(file string) (outcome Outcome, unreadable diag.Problems) {
 	outcome.File = s.Source.Path(file)
-	if isLua(file) {
+	if loader.IsLua(file) {
 		unreadable = s.runLua(file, &outcome)
 	} else {
 		unreadable = s.runBatch(file, &outcome)

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sandboxctl/sandboxctl/internal/packs/loader"
 )
 
 // A kind is a sort of source. Each may name, in its own [sources], only the kinds that [address.mayName] allows.
@@ -169,7 +171,7 @@ func (a address) base() string {
 func (a address) defaultName(root string) string {
 	place := a.place
 	if !a.isURL {
-		place = filepath.ToSlash(absolute(onDisk(root, place)))
+		place = filepath.ToSlash(loader.Absolute(onDisk(root, place)))
 	}
 	place = strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(place, "/"), ".git"), "/")
 	return place[strings.LastIndexAny(place, "/:")+1:]
@@ -180,7 +182,7 @@ func (a address) samePlace(other address, root string) bool {
 	if a.kind == remoteGit || other.kind == remoteGit {
 		return strings.TrimSuffix(strings.TrimRight(a.place, "/"), ".git") == strings.TrimSuffix(strings.TrimRight(other.place, "/"), ".git")
 	}
-	return absolute(onDisk(root, a.base())) == absolute(onDisk(root, other.base()))
+	return loader.Absolute(onDisk(root, a.base())) == loader.Absolute(onDisk(root, other.base()))
 }
 
 // onDisk returns a path that is taken from a folder.
@@ -189,13 +191,6 @@ func onDisk(dir, place string) string {
 		return filepath.Clean(place)
 	}
 	return filepath.Join(dir, place)
-}
-
-func absolute(place string) string {
-	if full, err := filepath.Abs(place); err == nil {
-		return full
-	}
-	return place
 }
 
 func exists(place string) bool {

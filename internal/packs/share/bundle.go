@@ -54,12 +54,12 @@ func Bundle(file string, root *loader.Source, loaded []*loader.Source) (names []
 
 // travelsAsMember reports whether a pack lies inside a loaded modpack, where it is sure to be found again.
 func travelsAsMember(source *loader.Source, loaded []*loader.Source) bool {
-	shelf := filepath.Dir(absolute(source.Dir))
+	shelf := filepath.Dir(loader.Absolute(source.Dir))
 	isModpack := func(other *loader.Source) bool {
-		return other.OnDisk() && absolute(other.Path(loader.MembersFolder)) == shelf
+		return other.OnDisk() && loader.Absolute(other.Path(loader.MembersFolder)) == shelf
 	}
 	looksThere := func(other *loader.Source) bool {
-		isSibling := other.OnDisk() && filepath.Dir(absolute(other.Dir)) == shelf
+		isSibling := other.OnDisk() && filepath.Dir(loader.Absolute(other.Dir)) == shelf
 		return (isModpack(other) || isSibling) && slices.Contains(other.Needs(), source.Name)
 	}
 	return slices.ContainsFunc(loaded, isModpack) && slices.ContainsFunc(loaded, looksThere)

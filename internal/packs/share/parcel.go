@@ -29,7 +29,7 @@ func openParcel(ctx context.Context, a address, root, commit string) (*parcel, e
 	p := &parcel{name: a.defaultName(root), lock: archive.Files{}}
 	place := a.place
 	if !a.isURL {
-		place = absolute(onDisk(root, place))
+		place = loader.Absolute(onDisk(root, place))
 	}
 	if commit != "" {
 		a.ref = commit
@@ -44,7 +44,7 @@ func openParcel(ctx context.Context, a address, root, commit string) (*parcel, e
 		err = errors.New("it is a pipe, socket or device, not a regular file")
 	case a.kind == zipFile:
 		p.files, p.name, err = loader.ReadZip(place)
-	case strings.HasPrefix(absolute(root), strings.TrimSuffix(place, string(os.PathSeparator))+string(os.PathSeparator)):
+	case strings.HasPrefix(loader.Absolute(root), strings.TrimSuffix(place, string(os.PathSeparator))+string(os.PathSeparator)):
 		err = errors.New("the pack that is being changed lies inside this folder, so it would hold a copy of itself")
 	default:
 		p.files, err = readFolder(place, nil)

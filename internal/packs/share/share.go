@@ -69,9 +69,9 @@ func Add(ctx context.Context, dir, source string) (Report, error) {
 
 // wayBack returns the path from a folder to the working directory.
 func wayBack(dir string) string {
-	back, err := filepath.Rel(absolute(dir), absolute("."))
+	back, err := filepath.Rel(loader.Absolute(dir), loader.Absolute("."))
 	if err != nil {
-		return absolute(".")
+		return loader.Absolute(".")
 	}
 	return back
 }
@@ -81,7 +81,7 @@ func (a address) tidied(dir, written string) address {
 	if a.isURL || filepath.IsAbs(written) {
 		return a
 	}
-	short, err := filepath.Rel(absolute(dir), absolute(onDisk(dir, a.place)))
+	short, err := filepath.Rel(loader.Absolute(dir), loader.Absolute(onDisk(dir, a.place)))
 	if err == nil && !withHost.MatchString(short) && short[0] != '-' {
 		a.place = filepath.ToSlash(short)
 	}

@@ -55,7 +55,7 @@ func (t *target) manifestPath() string { return filepath.Join(t.dir, loader.Mani
 
 func (t *target) read() error {
 	var problems diag.Problems
-	t.before, problems = readFamily(os.DirFS(t.dir), t.dir, filepath.Base(absolute(t.dir)))
+	t.before, problems = readFamily(os.DirFS(t.dir), t.dir, filepath.Base(loader.Absolute(t.dir)))
 	t.unreadFiles = errorsIn(problems)
 	if slices.ContainsFunc(t.unreadFiles, func(p diag.Problem) bool { return p.Pos.File == t.manifestPath() }) {
 		return t.unreadFiles
@@ -75,10 +75,10 @@ func (t *target) read() error {
 // try loads the pack as it is going to be. Errors are a reason to refuse, unless no pack is new, or they are in the
 // user's own files and were there before. Otherwise a pack that lacks two dependencies could be given neither.
 func (t *target) try(chosen map[string]*choice) (tolerated diag.Problems, err error) {
-	drafts := map[string]loader.Mount{absolute(t.dir): {FS: t.draft(lockOf(chosen)), Name: t.before[0].Name}}
+	drafts := map[string]loader.Mount{loader.Absolute(t.dir): {FS: t.draft(lockOf(chosen)), Name: t.before[0].Name}}
 	anyNew := false
 	for name, c := range chosen {
-		drafts[absolute(t.folderOf(name))] = loader.Mount{FS: c.fsys, Name: name}
+		drafts[loader.Absolute(t.folderOf(name))] = loader.Mount{FS: c.fsys, Name: name}
 		anyNew = anyNew || c.isNew
 	}
 	after, err := t.load(drafts)
